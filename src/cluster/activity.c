@@ -1,0 +1,91 @@
+#include "cluster/activity.h"
+
+#include "base/alloc.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double FIRST_SLOT_SECONDS = 1e-6, FIRST_CLASS_SECONDS = 1e-6;
+
+void activity_init(struct activity *activity, int ranks, const struct member *members)
+{
+    *activity = (struct activity){
+        .ranks = ranks,
+        .members = members,
+        .of_rank = alloc_zeroed((size_t)ranks, sizeof *activity->of_rank),
+        .slot_seconds = FIRST_SLOT_SECONDS,
+    };
+}
+
+void activity_free(struct activity *activity)
+{
+    free(activity->of_rank);
+    activity->of_rank = NULL;
+}
+
+static void cover(struct activity *activity, double seconds)
+{
+    while (seconds > activity->slot_seconds * ACTIVITY_SLOTS) {
+        activity->slot_seconds *= 2;
+        for (int rank = 0; rank < activity->ranks; rank++) {
+            float *busy = activity->of_rank[rank].busy_in_slot;
+            for (int slot = 0; slot < ACTIVITY_SLOTS; slot++)
+                busy[slot] = slot < ACTIVITY_SLOTS / 2 ? busy[2 * slot] + busy[2 * slot + 1] : 0;
+        }
+    }
+}
+
+void activity_add_work(struct activity *activity, int rank, double from, double to, double busy)
+{
+    struct rank_activity *own = &activity->of_rank[rank];
+    own->busy_seconds += busy;
+    if (to <= from)
+        return;
+    cover(activity, to);
+    double width = activity->slot_seconds;
+    for (int slot = (int)(from / width); slot < ACTIVITY_SLOTS && slot * width < to; slot++) {
+        double overlap = fmin(to, (slot + 1) * width) - fmax(from, slot * width);
+        own->busy_in_slot[slot] += (float)(busy * overlap / (to - from));
+    }
+}
+
+void activity_add_task(struct activity *activity, int rank, double seconds)
+{
+    int time_class = (int)(2 * log2(fmax(seconds / FIRST_CLASS_SECONDS, 1)));
+    activity->tasks_by_time[MIN(time_class, ACTIVITY_TIME_CLASSES - 1)]++;
+    activity->longest_task = fmax(activity->longest_task, seconds);
+    activity->of_rank[rank].tasks++;
+}
+
+void activity_end(struct activity *activity, double seconds)
+{
+    cover(activity, seconds);
+    activity->seconds = seconds;
+}
+
+double activity_class_seconds(int time_class)
+{
+    return FIRST_CLASS_SECONDS * exp2(time_class / 2.0);
+}
+
+double activity_busy_seconds(const struct activity *activity)
+{
+    double sum = 0;
+    for (int rank = 0; rank < activity->ranks; rank++)
+        sum += activity->of_rank[rank].busy_seconds;
+    return sum;
+}
+
+double activity_imbalance(const struct activity *activity)
+{
+    double most = 0;
+    for (int rank = 0; rank < activity->ranks; rank++)
+        most = fmax(most, activity->of_rank[rank].busy_seconds);
+    return most > 0 ? most * activity->ranks / activity_busy_seconds(activity) : 1;
+}
+
+double activity_idle_share(const struct activity *activity)
+{
+    double available = activity->seconds * activity->ranks;
+    return available > 0 ? fmax(0, 1 - activity_busy_seconds(activity) / available) : 0;
+}

@@ -1,0 +1,55 @@
+/* Who worked when, in memory that does not grow with the length of the run. */
+#ifndef CLUSTER_ACTIVITY_H
+#define CLUSTER_ACTIVITY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { ACTIVITY_SLOTS = 512, ACTIVITY_TIME_CLASSES = 96 };
+
+/* What a rank says of itself. */
+struct member {
+    char host[256], cpu[64];
+    char kernel[16]; /* of the latest job */
+    bool lost;       /* it has stopped answering */
+};
+
+struct rank_activity {
+    uint64_t tasks;
+    double busy_seconds;
+    float busy_in_slot[ACTIVITY_SLOTS]; /* seconds of work in each slot of the timeline */
+};
+
+struct activity {
+    int ranks;
+    const struct member *members; /* by rank; not owned */
+    struct rank_activity *of_rank;
+    double seconds;      /* the length of the run */
+    double slot_seconds; /* doubles whenever the run outgrows the timeline */
+    uint64_t tasks_by_time[ACTIVITY_TIME_CLASSES];
+    double longest_task;
+};
+
+void activity_init(struct activity *activity, int ranks, const struct member *members);
+void activity_free(struct activity *activity);
+
+/* The rank worked for `busy` seconds, spread evenly between two times since the start. */
+void activity_add_work(struct activity *activity, int rank, double from, double to, double busy);
+void activity_add_task(struct activity *activity, int rank, double seconds);
+
+/* Sets the length of the run, and makes the timeline cover it. */
+void activity_end(struct activity *activity, double seconds);
+
+/* Class c of tasks_by_time holds times from this one up to that of c + 1: two for each doubling,
+ * from a microsecond. The first and the last class also hold everything beyond them. */
+double activity_class_seconds(int time_class);
+
+double activity_busy_seconds(const struct activity *activity);
+
+/* The busiest rank's work over the mean: 1 is perfect. */
+double activity_imbalance(const struct activity *activity);
+
+/* The part of all ranks' time in which they solved nothing, from 0 to 1. */
+double activity_idle_share(const struct activity *activity);
+
+#endif

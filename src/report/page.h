@@ -1,0 +1,28 @@
+/* The self-contained HTML pages that --report writes. */
+#ifndef REPORT_PAGE_H
+#define REPORT_PAGE_H
+
+#include "base/text.h"
+#include "cluster/activity.h"
+#include "report/scaling.h"
+
+/* All strings are plain text. */
+struct page_fact {
+    const char *name, *value;
+};
+
+struct page_heading {
+    const char *title;  /* such as "18 queens" */
+    const char *result; /* such as "666090624 solutions" */
+    const struct page_fact *facts;
+    size_t fact_count;
+};
+
+void page_of_run(struct text *html, const struct page_heading *heading,
+                 const struct activity *activity);
+
+/* The points of one schedule are adjacent, in rising order of ranks. */
+void page_of_scaling(struct text *html, const struct page_heading *heading,
+                     const struct scaling_point *points, size_t count);
+
+#endif
