@@ -22,7 +22,11 @@ static bool has_avx2(void)
 #ifdef HAVE_AVX512_KERNEL
 static bool has_avx512(void)
 {
+#ifdef EMULATED_AVX512
+    return true;
+#else
     return has_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw");
+#endif
 }
 #endif
 
