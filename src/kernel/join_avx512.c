@@ -1,0 +1,2 @@
+#define KERNEL join_avx512
+#include "kernel/join_template.h"

@@ -1,0 +1,2 @@
+#define KERNEL join_neon
+#include "kernel/join_template.h"

@@ -1,0 +1,2 @@
+#define KERNEL join_portable
+#include "kernel/join_template.h"
