@@ -1,0 +1,130 @@
+#include "search/constrained_tree.h"
+
+#include "base/alloc.h"
+#include "base/random.h"
+
+#include <stdlib.h>
+
+enum { MOVE_COST = 30, POLL_WORK = 500000 };
+
+static void choose_fork(struct tree *tree)
+{
+    struct fork *fork = &tree->levels[tree->depth].fork;
+    fork->size = 0;
+    if (tree->depth < tree->board.size)
+        tree->kind->choose(tree->grid, fork);
+}
+
+void tree_init(struct tree *tree, const struct problem *problem)
+{
+    *tree = (struct tree){0};
+    free_board_init(&tree->board, problem);
+    size_t size = (size_t)tree->board.size;
+    tree->kind = size <= NARROW_GRID_LINES ? &narrow_grid : &wide_grid;
+    tree->grid = tree->kind->create(&tree->board);
+    tree->levels = alloc_zeroed(size + 1, sizeof *tree->levels);
+    uint16_t *crossings = alloc_aligned((size * (size + 1) / 2 + 1) * sizeof *crossings);
+    for (size_t depth = 0; depth <= size; crossings += size - depth++)
+        tree->levels[depth].fork.crossings = crossings;
+    choose_fork(tree);
+}
+
+void tree_release(struct tree *tree)
+{
+    free(tree->levels[0].fork.crossings);
+    free(tree->levels);
+    tree->kind->destroy(tree->grid);
+    free_board_release(&tree->board);
+}
+
+static void poll_when_due(struct tree *tree)
+{
+    if (tree->work < tree->next_poll || tree->stopped)
+        return;
+    tree->next_poll = tree->work + POLL_WORK;
+    tree->stopped = !tree->control->poll(tree->control->context);
+}
+
+static uint64_t move_cost(const struct tree *tree)
+{
+    return (uint64_t)(MOVE_COST + tree->kind->row_cost * (tree->board.size - tree->depth));
+}
+
+static struct square square_taken(const struct level *level)
+{
+    return square_on(level->fork.axis, level->fork.line, level->fork.crossings[level->branch]);
+}
+
+void tree_descend(struct tree *tree, int branch)
+{
+    tree->work += move_cost(tree);
+    poll_when_due(tree);
+    struct level *level = &tree->levels[tree->depth++];
+    level->branch = branch;
+    tree->kind->place(tree->grid, square_taken(level));
+    choose_fork(tree);
+}
+
+static void climb(struct tree *tree)
+{
+    tree->kind->lift(tree->grid, square_taken(&tree->levels[--tree->depth]));
+}
+
+void tree_climb_to(struct tree *tree, int depth)
+{
+    while (tree->depth > depth && !tree->stopped) {
+        /* The way down has paid for this, but a long climb still has to poll. */
+        tree->next_poll -= MIN(tree->next_poll, move_cost(tree) / 2);
+        poll_when_due(tree);
+        climb(tree);
+    }
+}
+
+void tree_start(struct tree *tree, const struct control *control)
+{
+    tree->control = control;
+    tree->stopped = false;
+    tree_climb_to(tree, 0);
+}
+
+struct span tree_descend_at_random(struct tree *tree, struct span span, uint64_t *seed)
+{
+    tree_descend(tree, span.first + (int)random_below(seed, (uint64_t)span.size));
+    return tree_branches(tree);
+}
+
+static void emit_board(struct tree *tree)
+{
+    const struct free_board *board = &tree->board;
+    for (int depth = 0; depth < board->size; depth++) {
+        struct square square = square_taken(&tree->levels[depth]);
+        int row = board->position[ROWS][square.row];
+        board->columns[row] = (uint32_t)board->position[COLUMNS][square.column];
+    }
+    tree->stopped = !tree->control->emit(tree->control->context, board->columns);
+}
+
+bool tree_search(struct tree *tree, struct span span, struct search *search)
+{
+    uint64_t last_work = search->work_limit ? tree->work + search->work_limit : UINT64_MAX;
+    int top = tree->depth, branch = span.first;
+    search->count = 0;
+    while (!tree->stopped && tree->work <= last_work) {
+        if (tree->depth == tree->board.size) {
+            search->count++;
+            if (search->emit)
+                emit_board(tree);
+        }
+        if (branch < (tree->depth == top ? span.first + span.size : tree_branches(tree).size)) {
+            tree_descend(tree, branch);
+            branch = 0;
+        } else if (tree->depth > top) {
+            climb(tree);
+            branch = tree->levels[tree->depth].branch + 1;
+        } else {
+            return !tree->stopped;
+        }
+    }
+    tree_climb_to(tree, top);
+    return false;
+}
