@@ -41,11 +41,11 @@ struct history;
 struct history *history_new(void);
 void history_free(struct history *history);
 
-/* Adds the files of a journal. A folder that does not exist, or holds no journal file, adds nothing.
- * Damage is told through note(), in a few lines at most. Fails with STATUS_USAGE for another plan
- * than the one read so far, a newer format, an unknown method or numbering, or a path that is not a
- * folder, and with STATUS_SYSTEM when a file cannot be read. Reading a folder again is allowed:
- * records that were read before do not count twice. */
+/* Adds the files of a journal. A folder that does not exist, or holds no journal file, adds
+ * nothing. Damage is told through note(), in a few lines at most. Fails with STATUS_USAGE for
+ * another plan than the one read so far, a newer format, an unknown method or numbering, or a path
+ * that is not a folder, and with STATUS_SYSTEM when a file cannot be read. Reading a folder again
+ * is allowed: records that were read before do not count twice. */
 bool history_read(struct history *history, const char *folder, struct error *error);
 
 /* Valid, and kept up to date, for as long as the history lives. */
@@ -54,11 +54,12 @@ const struct history_summary *history_summary(const struct history *history);
 enum task_state history_state(const struct history *history, uint64_t task);
 
 /* The answers that stand for a task, oldest first; returns how many, at most `room`.
- * Only the first is kept while they all agree. `seconds` may be 0. */
+ * `seconds` is in whole milliseconds, and may be 0. */
 size_t history_answers(const struct history *history, uint64_t task, struct answer *answers,
                        size_t room);
 
-/* Hosts in order of name, then NULL; `tasks` is set to the number of the host's answers that stand. */
+/* Hosts in order of name, then NULL; `tasks` is set to the number of the host's answers that stand.
+ */
 const char *history_host(const struct history *history, size_t index, uint64_t *tasks);
 
 #endif
