@@ -1,0 +1,11 @@
+/* Finds the size and the base of a list by a vote among its first boards, so that one broken
+ * board at the top does not make all the others wrong. */
+#ifndef BOARD_SURVEY_H
+#define BOARD_SURVEY_H
+
+#include "board/scanner.h"
+
+/* `n` is -1 where it is not given, and stays so if no board gives it. Rewinds the source. */
+bool survey_layout(struct source *source, int n, struct layout *layout, struct error *error);
+
+#endif
