@@ -1,0 +1,54 @@
+/* The backtracking step on 8 boards at a time. */
+#include <immintrin.h>
+#include <stdint.h>
+
+enum { LANES = 8 };
+typedef uint32_t lanes __attribute__((vector_size(4 * LANES)));
+typedef __m256i verdict; /* yes is any value but 0 */
+
+/* For each choice of lanes, their numbers in rising order. */
+static _Alignas(32) uint32_t packing[1 << LANES][LANES];
+
+/* Runs on every CPU, so it must not use the instructions that the rest of this file does. */
+__attribute__((constructor, target("arch=x86-64"))) static void fill_packing(void)
+{
+    for (unsigned bits = 0; bits < 1 << LANES; bits++)
+        for (unsigned lane = 0, packed = 0; lane < LANES; lane++)
+            if (bits >> lane & 1)
+                packing[bits][packed++] = lane;
+}
+
+static inline verdict nonzero(lanes a)
+{
+    return (__m256i)a;
+}
+
+static inline verdict and_meet(verdict so_far, lanes a, lanes b)
+{
+    return _mm256_min_epu32(so_far, (__m256i)(a & b));
+}
+
+static inline lanes ones_if_zero(lanes a)
+{
+    return (lanes)(a == 0);
+}
+
+static inline unsigned bits_of(verdict chosen)
+{
+    return (unsigned)_mm256_movemask_ps((__m256)ones_if_zero((lanes)chosen)) ^ 0xff;
+}
+
+static inline lanes float_bits(lanes a)
+{
+    return (lanes)_mm256_cvtepi32_ps((__m256i)a);
+}
+
+static inline void store_packed(uint32_t *to, unsigned bits, lanes a)
+{
+    __m256i order = _mm256_load_si256((const __m256i *)packing[bits]);
+    _mm256_storeu_si256((__m256i *)to, _mm256_permutevar8x32_epi32((__m256i)a, order));
+}
+
+#include "kernel/backtrack_step.h"
+
+const struct backtrack_kernel backtrack_avx2 = {step};
