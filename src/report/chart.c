@@ -84,7 +84,7 @@ static double round_step(double least)
 
 double chart_y_axis(const struct chart *chart, double most, const char *unit)
 {
-    double step = fmax(round_step(fmax(most, 1) / 5), 1);
+    double step = fmax(round_step(fmax(most, 1) / 7), 1);
     int steps = (int)ceil(fmax(most, 1) / step);
     for (int i = 0; i <= steps; i++) {
         char label[64];

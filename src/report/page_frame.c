@@ -20,11 +20,12 @@ static const char STYLE[] =
     "dt{font-size:13px;color:var(--soft)}dd{margin:0}\n"
     "#summary div{padding:10px 14px;border-radius:8px;background:var(--panel)}\n"
     "#summary dd{font-size:21px;font-weight:600}\n"
+    "small{font-size:13px;font-weight:400;color:var(--soft)}\n"
     "#facts{margin-top:8px;grid-template-columns:repeat(auto-fill,minmax(180px,1fr))}\n"
     ".wide{overflow-x:auto}.chart{display:block;width:100%;min-width:640px}\n"
     "text{font-size:12px;fill:var(--soft)}.middle{text-anchor:middle}.end{text-anchor:end}\n"
     ".axis,.grid,.guide,.curve{fill:none}.axis{stroke:var(--soft)}.grid{stroke:var(--line)}\n"
-    ".guide{stroke:var(--ink);stroke-dasharray:5 4}.gap{stroke:var(--paper)}\n"
+    ".guide{stroke:var(--ink);stroke-dasharray:5 4}\n"
     ".busy,.rank,.host,.tasks{fill:var(--busy)}.idle{fill:var(--idle)}\n"
     ".lost{fill:var(--lost);color:var(--lost)}\n"
     ".curve{stroke:currentColor;stroke-width:2.5;stroke-linejoin:round}\n"
@@ -37,7 +38,7 @@ static const char STYLE[] =
     "th,td{padding:4px 10px;border-bottom:1px solid var(--line);text-align:right;"
     "white-space:nowrap}\n"
     "th{font-weight:500;color:var(--soft)}.words{text-align:left;white-space:normal}\n"
-    "td svg{display:block;width:260px;height:12px}\n";
+    "#hosts td:last-child{width:260px}td svg{display:block;width:260px;height:12px}\n";
 
 void page_begin(struct text *html, const struct page_heading *heading)
 {

@@ -99,6 +99,16 @@ static void draw_column(const struct chart *chart, const struct load *load, doub
                 load->tasks, plural_s(load->tasks));
 }
 
+static void label_end(const struct chart *chart, const struct load *load, bool is_rank, int end)
+{
+    char label[48];
+    if (is_rank)
+        snprintf(label, sizeof label, "rank %d", load->first_rank);
+    else
+        snprintf(label, sizeof label, "%.40s", load->member->host);
+    chart_text(chart, chart_x(end), chart_y(chart, 0) + 15, end ? "end" : "start", label);
+}
+
 static void draw_loads(struct text *html, const struct activity *activity, const struct load *loads,
                        size_t count, bool are_ranks)
 {
@@ -119,6 +129,10 @@ static void draw_loads(struct text *html, const struct activity *activity, const
             snprintf(label, sizeof label, "%d", loads[i].first_rank);
             chart_x_label(&chart, middle, label);
         }
+    }
+    if (count > MOST_LABELLED_COLUMNS) {
+        label_end(&chart, &loads[0], are_ranks, 0);
+        label_end(&chart, &loads[count - 1], are_ranks, 1);
     }
     struct load all = load_of_ranks(activity, 0, activity->ranks);
     double mean = load_share(&all, activity);

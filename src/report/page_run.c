@@ -25,7 +25,7 @@ static void add_summary(struct text *html, const struct activity *activity, cons
                 plural_s(hosts), activity->ranks);
     text_printf(html, "<div><dt>Tasks</dt><dd>%" PRIu64 "</dd></div>\n", all->tasks);
     text_printf(html, "<div><dt>Idle share</dt><dd>%.1f%%</dd></div>\n", 100 * idle);
-    text_printf(html, "<div><dt>Imbalance (max / mean)</dt><dd>%.2f</dd></div>\n</dl>\n",
+    text_printf(html, "<div><dt>Imbalance</dt><dd>%.2f <small>max/mean</small></dd></div>\n</dl>\n",
                 imbalance);
 }
 

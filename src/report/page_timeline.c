@@ -24,7 +24,8 @@ static void shade_slots(const struct timeline *timeline, const struct load *load
         double busy = 0, seconds = fmin(timeline->slots - slot, 1) * activity->slot_seconds;
         for (int i = 0; i < load->ranks; i++)
             busy += activity->of_rank[load->first_rank + i].busy_in_slot[slot];
-        shades[slot] = (int)lround(SHADES * share_of(busy, seconds * load->ranks));
+        /* One straggler in a row of many ranks must still show. */
+        shades[slot] = MAX((int)lround(SHADES * share_of(busy, seconds * load->ranks)), busy > 0);
     }
 }
 
@@ -95,7 +96,7 @@ static void draw_row(const struct timeline *timeline, int row)
         chart_text(chart, CHART_LEFT - 14, middle, load.lost ? "end lost" : "end", label);
     }
     if (timeline->rows_per_label == 1) {
-        snprintf(label, sizeof label, "%.0f%% %s", percent, load.lost ? "lost" : "busy");
+        snprintf(label, sizeof label, load.lost ? "%.0f%%, lost" : "%.0f%% busy", percent);
         chart_text(chart, chart_x(1) + 76, middle, load.lost ? "end lost" : "end", label);
     }
     if (load.lost)

@@ -41,7 +41,7 @@ static void print_page(int ranks, double seconds)
         double share = 0.45 + 0.35 * sin(3.0 * rank / ranks) + 0.08 * random_fraction(&seed);
         if (rank == lost)
             share = 0.2;
-        else if (host == ranks / ranks_per_host / 3)
+        else if (ranks <= ranks_per_host ? rank == 0 : host == ranks / ranks_per_host / 3)
             share = rank % ranks_per_host ? fmin(1.2 * share, 1) : 1;
         make_up_rank(&activity, rank, share * seconds, &seed);
     }
