@@ -26,7 +26,7 @@ static bool is_comment(const char *at)
         return is_one_of(*at, "$%") || (at[0] == '/' && at[1] == '/');
     at = skip_any(at, "# ");
     size_t others = 0;
-    for (; *at && *at != '\n'; at++)
+    for (; *at && !is_one_of(*at, "\n$"); at++)
         others += !is_one_of(*at, CELLS CELL_SEPARATORS);
     return others > 1;
 }

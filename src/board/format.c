@@ -8,7 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PICTURE_MAX_N = 1000, SVG_MAX_BOARDS = 1000, TABLE_MAX_N = 1000 };
+enum { PICTURE_MAX_N = 1000, SVG_MAX_BOARDS = 1000 };
+
+/* Up to here a number and its separator are one store. */
+enum { SMALL_MAX_N = 999, SMALL_PIECE_SIZE = 4 };
 
 const char *const format_names[FORMAT_COUNT + 1] = {
     "columns", "board", "json", "csv", "algebraic", "svg", "tutorial", NULL,
@@ -32,7 +35,7 @@ static const struct shape shapes[FORMAT_COUNT] = {
     [FORMAT_TUTORIAL] = {PICTURE_MAX_N, "", "", "", "*     ", " \n\n", "\n\n"},
 };
 
-/* Copied whole, so that writing one takes no branch; the next one covers its tail. */
+/* Copied at a fixed size, so that writing one takes no branch; the next one covers its tail. */
 struct piece {
     char bytes[15];
     uint8_t length;
@@ -134,7 +137,7 @@ struct formatter *formatter_new(struct style style, int n)
     formatter->between = shape->between[0];
     if (shape->empty_cell)
         prepare_drawing(formatter, shape);
-    else if (n <= TABLE_MAX_N)
+    else if (n <= SMALL_MAX_N || style.format == FORMAT_SVG)
         prepare_pieces(formatter, style.format);
     else
         formatter->record_size = size_of_numbers(formatter->n, formatter->base);
@@ -156,10 +159,10 @@ size_t formatter_record_size(const struct formatter *formatter)
     return formatter->record_size;
 }
 
-static inline char *put_piece(char *at, const struct piece *piece)
+static inline char *put_piece(char *at, const struct piece *piece, size_t longest)
 {
     size_t length = piece->length;
-    memcpy(at, piece, sizeof *piece);
+    memcpy(at, piece, longest);
     return at + length;
 }
 
@@ -177,8 +180,9 @@ static void write_squares(const struct formatter *formatter, const uint32_t *col
     for (size_t row = 0; row < formatter->n; row++) {
         if (formatter->row_lead_size)
             memcpy(at, formatter->row_lead, formatter->row_lead_size);
-        at = put_piece(at + formatter->row_lead_size, &formatter->column_pieces[columns[row]]);
-        at = put_piece(at, &formatter->row_pieces[row]);
+        at = put_piece(at + formatter->row_lead_size, &formatter->column_pieces[columns[row]],
+                       sizeof(struct piece));
+        at = put_piece(at, &formatter->row_pieces[row], sizeof(struct piece));
     }
 }
 
@@ -189,7 +193,7 @@ static void write_small_numbers(const struct formatter *formatter, const uint32_
     size_t n = formatter->n;
 #pragma GCC unroll 4
     for (size_t row = 0; row < n; row++)
-        at = put_piece(at, &pieces[columns[row]]);
+        at = put_piece(at, &pieces[columns[row]], SMALL_PIECE_SIZE);
 }
 
 /* From the end, since digits come out last first. */
