@@ -6,8 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In the tree's units of work. */
-enum { SAMPLE_WHOLE_WORK = 1 << 23, SAMPLE_PART_WORK = 1 << 19, SAMPLE_PROBES = 32 };
+enum {
+    SAMPLE_WHOLE_WORK = 1 << 23, /* a task up to this size is not guessed but searched */
+    SAMPLE_PART_WORK = 1 << 19,  /* the same for what lies at the end of a probe */
+    SAMPLE_PART_ROWS = 64,
+    SAMPLE_PROBES = 32,
+};
 
 struct solver {
     struct tree tree;
@@ -59,6 +63,7 @@ static void *new_solver(const struct plan *plan, const struct kernel *kernel, si
 static void free_solver(void *solver)
 {
     tree_release(&((struct solver *)solver)->tree);
+    split_release(&((struct solver *)solver)->split);
     free(solver);
 }
 
@@ -118,8 +123,8 @@ static bool guess_exactly(struct tree *tree, struct span span, uint64_t limit, d
  */
 static void guess_by_probes(struct tree *tree, struct span task, uint64_t seed, struct guess *guess)
 {
-    int top = tree->depth, exact_from = MAX(top + 1, tree->board.size - NARROW_GRID_LINES / 2);
-    int probes = MAX(1, MIN(SAMPLE_PROBES, SAMPLE_PROBES * 256 / tree->board.size / 2));
+    int top = tree->depth, exact_rows = SAMPLE_PART_ROWS;
+    int probes = MIN(SAMPLE_PROBES, PROBLEM_MAX_CONSTRAINED_N / tree->board.size);
     for (int probe = 0; probe < probes; probe++) {
         double nodes = 1.0 / probes;
         for (struct span span = task; span.size && !tree->stopped;) {
@@ -127,11 +132,11 @@ static void guess_by_probes(struct tree *tree, struct span task, uint64_t seed, 
             nodes *= span.size;
             span = tree_descend_at_random(tree, span, &seed);
             guess->work += nodes * (double)(tree->work - before);
-            if (tree->depth < exact_from && span.size)
+            if (tree_fork(tree)->rows_left > exact_rows && span.size)
                 continue;
             if (guess_exactly(tree, span, SAMPLE_PART_WORK, nodes, guess))
                 break;
-            exact_from = tree->depth + 1;
+            exact_rows = tree_fork(tree)->rows_left - 1;
         }
         tree_climb_to(tree, top);
     }

@@ -30,4 +30,10 @@ static inline bool free_board_is_open(const struct free_board *board, int row, i
     return board->open[(size_t)row * board->words + (size_t)column / 64] >> (size_t)column % 64 & 1;
 }
 
+static inline void free_board_record(const struct free_board *board, struct square queen)
+{
+    int row = board->position[ROWS][queen.row];
+    board->columns[row] = (uint32_t)board->position[COLUMNS][queen.column];
+}
+
 #endif

@@ -3,14 +3,24 @@
 #include "base/alloc.h"
 #include "base/random.h"
 
+#include <stdlib.h>
+
 /* Task numbers depend on everything here. Work is in rough nanoseconds. */
 enum {
     DEFAULT_TASK_WORK_BITS = 22,
     LEAST_TASK_WORK_BITS = 8,
     MAX_DEFAULT_DEPTH = 20,
-    MOST_PROBING = 300000,
-    LEAST_PROBES = 16,
-    PROBING_PART = 256,
+    MOST_PROBING = 1000000,
+    LEAST_PROBES = 32,
+    PROBING_PART = 128,
+};
+
+/* A span of the node at `depth` on the tree's path, and its `tasks` numbers from `first` on. */
+struct portion {
+    int depth;
+    struct span span;
+    uint64_t first, tasks;
+    uint64_t share; /* how many of them go to the span's first half; 0 until that is known */
 };
 
 /* More work than any cluster can do. */
@@ -32,7 +42,7 @@ static uint64_t probe(struct tree *tree, struct span span, uint64_t *seed)
     return (uint64_t)MIN(work, endless);
 }
 
-/* Probes for a small part of the time that the span seems to need. */
+/* Probes for a small part of the time that the span seems to need, and a millisecond at most. */
 static uint64_t estimate_work(struct tree *tree, struct span span, uint64_t seed)
 {
     uint64_t start = tree->work, probes = 0, mean = 0, spent = 0;
@@ -54,39 +64,66 @@ int split_choose_depth(struct tree *tree, int wish)
     return MAX(MIN(depth, tree->board.n), 0);
 }
 
-static uint64_t first_share(struct tree *tree, const struct span halves[2], struct cut cut)
+static struct span half_of(struct span span, bool second)
 {
-    if (cut.tasks == 2)
+    int size = span.size / 2;
+    return second ? (struct span){span.first + size, span.size - size}
+                  : (struct span){span.first, size};
+}
+
+static uint64_t first_share(struct tree *tree, struct portion whole)
+{
+    if (whole.tasks == 2)
         return 1;
-    uint64_t seed = random_next(&cut.first) + cut.tasks, work[2];
+    uint64_t seed = random_next(&whole.first) + whole.tasks, work[2];
     for (int half = 0; half < 2; half++)
-        work[half] = estimate_work(tree, halves[half], random_next(&seed));
+        work[half] = estimate_work(tree, half_of(whole.span, half), random_next(&seed));
     count128 both = (count128)work[0] + work[1] + 1;
-    uint64_t share = (uint64_t)(((count128)cut.tasks * work[0] + both / 2) / both);
-    return MAX(MIN(share, cut.tasks - 1), 1);
+    uint64_t share = (uint64_t)(((count128)whole.tasks * work[0] + both / 2) / both);
+    return MAX(MIN(share, whole.tasks - 1), 1);
+}
+
+static struct portion half_with(struct portion whole, uint64_t number)
+{
+    bool second = number - whole.first >= whole.share;
+    return (struct portion){.depth = whole.depth,
+                            .span = half_of(whole.span, second),
+                            .first = whole.first + (second ? whole.share : 0),
+                            .tasks = second ? whole.tasks - whole.share : whole.share};
+}
+
+static struct portion *push(struct split *split, struct portion portion)
+{
+    RESERVE(split->portions, split->capacity, split->count + 1);
+    split->portions[split->count] = portion;
+    return &split->portions[split->count++];
 }
 
 bool split_find_task(struct split *split, struct tree *tree, uint64_t number, struct span *span)
 {
-    struct cut cut = {.tasks = UINT64_C(1) << split->depth};
-    *span = tree_branches(tree);
-    for (int step = 0; cut.tasks > 1; step++) {
-        for (; span->size == 1 && !tree->stopped; *span = tree_branches(tree))
-            tree_descend(tree, span->first);
-        if (span->size < 2)
-            break;
-        int size = span->size / 2;
-        struct span halves[2] = {{span->first, size}, {span->first + size, span->size - size}};
-        struct cut *kept = &split->cuts[step % SPLIT_CUTS_KEPT];
-        bool known = kept->first == cut.first && kept->tasks == cut.tasks;
-        cut.share = known ? kept->share : first_share(tree, halves, cut);
-        if (tree->stopped)
-            break;
-        *kept = cut;
-        bool second = number - cut.first >= cut.share;
-        *span = halves[second];
-        cut.first += second ? cut.share : 0;
-        cut.tasks = second ? cut.tasks - cut.share : cut.share;
-    }
-    return number == cut.first && !tree->stopped;
+    if (!split->count)
+        push(split,
+             (struct portion){.span = tree_branches(tree), .tasks = UINT64_C(1) << split->depth});
+    struct portion *portion = &split->portions[split->count - 1];
+    for (; split->count > 1 && number - portion->first >= portion->tasks; portion--)
+        split->count--;
+    tree_climb_to(tree, portion->depth);
+    while (portion->tasks > 1 && portion->span.size && !tree->stopped)
+        if (portion->span.size == 1) {
+            tree_descend(tree, portion->span.first);
+            portion->depth++;
+            portion->span = tree_branches(tree);
+        } else if (portion->share) {
+            portion = push(split, half_with(*portion, number));
+        } else {
+            uint64_t share = first_share(tree, *portion);
+            portion->share = tree->stopped ? 0 : share;
+        }
+    *span = portion->span;
+    return number == portion->first && !tree->stopped;
+}
+
+void split_release(struct split *split)
+{
+    free(split->portions);
 }

@@ -6,23 +6,24 @@
 
 #include "search/constrained_tree.h"
 
-enum { SPLIT_MAX_DEPTH = 40, SPLIT_CUTS_KEPT = 256 };
+enum { SPLIT_MAX_DEPTH = 40 };
 
-/* Of the `tasks` numbers from `first` on, the first half of their span gets `share`. */
-struct cut {
-    uint64_t first, tasks, share;
-};
+struct portion;
 
 /* Starts as {.depth = depth}. It keeps the cuts that led to the last task, for its neighbours. */
 struct split {
     int depth;
-    struct cut cuts[SPLIT_CUTS_KEPT];
+    struct portion *portions; /* each within the one before */
+    size_t count, capacity;
 };
+
+void split_release(struct split *split);
 
 /* The depth to use for a wish, which may be DEPTH_DEFAULT. The tree is at its root. */
 int split_choose_depth(struct tree *tree, int wish);
 
-/* Moves from the root to a task's span. False if the task is empty or the tree was stopped. */
+/* Moves to a task's span. False if the task is empty or the tree was stopped. Between calls the
+ * tree must stay at or below the node where this left it. */
 bool split_find_task(struct split *split, struct tree *tree, uint64_t number, struct span *span);
 
 #endif

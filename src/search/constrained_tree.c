@@ -2,31 +2,24 @@
 
 #include "base/alloc.h"
 #include "base/random.h"
+#include "search/constrained_packing.h"
 
 #include <stdlib.h>
 
-enum { MOVE_COST = 30, POLL_WORK = 500000 };
-
-static void choose_fork(struct tree *tree)
-{
-    struct fork *fork = &tree->levels[tree->depth].fork;
-    fork->size = 0;
-    if (tree->depth < tree->board.size)
-        tree->kind->choose(tree->grid, fork);
-}
+enum { POLL_WORK = 500000 };
 
 void tree_init(struct tree *tree, const struct problem *problem)
 {
     *tree = (struct tree){0};
     free_board_init(&tree->board, problem);
     size_t size = (size_t)tree->board.size;
-    tree->kind = size <= NARROW_GRID_LINES ? &narrow_grid : &wide_grid;
+    tree->kind = packing_fits(&tree->board) ? &narrow_grid : &wide_grid;
     tree->grid = tree->kind->create(&tree->board);
     tree->levels = alloc_zeroed(size + 1, sizeof *tree->levels);
     uint16_t *crossings = alloc_aligned((size * (size + 1) / 2 + 1) * sizeof *crossings);
     for (size_t depth = 0; depth <= size; crossings += size - depth++)
         tree->levels[depth].fork.crossings = crossings;
-    choose_fork(tree);
+    tree->kind->choose(tree->grid, &tree->levels[0].fork);
 }
 
 void tree_release(struct tree *tree)
@@ -45,11 +38,6 @@ static void poll_when_due(struct tree *tree)
     tree->stopped = !tree->control->poll(tree->control->context);
 }
 
-static uint64_t move_cost(const struct tree *tree)
-{
-    return (uint64_t)(MOVE_COST + tree->kind->row_cost * (tree->board.size - tree->depth));
-}
-
 static struct square square_taken(const struct level *level)
 {
     return square_on(level->fork.axis, level->fork.line, level->fork.crossings[level->branch]);
@@ -57,12 +45,12 @@ static struct square square_taken(const struct level *level)
 
 void tree_descend(struct tree *tree, int branch)
 {
-    tree->work += move_cost(tree);
-    poll_when_due(tree);
     struct level *level = &tree->levels[tree->depth++];
     level->branch = branch;
     tree->kind->place(tree->grid, square_taken(level));
-    choose_fork(tree);
+    tree->kind->choose(tree->grid, &level[1].fork);
+    tree->work += level[1].fork.work;
+    poll_when_due(tree);
 }
 
 static void climb(struct tree *tree)
@@ -74,7 +62,7 @@ void tree_climb_to(struct tree *tree, int depth)
 {
     while (tree->depth > depth && !tree->stopped) {
         /* The way down has paid for this, but a long climb still has to poll. */
-        tree->next_poll -= MIN(tree->next_poll, move_cost(tree) / 2);
+        tree->next_poll -= MIN(tree->next_poll, tree_fork(tree)->work / 2);
         poll_when_due(tree);
         climb(tree);
     }
@@ -84,7 +72,6 @@ void tree_start(struct tree *tree, const struct control *control)
 {
     tree->control = control;
     tree->stopped = false;
-    tree_climb_to(tree, 0);
 }
 
 struct span tree_descend_at_random(struct tree *tree, struct span span, uint64_t *seed)
@@ -93,27 +80,16 @@ struct span tree_descend_at_random(struct tree *tree, struct span span, uint64_t
     return tree_branches(tree);
 }
 
-static void emit_board(struct tree *tree)
-{
-    const struct free_board *board = &tree->board;
-    for (int depth = 0; depth < board->size; depth++) {
-        struct square square = square_taken(&tree->levels[depth]);
-        int row = board->position[ROWS][square.row];
-        board->columns[row] = (uint32_t)board->position[COLUMNS][square.column];
-    }
-    tree->stopped = !tree->control->emit(tree->control->context, board->columns);
-}
-
 bool tree_search(struct tree *tree, struct span span, struct search *search)
 {
     uint64_t last_work = search->work_limit ? tree->work + search->work_limit : UINT64_MAX;
     int top = tree->depth, branch = span.first;
     search->count = 0;
     while (!tree->stopped && tree->work <= last_work) {
-        if (tree->depth == tree->board.size) {
+        if (!tree_fork(tree)->rows_left) {
             search->count++;
             if (search->emit)
-                emit_board(tree);
+                tree->stopped = !tree->control->emit(tree->control->context, tree->board.columns);
         }
         if (branch < (tree->depth == top ? span.first + span.size : tree_branches(tree).size)) {
             tree_descend(tree, branch);

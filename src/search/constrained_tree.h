@@ -31,12 +31,17 @@ struct span {
 void tree_init(struct tree *tree, const struct problem *problem);
 void tree_release(struct tree *tree);
 
-/* Begins a job, at the root. */
+/* Begins a job wherever the last one ended. */
 void tree_start(struct tree *tree, const struct control *control);
+
+static inline const struct fork *tree_fork(const struct tree *tree)
+{
+    return &tree->levels[tree->depth].fork;
+}
 
 static inline struct span tree_branches(const struct tree *tree)
 {
-    return (struct span){0, tree->levels[tree->depth].fork.size};
+    return (struct span){0, tree_fork(tree)->size};
 }
 
 void tree_descend(struct tree *tree, int branch);

@@ -4,8 +4,11 @@
 
 #include "base/alloc.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { NODE_WORK = 30, ROW_WORK = 20 };
 
 struct wide {
     const struct free_board *board;
@@ -115,6 +118,7 @@ static void place(void *grid, struct square square)
     set_lines_free(grid, square, false);
     recount(grid, square, -1);
     set_diagonals_taken(grid, square, true);
+    free_board_record(((struct wide *)grid)->board, square);
 }
 
 static void lift(void *grid, struct square square)
@@ -124,16 +128,21 @@ static void lift(void *grid, struct square square)
     set_lines_free(grid, square, true);
 }
 
+/* A tie goes to the line with the lower number, then to the row. */
 static void choose(void *grid, struct fork *fork)
 {
     const struct wide *wide = grid;
-    uint32_t best = UINT32_MAX;
+    int best = wide->left ? INT_MAX : 0;
     for (enum axis axis = ROWS; axis <= COLUMNS; axis++)
         for (int i = 0; i < wide->left; i++) {
             int line = wide->free_lines[axis][i];
-            best = MIN(best, fork_rank(wide->open_on[axis][line], line, axis));
+            best = MIN(best, wide->open_on[axis][line] << 16 | line << 1 | (int)axis);
         }
-    fork_take_rank(fork, best);
+    fork->size = best >> 16;
+    fork->line = (best & 0xffff) >> 1;
+    fork->axis = best & 1 ? COLUMNS : ROWS;
+    fork->rows_left = wide->left;
+    fork->work = (uint32_t)(NODE_WORK + ROW_WORK * wide->left);
     const int *crossing = wide->free_lines[!fork->axis];
     for (int found = 0; found < fork->size; crossing++) {
         fork->crossings[found] = (uint16_t)*crossing;
@@ -141,4 +150,4 @@ static void choose(void *grid, struct fork *fork)
     }
 }
 
-const struct grid_kind wide_grid = {12, create, destroy, place, lift, choose};
+const struct grid_kind wide_grid = {create, destroy, place, choose, lift};
