@@ -149,11 +149,7 @@ static bool find_layout(const struct check_request *request, struct source *sour
     if (!survey_layout(source, n, layout, error))
         return false;
     layout->base |= request->one_based;
-    return layout->n >= 0 ||
-           FAIL(
-               error, STATUS_USAGE,
-               "%s has no board in a known format, so it gives no size; for an empty list use -n N",
-               source_name(source));
+    return true;
 }
 
 static bool judge_list(struct checker *checker, const struct check_request *request,

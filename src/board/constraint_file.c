@@ -23,7 +23,7 @@ static const char *next_line(const char *at)
 static bool is_comment(const char *at)
 {
     if (*at != '#')
-        return is_one_of(*at, "$%") || (at[0] == '/' && at[1] == '/');
+        return is_one_of(*at, "$%`") || (at[0] == '/' && at[1] == '/');
     at = skip_any(at, "# ");
     size_t others = 0;
     for (; *at && !is_one_of(*at, "\n$"); at++)

@@ -123,7 +123,7 @@ static bool is_string_of_digits(struct span number)
 {
     ptrdiff_t length = number.end - number.at;
     return length >= FEWEST_QUEENS && length <= MOST_DIGITS &&
-           skip_any(number.at, "0123456789") == number.end;
+           skip_any(number.at, DIGITS) == number.end;
 }
 
 static bool digits_differ(struct span number)
@@ -169,7 +169,9 @@ static enum line_kind labelled_kind(struct span line, struct span body, const st
     struct census before = census_of(label, false), inside = census_of(body, false);
     struct census after = census_of((struct span){body.end, line.end}, false);
     enum line_kind kind = pure_kind(&inside, layout);
-    if (kind == LINE_UNREADABLE || resembles_board(&before) || resembles_board(&after))
+    bool board_follows = resembles_board(&after) || after.of_kind[TOKEN_OPEN] ||
+                         after.items > after.of_kind[TOKEN_WORD];
+    if (kind == LINE_UNREADABLE || resembles_board(&before) || board_follows)
         return LINE_UNREADABLE;
     if (kind == LINE_BLANK)
         return inside.of_kind[TOKEN_OPEN] ? LINE_BLANK : LINE_UNREADABLE;
@@ -220,7 +222,7 @@ static enum line_kind text_kind(struct span line, const struct census *census,
 /* Steps over the "12. ", "12) " or "- " of an item in a list. */
 static const char *skip_bullet(const char *text)
 {
-    const char *at = skip_any(text, "0123456789");
+    const char *at = skip_any(text, DIGITS);
     bool numbered = at > text && is_one_of(*at, ".)") && at[1] == ' ';
     if (!numbered && !(text[0] == '-' && text[1] == ' '))
         return text;

@@ -6,17 +6,42 @@
 
 enum { LETTERS = 26, EXCERPT_LENGTH = 48 };
 
+static const char *read_signed(const char *at, int *number)
+{
+    const char *end = read_digits(at + is_one_of(*at, "+-"), number);
+    if (end && *at == '-')
+        *number = -*number;
+    return end;
+}
+
+/* The digits from `at` to `end` as a number with `places` digits before its point. */
+static bool is_whole(const char *at, const char *end, ptrdiff_t places, int *number)
+{
+    for (*number = 0; at < end; at++)
+        if (is_digit(*at) && places-- > 0)
+            *number = with_digit(*number, *at);
+        else if (is_digit(*at) && *at != '0')
+            return false;
+    for (; places > 0 && *number && *number < NUMBER_TOO_LARGE; places--)
+        *number = with_digit(*number, '0');
+    return true;
+}
+
 const char *read_integer(const char *at, int *number)
 {
-    bool negative = *at == '-';
-    at = read_digits(at + (negative || *at == '+'), number);
-    if (!at)
+    const char *point = read_signed(at, number);
+    if (!point || !is_one_of(*point, ".eE"))
+        return point && !is_letter(*point) ? point : NULL;
+    const char *digits = at + !is_digit(*at);
+    const char *digits_end = skip_any(point + (*point == '.'), DIGITS), *end = digits_end;
+    int exponent = 0;
+    if (is_one_of(*end, "eE"))
+        end = is_one_of(end[1], "+-") ? read_signed(end + 1, &exponent) : NULL;
+    if (!end || is_letter(*end) || *end == '.' ||
+        !is_whole(digits, digits_end, point - digits + exponent, number))
         return NULL;
-    if (negative)
-        *number = -*number;
-    if (*at == '.')
-        at = skip_any(at + 1, "0");
-    return is_digit(*at) || is_letter(*at) || *at == '.' ? NULL : at;
+    *number = *at == '-' ? -*number : *number;
+    return end;
 }
 
 const char *read_algebraic(const char *at, struct square *square)

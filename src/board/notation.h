@@ -10,6 +10,8 @@ enum { ALGEBRAIC_MAX_N = 26 + 26 * 26 };
 /* Larger numbers read as this one, which is off every board. */
 enum { NUMBER_TOO_LARGE = 100000000 };
 
+#define DIGITS "0123456789"
+
 static inline bool is_digit(char character)
 {
     return character >= '0' && character <= '9';
@@ -35,6 +37,11 @@ static inline const char *skip_any(const char *at, const char *set)
     return at;
 }
 
+static inline int with_digit(int number, char digit)
+{
+    return number < NUMBER_TOO_LARGE / 10 ? number * 10 + (digit - '0') : NUMBER_TOO_LARGE;
+}
+
 /* The readers return what follows, or NULL when no such thing starts at `at`. */
 static inline const char *read_digits(const char *at, int *number)
 {
@@ -42,12 +49,12 @@ static inline const char *read_digits(const char *at, int *number)
         return NULL;
     int value = 0;
     for (; is_digit(*at); at++)
-        value = value < NUMBER_TOO_LARGE / 10 ? value * 10 + (*at - '0') : NUMBER_TOO_LARGE;
+        value = with_digit(value, *at);
     *number = value;
     return at;
 }
 
-/* With a sign, and with the ".0" that spreadsheets and numerical libraries add. */
+/* With a sign, and also as "12.0" or "1.2e+01", which numerical libraries write. */
 const char *read_integer(const char *at, int *number);
 
 /* "b4", "B4" or "Qb4". Rank 0 gives row -1. */

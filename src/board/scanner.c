@@ -36,7 +36,7 @@ static bool describe_bad_row(const struct drawn_row *row, size_t n, char *fault)
     return *fault;
 }
 
-/* Makes a board of the first `count` rows. The list's arrays may be in use, so it has its own. */
+/* Makes a board of the first `count` rows. */
 static void end_drawing(struct scanner *scanner, size_t count)
 {
     if (!count)

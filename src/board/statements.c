@@ -53,7 +53,7 @@ const char *statements_skip_space(const char *at)
         const char *end = at[0] == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
         if (end)
             at = end + 2;
-        else if (is_one_of(*at, "$#%") || (at[0] == '/' && at[1] == '/'))
+        else if (is_one_of(*at, "$#%`") || (at[0] == '/' && at[1] == '/'))
             at += strcspn(at, "\n");
         else
             return at;
@@ -127,7 +127,7 @@ static bool close_bracket(struct parser *parser, char closer)
 {
     const char *start = parser->at;
     if (take(parser, ';') && take_word(parser, "int") && take(parser, '(')) {
-        parser->at = skip_any(parser->at, "0123456789. ");
+        parser->at = skip_any(parser->at, DIGITS ". ");
         take(parser, ')');
     }
     if (take(parser, closer))

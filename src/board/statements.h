@@ -10,7 +10,7 @@
 bool statements_read(const char *name, const char *text, int diagonals, struct problem *problem,
                      bool *has_diagonals, struct error *error);
 
-/* Steps over blanks, newlines and comments. A comment that never ends is not stepped over. */
+/* Steps over blanks, newlines, comments that end, and the fences around a Markdown block. */
 const char *statements_skip_space(const char *at);
 
 /* Always false. The error names the file and the line of `text` that `at` is in. */

@@ -3,6 +3,8 @@
 #include "base/alloc.h"
 #include "board/construct.h"
 
+#include <inttypes.h>
+
 enum { MOST_VOTERS = 100, MOST_QUEENS = 100000, MOST_LINES = 100000, FEWEST_MATRIX_ROWS = 4 };
 
 struct vote {
@@ -15,11 +17,14 @@ struct survey {
     struct vote votes[MOST_VOTERS];
     size_t voters, queens, numeric, matrix_rows;
     char empty;
+    struct text first_fault;
 };
 
 static void take_vote(void *context, const struct entry *entry)
 {
     struct survey *survey = context;
+    if (entry->kind == ENTRY_UNREADABLE && !survey->first_fault.length)
+        text_printf(&survey->first_fault, "line %" PRIu64 ": %s", entry->line, entry->fault);
     if (entry->kind == ENTRY_UNREADABLE || survey->voters == MOST_VOTERS)
         return;
     int least = entry->count ? entry->columns[0] : 0, most = least;
@@ -95,5 +100,11 @@ bool survey_layout(struct source *source, int n, struct layout *layout, struct e
     scanner_free(&scanner);
     source_rewind(source);
     *layout = layout_of(&survey, n);
+    if (read && layout->n < 0)
+        read = FAIL(error, STATUS_USAGE, "%s has no board, so it gives no size; %s",
+                    source_name(source),
+                    survey.first_fault.length ? survey.first_fault.data
+                                              : "to judge an empty list, use -n N");
+    text_free(&survey.first_fault);
     return read;
 }

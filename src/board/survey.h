@@ -5,7 +5,8 @@
 
 #include "board/scanner.h"
 
-/* `n` is -1 where it is not given, and stays so if no board gives it. Rewinds the source. */
+/* `n` is -1 where it is not given, and then a list without boards is an error. Rewinds the source.
+ */
 bool survey_layout(struct source *source, int n, struct layout *layout, struct error *error);
 
 #endif

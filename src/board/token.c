@@ -91,7 +91,9 @@ void cells_append(struct cells *row, const struct cells *more)
         row->column = row->width + more->column;
     if (more->empty)
         row->empty = more->empty;
-    row->queens += more->queens;
     /* A row may go on over any number of lines. */
-    row->width = row->width < NUMBER_TOO_LARGE ? row->width + more->width : row->width;
+    if (row->width < NUMBER_TOO_LARGE) {
+        row->queens += more->queens;
+        row->width += more->width;
+    }
 }

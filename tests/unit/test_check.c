@@ -45,6 +45,7 @@ static const struct check_request any_size = {.n = -1};
 #define FIRST_DRAWN ".Q..\n...Q\nQ...\n..Q.\n"
 #define SECOND_DRAWN "..Q.\nQ...\n...Q\n.Q..\n"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): drawings are joined on purpose
 static const char *const both_solutions_of_four[] = {
     "[2, 4, 1, 3]\n[3, 1, 4, 2]",
     "[[1,3,0,2],[2,0,3,1]]",
@@ -57,6 +58,7 @@ static const char *const both_solutions_of_four[] = {
     "N = 4\nSolution 1: 1 3 0 2\nSolution 2: [2, 0, 3, 1]\nTotal: 2\nTime: 12:00:01\n",
     "Lösung 1\n1 3 0 2\nLösung 2\n2 0 3 1\n",
     "1. 1 3 0 2\n2) 2 0 3 1\n",
+    "1.000e+00 3.000e+00 0.000e+00 2.000e+00\n0.2E+1 0 30e-1 1\n",
     "1: 1 3 0 2\n2: 2 0 3 1\n",
     "- [1, 3, 0, 2]\n- 2 0 3 1\n",
     "# by hand\n1 3 0 2 # first\n// the other\n2 0 3 1\n",
@@ -68,9 +70,7 @@ static const char *const both_solutions_of_four[] = {
     "2413\nSolution 2: 3142\n",
     "[(0, 1), (1, 3), (2, 0), (3, 2)]\n(3,1) (2,3) (1,0) (0,2)\n",
     "A3 B1 C4 D2\nQa2, Qb4, Qc1, Qd3\n",
-    "１，３，０，２\n2\xc2\xa0"
-    "0\xa0"
-    "3 1\n\x1a",
+    "１，３，０，２\n2\302\2400\2403 1\n\032",
     FIRST_DRAWN SECOND_DRAWN,
     ".Q..\n\n...Q\nQ...\n..Q.\n"
     "-------\n" SECOND_DRAWN,
@@ -81,6 +81,7 @@ static const char *const both_solutions_of_four[] = {
     "[\n [\n \".Q..\",\n \"...Q\",\n \"Q...\",\n \"..Q.\"\n ]\n]\n..Q. Q... ...Q .Q..\n",
     "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0\n\n[[0,0,1,0],[1,0,0,0],[0,0,0,1],[0,1,0,0]]\n",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 START_TEST(lists_as_people_write_them)
 {
@@ -132,6 +133,7 @@ static const struct {
     {-1, 1, "1 3 0 2\nSegmentation fault\n", "line 2: 'Segmentation fault' is not a board"},
     {-1, 1, "Solution 1: 1 3 0 2\nSolution 2: 2\n", "it has 1 queen, not 4"},
     {-1, 1, "Solution 1: 1 3 0 2\nSolution 2: None\n", "line 2: 'Solution 2: None'"},
+    {-1, 2, "1 3 x 2", "line 1: '1 3 x 2' is not a board"},
     {-1, 2, "", "gives no size"},
     {-1, 2, "no solution\n", "gives no size"},
     {4, 2, "hello there\n", ":1: found text, but no board"},
@@ -147,11 +149,13 @@ START_TEST(verdicts_name_their_cause)
 END_TEST
 
 static const char *const broken_boards[] = {
-    "2 0 3",     "2",           "2 0 3 1 4",   "2 O 3 1",    "2 zero 3 1",
-    "2 0 3 l",   "2 0 NaN NaN", "NaN NaN 3 1", "2 ? 3 1",    "2-0-3-1",
-    "2x0x3x1",   "2 0.5 3 1",   "2 0 3 1 x",   "c1 a2 d3 b", "c1 a2 d3 four",
-    "..Q?",      "...",         "[2, 0, 3",    "2 0: 3 1",   "board 2 0 3 3",
-    "# 2 0 3 3", "2 0 3 1 5.",  "2→0→3→1",     "7.",
+    "2 0 3",         "2",           "2 0 3 1 4",       "2 O 3 1",
+    "2 zero 3 1",    "2 0 3 l",     "2 0 NaN NaN",     "NaN NaN 3 1",
+    "2 ? 3 1",       "2-0-3-1",     "2x0x3x1",         "2 0.5 3 1",
+    "2 0 3 1 x",     "c1 a2 d3 b",  "c1 a2 d3 four",   "..Q?",
+    "...",           "[2, 0, 3",    "2 0: 3 1",        "board 2 0 3 3",
+    "# 2 0 3 3",     "2 0 3 1 5.",  "2→0→3→1",         "7.",
+    "2 0 3 1.5e+00", "[2,0,3,1] 5", "[2,0,3,1], [two",
 };
 
 START_TEST(a_broken_board_is_never_passed_over)

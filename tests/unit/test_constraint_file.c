@@ -63,6 +63,7 @@ static const struct {
     {"letting n =  3\nletting init =  [[1, 2]]\n", -1, QUEEN},
     {"letting n = 2\nletting blocks = []\n", -1, "..\n..\n"},
     {"letting n = 0\nletting init = []\n", -1, ""},
+    {"```json\n{\"n\": 0.3e+01, \"init\": [[1, 2]]}\n```\n", -1, QUEEN},
     {DIAGONALS, 0, "...\n...\n...\n"},
     {DIAGONALS, 1, ".#.\n#..\n...\n"},
     {DIAGONALS, -1, ".#.\n#.#\n...\n"},
