@@ -17,12 +17,20 @@ struct layer {
     int rows_left;
 };
 
+/* Some lines, marked by the end bits of their fields, and room to list those bits. */
+struct marks {
+    union words ends;
+    uint64_t rests[PACKING_MAX_WORDS + 1];
+    uint16_t firsts[PACKING_MAX_WORDS + 1], list[2 * PACKING_MAX_SIZE];
+};
+
 struct narrow {
     struct packing packing;
     const struct free_board *board;
     struct layer *top, layers[PACKING_MAX_SIZE + 1];
     struct packed_bit tight[PACKING_MAX_WORDS * 64]; /* the tightest lines' squares, line by line */
     uint16_t *tight_on;                              /* by track */
+    struct marks marks;
     size_t work;
 };
 
@@ -88,21 +96,20 @@ static word_pair occupied(word_pair bits, word_pair ends)
     return (((bits & ~ends) + ~ends) | bits) & ends;
 }
 
-/* Lists the set bits in one loop. A loop for each word would end in a mispredicted branch. */
-static inline size_t list_bits(const union words *bits, size_t words, uint16_t *list)
+/* Lists the marks in one loop. A loop for each word would end in a mispredicted branch. */
+static inline size_t list_marks(struct marks *marks, size_t words)
 {
-    uint64_t rests[PACKING_MAX_WORDS + 1];
-    uint16_t firsts[PACKING_MAX_WORDS + 1];
+    uint64_t *rests = marks->rests;
     size_t used = 0, count = 0;
     for (size_t word = 0; word < words; word++) {
-        rests[used] = bits->word[word];
-        firsts[used] = (uint16_t)(64 * word);
-        used += bits->word[word] != 0;
+        uint64_t ends = rests[used] = marks->ends.word[word];
+        marks->firsts[used] = (uint16_t)(64 * word);
+        used += ends != 0;
     }
     rests[used] = 0;
     uint64_t rest = rests[0];
     for (size_t at = 0; at < used;) {
-        list[count++] = (uint16_t)(firsts[at] + lowest(rest));
+        marks->list[count++] = (uint16_t)(marks->firsts[at] + lowest(rest));
         rest &= rest - 1;
         uint64_t spent = !rest;
         rest |= rests[at + 1] & -spent;
@@ -118,23 +125,21 @@ static bool add_forced_queens(struct narrow *narrow)
     struct layer *top = narrow->top;
     size_t words = packing->words;
     for (;;) {
-        union words singles;
         word_pair empty = {0};
         narrow->work += WORD_WORK * words;
         for (size_t i = 0; i < words / 2; i++) {
             word_pair open = top->open.pair[i], less = open - packing->field_starts.pair[i];
             word_pair ends = packing->field_ends.pair[i];
             empty |= less & ~open & ends;
-            singles.pair[i] = top->free_ends.pair[i] & ~occupied(open & less, ends);
+            narrow->marks.ends.pair[i] = top->free_ends.pair[i] & ~occupied(open & less, ends);
         }
         if (empty[0] | empty[1])
             return false;
-        uint16_t ends[2 * PACKING_MAX_SIZE];
-        size_t count = list_bits(&singles, words, ends);
+        size_t count = list_marks(&narrow->marks, words);
         if (!count)
             return true;
         for (size_t i = 0; i < count; i++) {
-            size_t end = ends[i], word = end / 64;
+            size_t end = narrow->marks.list[i], word = end / 64;
             if (!(top->free_ends.word[word] >> end % 64 & 1))
                 continue;
             uint64_t open = top->open.word[word] & packing->field_ending_at[end];
@@ -145,12 +150,12 @@ static bool add_forced_queens(struct narrow *narrow)
     }
 }
 
-/* Takes a square from every line until some run out. Lists their ends, and returns their number. */
-static size_t find_tightest_lines(struct narrow *narrow, uint16_t *list, size_t *size)
+/* Takes a square from every line until some run out. Lists those, and returns their number. */
+static size_t find_tightest_lines(struct narrow *narrow, size_t *size)
 {
     const struct packing *packing = &narrow->packing;
     const struct layer *top = narrow->top;
-    union words rest, emptied;
+    union words rest, *emptied = &narrow->marks.ends;
     for (size_t i = 0; i < packing->words / 2; i++)
         rest.pair[i] = top->open.pair[i] & (top->open.pair[i] - packing->field_starts.pair[i]);
     for (*size = 2;; ++*size) {
@@ -159,10 +164,10 @@ static size_t find_tightest_lines(struct narrow *narrow, uint16_t *list, size_t 
         for (size_t i = 0; i < packing->words / 2; i++) {
             word_pair ends = packing->field_ends.pair[i];
             rest.pair[i] &= (rest.pair[i] | ends) - packing->field_starts.pair[i];
-            any |= emptied.pair[i] = top->free_ends.pair[i] & ~occupied(rest.pair[i], ends);
+            any |= emptied->pair[i] = top->free_ends.pair[i] & ~occupied(rest.pair[i], ends);
         }
         if (any[0] | any[1])
-            return list_bits(&emptied, packing->words, list);
+            return list_marks(&narrow->marks, packing->words);
     }
 }
 
@@ -192,8 +197,8 @@ static const struct packed_bit *heaviest_line(struct narrow *narrow, size_t line
 static void find_fork(struct narrow *narrow, struct fork *fork)
 {
     const struct packing *packing = &narrow->packing;
-    uint16_t ends[2 * PACKING_MAX_SIZE];
-    size_t size, lines = find_tightest_lines(narrow, ends, &size);
+    const uint16_t *ends = narrow->marks.list;
+    size_t size, lines = find_tightest_lines(narrow, &size);
     if (narrow->top->rows_left < LEAST_ROWS_TO_WEIGH)
         lines = 1;
     for (size_t line = 0; line < lines; line++) {
