@@ -28,14 +28,24 @@ static inline verdict and_meet(verdict so_far, lanes a, lanes b)
     return _mm256_min_epu32(so_far, (__m256i)(a & b));
 }
 
-static inline lanes ones_if_zero(lanes a)
+static inline verdict and_apart(verdict so_far, lanes a, lanes b)
 {
-    return (lanes)(a == 0);
+    return so_far & (__m256i)((a & b) == 0);
 }
 
 static inline unsigned bits_of(verdict chosen)
 {
-    return (unsigned)_mm256_movemask_ps((__m256)ones_if_zero((lanes)chosen)) ^ 0xff;
+    return (unsigned)_mm256_movemask_ps((__m256)((lanes)chosen == 0)) ^ 0xff;
+}
+
+static inline lanes but_not(lanes a, lanes b, lanes c)
+{
+    return a & ~(b | c);
+}
+
+static inline lanes narrowed(lanes a, lanes b)
+{
+    return a & (b | (lanes)(b == 0));
 }
 
 static inline lanes float_bits(lanes a)
@@ -43,10 +53,17 @@ static inline lanes float_bits(lanes a)
     return (lanes)_mm256_cvtepi32_ps((__m256i)a);
 }
 
-static inline void store_packed(uint32_t *to, unsigned bits, lanes a)
+static inline lanes pack(lanes a, unsigned bits)
 {
-    __m256i order = _mm256_load_si256((const __m256i *)packing[bits]);
-    _mm256_storeu_si256((__m256i *)to, _mm256_permutevar8x32_epi32((__m256i)a, order));
+    return (lanes)_mm256_permutevar8x32_epi32((__m256i)a, *(const __m256i *)packing[bits]);
+}
+
+/* Hides that the lanes are equal, or the compiler would shift by one count, which is slower. */
+static inline lanes spread(uint32_t word)
+{
+    lanes words = (lanes){0} + word;
+    __asm__("" : "+v"(words));
+    return words;
 }
 
 #include "kernel/backtrack_step.h"

@@ -16,14 +16,24 @@ static inline verdict and_meet(verdict so_far, lanes a, lanes b)
     return _mm512_mask_test_epi32_mask(so_far, (__m512i)a, (__m512i)b);
 }
 
+static inline verdict and_apart(verdict so_far, lanes a, lanes b)
+{
+    return _mm512_mask_testn_epi32_mask(so_far, (__m512i)a, (__m512i)b);
+}
+
 static inline unsigned bits_of(verdict chosen)
 {
     return chosen;
 }
 
-static inline lanes ones_if_zero(lanes a)
+static inline lanes but_not(lanes a, lanes b, lanes c)
 {
-    return (lanes)(a == 0);
+    return (lanes)_mm512_ternarylogic_epi32((__m512i)b, (__m512i)c, (__m512i)a, 0x02);
+}
+
+static inline lanes narrowed(lanes a, lanes b)
+{
+    return (lanes)_mm512_mask_and_epi32((__m512i)a, nonzero(b), (__m512i)a, (__m512i)b);
 }
 
 static inline lanes float_bits(lanes a)
@@ -31,11 +41,20 @@ static inline lanes float_bits(lanes a)
     return (lanes)_mm512_cvtepi32_ps((__m512i)a);
 }
 
-/* Packs in a register: straight to memory is very slow on Zen 4. Merging into `a` avoids a false
- * dependency that the zeroing form has there. */
-static inline void store_packed(uint32_t *to, unsigned bits, lanes a)
+/* Merges into `a`, because on AMD the zeroing form waits for the register that it overwrites. */
+static inline lanes pack(lanes a, unsigned bits)
 {
-    _mm512_storeu_si512(to, _mm512_mask_compress_epi32((__m512i)a, (__mmask16)bits, (__m512i)a));
+    return (lanes)_mm512_mask_compress_epi32((__m512i)a, (__mmask16)bits, (__m512i)a);
+}
+
+/* Hides that the lanes are equal, or the compiler would shift by one count, which is slower. */
+static inline lanes spread(uint32_t word)
+{
+    lanes words = (lanes){0} + word;
+#ifndef EMULATED_AVX512
+    __asm__("" : "+v"(words));
+#endif
+    return words;
 }
 
 #include "kernel/backtrack_step.h"

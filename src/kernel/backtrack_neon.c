@@ -23,14 +23,24 @@ static inline verdict and_meet(verdict so_far, lanes a, lanes b)
     return so_far & vtstq_u32(a, b);
 }
 
+static inline verdict and_apart(verdict so_far, lanes a, lanes b)
+{
+    return so_far & ~vtstq_u32(a, b);
+}
+
 static inline unsigned bits_of(verdict chosen)
 {
     return vaddvq_u32(chosen & (lanes){1, 2, 4, 8});
 }
 
-static inline lanes ones_if_zero(lanes a)
+static inline lanes but_not(lanes a, lanes b, lanes c)
 {
-    return vceqzq_u32(a);
+    return a & ~(b | c);
+}
+
+static inline lanes narrowed(lanes a, lanes b)
+{
+    return a & (b | vceqzq_u32(b));
 }
 
 static inline lanes float_bits(lanes a)
@@ -38,10 +48,15 @@ static inline lanes float_bits(lanes a)
     return vreinterpretq_u32_f32(vcvtq_f32_u32(a));
 }
 
-static inline void store_packed(uint32_t *to, unsigned bits, lanes a)
+static inline lanes pack(lanes a, unsigned bits)
 {
     uint8x16_t order = vreinterpretq_u8_u32(vld1q_u32(packing[bits]));
-    vst1q_u32(to, vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(a), order)));
+    return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(a), order));
+}
+
+static inline lanes spread(uint32_t word)
+{
+    return vdupq_n_u32(word);
 }
 
 #include "kernel/backtrack_step.h"

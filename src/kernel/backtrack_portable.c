@@ -1,42 +1,64 @@
-/* The backtracking step in plain C, one board at a time. */
+/* The backtracking step on 4 boards at a time, for any CPU: the compiler turns these vectors into
+ * whatever instructions it has, scalar ones if need be. */
 #include <stdint.h>
-#include <string.h>
 
-enum { LANES = 1 };
-typedef uint32_t lanes;
-typedef unsigned verdict;
+enum { LANES = 4 };
+typedef uint32_t lanes __attribute__((vector_size(4 * LANES)));
+typedef int32_t signed_lanes __attribute__((vector_size(4 * LANES)));
+typedef float float_lanes __attribute__((vector_size(4 * LANES)));
+typedef signed_lanes verdict; /* yes is 0, and no is all ones */
 
-static inline verdict nonzero(lanes a)
+/* For each choice of lanes, their numbers in rising order. */
+static const uint8_t packing[1 << LANES][LANES] = {
+    {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+    {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3},
+};
+
+static inline lanes spread(uint32_t word)
 {
-    return a != 0;
+    return (lanes){word, word, word, word};
 }
 
-static inline verdict and_meet(verdict so_far, lanes a, lanes b)
+static inline lanes but_not(lanes a, lanes b, lanes c)
 {
-    return so_far & nonzero(a & b);
+    return a & ~(b | c);
 }
 
-static inline unsigned bits_of(verdict chosen)
+static inline lanes narrowed(lanes a, lanes b)
 {
-    return chosen;
-}
-
-static inline lanes ones_if_zero(lanes a)
-{
-    return -(lanes)(a == 0);
+    return a & (b | (lanes)(b == 0));
 }
 
 static inline lanes float_bits(lanes a)
 {
-    float value = (float)a;
-    memcpy(&a, &value, sizeof a);
-    return a;
+    return (lanes) __builtin_convertvector((signed_lanes)a, float_lanes);
 }
 
-static inline void store_packed(uint32_t *to, unsigned bits, lanes a)
+static inline verdict nonzero(lanes a)
 {
-    (void)bits;
-    *to = a;
+    return a == 0;
+}
+
+static inline verdict and_meet(verdict so_far, lanes a, lanes b)
+{
+    return so_far | ((a & b) == 0);
+}
+
+static inline verdict and_apart(verdict so_far, lanes a, lanes b)
+{
+    return so_far | ((a & b) != 0);
+}
+
+static inline unsigned bits_of(verdict chosen)
+{
+    verdict bits = ~chosen & (verdict){1, 2, 4, 8};
+    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+}
+
+static inline lanes pack(lanes a, unsigned bits)
+{
+    const uint8_t *order = packing[bits];
+    return (lanes){a[order[0]], a[order[1]], a[order[2]], a[order[3]]};
 }
 
 #include "kernel/backtrack_step.h"

@@ -1,14 +1,17 @@
 /* One step of the search, written once for every instruction set. No branch depends on a board.
  * The file that includes this one defines:
  *
- *   LANES, lanes          that many 32-bit words, on which C's operators work lane by lane
- *   verdict               a yes or no for each lane
- *   nonzero(a)            yes where a is not 0
- *   and_meet(v, a, b)     yes where v is yes and a shares a bit with b
- *   bits_of(v)            a bit for each yes
- *   ones_if_zero(a)       all ones where a is 0, and 0 elsewhere
- *   float_bits(a)         the bits of (float)(int32_t)a
- *   store_packed(to, bits, a)   the chosen lanes, side by side; may write LANES words */
+ *   LANES, lanes         that many 32-bit words, on which C's operators work lane by lane
+ *   spread(word)         that word in every lane
+ *   but_not(a, b, c)     a & ~(b | c)
+ *   narrowed(a, b)       a & b, but a where b is 0
+ *   float_bits(a)        the bits of a as a float, with either sign
+ *   verdict              a yes or no for each lane
+ *   nonzero(a)           yes where a is not 0
+ *   and_meet(v, a, b)    yes where v is yes and a shares a bit with b
+ *   and_apart(v, a, b)   yes where v is yes and a shares no bit with b
+ *   bits_of(v)           a bit for each yes
+ *   pack(a, bits)        the lanes with those bits first, then anything */
 #ifndef KERNEL_BACKTRACK_STEP_H
 #define KERNEL_BACKTRACK_STEP_H
 
@@ -18,30 +21,37 @@
 
 /* Each use gets a copy with its constant arguments folded in. */
 #define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 8")
 
-INLINE lanes spread(uint32_t word)
-{
-    return (lanes){0} + word;
-}
+/* Clang does better by itself. */
+#ifdef __clang__
+#define UNROLLED
+#else
+#define UNROLLED _Pragma("GCC unroll 8")
+#endif
 
 INLINE lanes lowest_bit(lanes words)
 {
     return words & -words;
 }
 
+/* The CPUs with four lanes count bits slowly, so they read a table of 16 digits. */
 INLINE size_t count_bits(unsigned bits)
 {
-    return LANES == 1 ? bits : (size_t)__builtin_popcount(bits);
+    return LANES == 4 ? UINT64_C(0x4332322132212110) >> 4 * bits & 15
+                      : (size_t)__builtin_popcount(bits);
 }
 
 INLINE size_t push(struct backtrack_level *level, size_t height, verdict chosen, const lanes *board,
                    int words)
 {
     unsigned bits = bits_of(chosen);
+    lanes packed[WORDS_TO_LIST];
     UNROLLED
     for (int word = 0; word < words; word++)
-        store_packed(&level->stack[word][height], bits, board[word]);
+        packed[word] = pack(board[word], bits);
+    UNROLLED
+    for (int word = 0; word < words; word++)
+        memcpy(&level->stack[word][height], &packed[word], sizeof(lanes));
     return height + count_bits(bits);
 }
 
@@ -71,8 +81,8 @@ INLINE lanes unattacked(const lanes *board, const struct view *view, bool above)
 {
     lanes rising = board[WORD_RISING], falling = board[WORD_FALLING];
     if (above)
-        return view->open & ~(rising >> view->rising_shift | falling << view->falling_shift);
-    return view->open & ~(rising << view->rising_shift | falling >> view->falling_shift);
+        return but_not(view->open, rising >> view->rising_shift, falling << view->falling_shift);
+    return but_not(view->open, rising << view->rising_shift, falling >> view->falling_shift);
 }
 
 /* Sets the squares to try in the next row. A board survives if every later row has an open square
@@ -88,16 +98,14 @@ INLINE verdict look_ahead(lanes *board, const struct view *views, enum backtrack
         alive = and_meet(alive, open, columns);
         unreached &= ~open;
     }
-    lanes choice =
-        (unreached | ones_if_zero(unreached)) & ones_if_zero(unreached & (unreached - 1));
-    lanes open = unattacked(board, &views[0], false) & columns;
-    board[WORD_UNTRIED] = open & choice;
-    return and_meet(alive, open, choice);
+    lanes untried = narrowed(unattacked(board, &views[0], false) & columns, unreached);
+    board[WORD_UNTRIED] = untried;
+    return and_meet(and_apart(alive, unreached, unreached - 1), untried, untried);
 }
 
-INLINE lanes diagonal_attack(lanes queen, lanes distance)
+INLINE lanes off_diagonals(lanes open, lanes queen, lanes distance)
 {
-    return queen << distance | queen >> distance;
+    return but_not(open, queen << distance, queen >> distance);
 }
 
 /* Three rows and three columns are left: tries all six ways. `gaps` are the distances from the
@@ -116,8 +124,8 @@ INLINE size_t count_tail(const lanes *board, const struct view *views, bool abov
     UNROLLED
     for (int i = 0; i < BACKTRACK_TAIL_ROWS; i++) {
         lanes low = column[i == 0], high = column[i == 2 ? 1 : 2];
-        lanes first = open[0] & ~diagonal_attack(column[i], gaps[0]);
-        lanes third = open[2] & ~diagonal_attack(column[i], gaps[1]);
+        lanes first = off_diagonals(open[0], column[i], gaps[0]);
+        lanes third = off_diagonals(open[2], column[i], gaps[1]);
         verdict fits = and_meet(nonzero(low << gaps[2] ^ high), open[1], column[i]);
         found += count_bits(bits_of(and_meet(and_meet(fits, first, low), third, high)));
         found += count_bits(bits_of(and_meet(and_meet(fits, first, high), third, low)));
@@ -158,6 +166,9 @@ INLINE void step_with(struct backtrack *search, enum backtrack_mode mode, int la
     /* Lanes past the end get a board with nothing to try and no free column. */
     for (int word = 0; word < words; word++)
         memset(&here->stack[word][end], 0, sizeof(lanes));
+    /* Survivors are pushed one turn late, so the CPU has other work while their verdict is due. */
+    lanes child[WORDS_TO_LIST] = {0};
+    verdict alive = nonzero(spread(0));
     for (size_t at = kept; at < end; at += LANES) {
         lanes board[WORDS_TO_LIST];
         UNROLLED
@@ -174,14 +185,20 @@ INLINE void step_with(struct backtrack *search, enum backtrack_mode mode, int la
             found += count_tail(board, views, top_last, gaps);
             continue;
         }
-        verdict alive = look_ahead(board, views, mode, later_rows);
+        verdict survives = look_ahead(board, views, mode, later_rows);
         board[WORD_RISING] <<= views[0].rising_shift;
         if (!top_last)
             board[WORD_FALLING] >>= views[0].falling_shift;
         if (mode == BACKTRACK_LIST)
             extend_path(board, queen);
-        pushed = push(next, pushed, alive, board, words);
+        pushed = push(next, pushed, alive, child, words);
+        alive = survives;
+        UNROLLED
+        for (int word = 0; word < words; word++)
+            child[word] = board[word];
     }
+    if (!at_tail)
+        pushed = push(next, pushed, alive, child, words);
     here->height = kept;
     next->height = pushed;
     search->found += found;
