@@ -1,0 +1,68 @@
+/* Knows which positions of a selection are waiting, out or done, and decides who gets what.
+ * A pure state machine: events and the time go in, decisions come out. */
+#ifndef LEDGER_LEDGER_H
+#define LEDGER_LEDGER_H
+
+#include "ledger/selection.h"
+
+/* A worker that holds tasks and says nothing for this long is lost, until it speaks again. */
+enum { LEDGER_SILENCE_SECONDS = 10 };
+
+/* What the pointers point to must outlive the ledger. */
+struct ledger_setup {
+    const struct selection *selection;
+    enum schedule schedule;
+    int workers;
+    const char *const *hosts; /* by worker */
+    bool reissue;             /* overdue tasks go to a second worker */
+};
+
+struct batch {
+    size_t size;
+    const uint64_t *positions; /* valid until the next deal */
+    const char *avoid_kernel;  /* or NULL */
+};
+
+struct reply {
+    uint64_t position, count;
+    double seconds;
+};
+
+enum reply_kind {
+    REPLY_FIRST,
+    REPLY_AGREES,
+    REPLY_DIFFERS,
+    REPLY_IGNORED, /* the worker does not hold that position, or no longer */
+};
+
+struct first_reply {
+    int worker;
+    uint64_t count;
+};
+
+struct ledger;
+struct ledger *ledger_new(const struct ledger_setup *setup);
+void ledger_free(struct ledger *ledger);
+
+/* The work that a batch should hold. It grows with the workers, which bounds the master's load. */
+double ledger_batch_seconds(int workers);
+
+/* False if the worker has enough, or there is nothing for it now. A worker solves what it is dealt
+ * in order. Worth asking after each of its replies, and for every worker after a review. */
+bool ledger_deal(struct ledger *ledger, int worker, double now, struct batch *batch);
+
+/* Any sign of life. */
+void ledger_hear(struct ledger *ledger, int worker, double now);
+
+/* `first` is set unless the reply is ignored. */
+enum reply_kind ledger_accept(struct ledger *ledger, int worker, const struct reply *reply,
+                              double now, struct first_reply *first);
+
+/* Finds silent workers and overdue tasks. To be called a few times in a batch's time. */
+void ledger_review(struct ledger *ledger, double now);
+
+void ledger_give_up_on(struct ledger *ledger, int worker);
+bool ledger_is_lost(const struct ledger *ledger, int worker);
+bool ledger_is_complete(const struct ledger *ledger);
+
+#endif
