@@ -2,17 +2,9 @@
 #ifndef CLUSTER_ACTIVITY_H
 #define CLUSTER_ACTIVITY_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "cluster/member.h"
 
 enum { ACTIVITY_SLOTS = 512, ACTIVITY_TIME_CLASSES = 96 };
-
-/* What a rank says of itself. */
-struct member {
-    char host[256], cpu[64];
-    char kernel[16]; /* of the latest job */
-    bool lost;       /* it has stopped answering */
-};
 
 struct rank_activity {
     uint64_t tasks;

@@ -1,0 +1,159 @@
+#include "cluster/cluster.h"
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "base/stop.h"
+#include "cluster/message.h"
+#include "cluster/transport.h"
+#include "kernel/kernel.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SHUTDOWN_SECONDS = 120 };
+static const double PATIENCE_SECONDS = 5, HURRIED_PATIENCE_SECONDS = 1.5;
+
+static void take_report(struct cluster *cluster, struct packet *packet)
+{
+    struct report report = message_report(packet);
+    struct member *member = &cluster->members[packet->from];
+    member->peak_memory = MAX(member->peak_memory, report.peak_memory);
+    cluster_set_lost(cluster, packet->from, false);
+    if (report.signal)
+        stop_pass_on(report.signal);
+    if (report.ends_job && report.head.job == cluster->job && cluster->awaited[packet->from]) {
+        cluster->awaited[packet->from] = false;
+        cluster->awaited_count--;
+    }
+    if (cluster->listener.on_report)
+        cluster->listener.on_report(cluster->listener.context, packet);
+    else
+        packet_release(packet);
+}
+
+static void attend(void *context)
+{
+    struct cluster *cluster = context;
+    /* Bounded, so that a steady stream of reports cannot put off a save or a stop. */
+    struct packet *packet;
+    for (int left = 2 * cluster->ranks + 16; left && (packet = transport_receive()); left--)
+        if (message_head_of(packet).kind == MESSAGE_REPORT)
+            take_report(cluster, packet);
+        else
+            worker_receive(cluster->own_worker, packet);
+    if (cluster->listener.on_quiet)
+        cluster->listener.on_quiet(cluster->listener.context);
+}
+
+struct cluster *cluster_assemble(void)
+{
+    struct member self;
+    member_describe_self(&self);
+    if (transport_rank() != 0) {
+        transport_gather(&self, sizeof self, NULL);
+        worker_serve();
+        transport_end();
+        exit(STATUS_OK);
+    }
+    struct cluster *cluster = alloc_zeroed(1, sizeof *cluster);
+    cluster->ranks = transport_ranks();
+    cluster->members = alloc_zeroed((size_t)cluster->ranks, sizeof self);
+    cluster->awaited = alloc_zeroed((size_t)cluster->ranks, sizeof *cluster->awaited);
+    cluster->own_worker = worker_new(attend, cluster);
+    transport_gather(&self, sizeof self, cluster->members);
+    return cluster;
+}
+
+void cluster_stop_rank(struct cluster *cluster, int rank)
+{
+    transport_send(rank, message_of_number(MESSAGE_STOP, cluster->job, 0));
+    if (!cluster->members[rank].lost && !cluster->awaited[rank]) {
+        cluster->awaited[rank] = true;
+        cluster->awaited_count++;
+    }
+}
+
+void cluster_await_stops(struct cluster *cluster)
+{
+    /* Time in which this rank was itself held up does not count against the others. */
+    for (double waited = 0, before = clock_now(); cluster->awaited_count;) {
+        worker_step(cluster->own_worker);
+        double now = clock_now();
+        waited += fmin(now - before, 0.1);
+        before = now;
+        if (waited > (stop_requested() ? HURRIED_PATIENCE_SECONDS : PATIENCE_SECONDS))
+            break;
+    }
+    for (int rank = 0; rank < cluster->ranks; rank++) {
+        if (cluster->awaited[rank])
+            cluster_set_lost(cluster, rank, true);
+        cluster->awaited[rank] = false;
+    }
+    cluster->awaited_count = 0;
+}
+
+void cluster_dismiss(struct cluster *cluster, enum status status)
+{
+    /* A roll call, because one frozen rank would make the shutdown of MPI wait for ever. */
+    cluster->job++;
+    for (int rank = 1; rank < cluster->ranks; rank++)
+        cluster_stop_rank(cluster, rank);
+    cluster_await_stops(cluster);
+    stop_exit_within(SHUTDOWN_SECONDS, status);
+    for (int rank = 1; rank < cluster->ranks; rank++)
+        if (cluster->members[rank].lost)
+            transport_abort(status);
+    for (int rank = 1; rank < cluster->ranks; rank++)
+        transport_send(rank, message_of_number(MESSAGE_EXIT, cluster->job, 0));
+    transport_end();
+    worker_free(cluster->own_worker);
+    free(cluster->awaited);
+    free(cluster->members);
+    free(cluster);
+}
+
+void cluster_set_lost(struct cluster *cluster, int rank, bool lost)
+{
+    struct member *member = &cluster->members[rank];
+    if (member->lost != lost)
+        note("rank %d on %s %s", rank, member->host,
+             lost ? "has stopped answering" : "is answering again");
+    member->lost = lost;
+}
+
+bool cluster_check_kernel(const struct cluster *cluster, const char *name, struct error *error)
+{
+    if (strcmp(name, "auto") == 0)
+        return true;
+    unsigned index = 0;
+    while (kernels[index].name && strcmp(kernels[index].name, name) != 0)
+        index++;
+    for (int rank = 0; rank < cluster->ranks; rank++) {
+        const struct member *member = &cluster->members[rank];
+        if (!(member->kernels >> index & 1))
+            return FAIL(error, STATUS_USAGE,
+                        "the CPU of rank %d on %s cannot run the %s kernel%s; --kernel auto picks "
+                        "one that it can",
+                        rank, member->host, name,
+                        kernels[index].name ? "" : ", which is not in this build");
+    }
+    return true;
+}
+
+void cluster_warn_if_crowded(const struct cluster *cluster)
+{
+    for (int rank = 0; rank < cluster->ranks; rank++) {
+        const struct member *member = &cluster->members[rank];
+        if (rank && strcmp(member->host, member[-1].host) == 0)
+            continue;
+        int sharing = 0;
+        for (int other = 0; other < cluster->ranks; other++)
+            sharing += strcmp(member->host, cluster->members[other].host) == 0;
+        if (sharing > member->cores) {
+            note("warning: %d ranks outnumber the %d cores of %s, so the times mean little",
+                 sharing, member->cores, member->host);
+            return;
+        }
+    }
+}

@@ -1,0 +1,48 @@
+/* Rank 0's view of the ranks of a launch, from the first job to the last. */
+#ifndef CLUSTER_CLUSTER_H
+#define CLUSTER_CLUSTER_H
+
+#include "cluster/member.h"
+#include "cluster/worker.h"
+
+/* Whoever is running a job. */
+struct listener {
+    void (*on_report)(void *context, struct packet *report); /* takes over the hold on it */
+    void (*on_quiet)(void *context);                         /* all reports have been handed over */
+    void *context;
+};
+
+struct cluster {
+    int ranks;
+    struct member *members;
+    struct worker *own_worker;
+    uint32_t job; /* the number of the latest */
+    struct listener listener;
+    bool *awaited; /* by rank: it has been told to stop, and has not said that it did */
+    int awaited_count;
+};
+
+/* Every rank calls this once the transport has started. It returns on rank 0 only: the others
+ * work until they are dismissed, and exit. */
+struct cluster *cluster_assemble(void);
+
+/* Dismisses the workers and ends the transport. Aborts with the status if a rank does not answer.
+ */
+void cluster_dismiss(struct cluster *cluster, enum status status);
+
+/* Tells a rank to drop the latest job. */
+void cluster_stop_rank(struct cluster *cluster, int rank);
+
+/* Waits until those ranks have done so, and gives up on any that stay silent. */
+void cluster_await_stops(struct cluster *cluster);
+
+/* Names the rank on stderr when this is news. */
+void cluster_set_lost(struct cluster *cluster, int rank, bool lost);
+
+/* Fails unless every rank can run the kernel. */
+bool cluster_check_kernel(const struct cluster *cluster, const char *name, struct error *error);
+
+/* Warns that times mean little if a host has more ranks than cores. */
+void cluster_warn_if_crowded(const struct cluster *cluster);
+
+#endif

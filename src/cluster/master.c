@@ -1,0 +1,239 @@
+#include "cluster/master.h"
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "base/stop.h"
+#include "cluster/collator.h"
+#include "cluster/transport.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALL_WINDOWS = 64 << 20, SMALLEST_WINDOW = 16 << 10, LARGEST_WINDOW = 16 << 20 };
+
+struct seat {
+    bool briefed;
+    double briefed_at;
+};
+
+struct master {
+    struct cluster *cluster;
+    const struct job *job;
+    struct activity *activity;
+    struct ledger *ledger;
+    struct collator *collator;
+    struct packet *briefing;
+    struct seat *seats; /* by rank */
+    double start, seconds;
+    double ledger_time, next_review;
+    bool ended, ended_by_caller;
+};
+
+/* The ledger's clock skips long pauses, such as a suspended job or a stalled file server: the
+ * silence of the workers then says nothing about them. */
+static void read_clock(struct master *master)
+{
+    double seconds = clock_now() - master->start;
+    master->ledger_time += fmin(seconds - master->seconds, 1);
+    master->seconds = seconds;
+}
+
+static bool deal(struct master *master, int rank)
+{
+    const struct job *job = master->job;
+    struct batch batch;
+    if (master->ended || !ledger_deal(master->ledger, rank, master->ledger_time, &batch))
+        return false;
+    if (!master->seats[rank].briefed) {
+        master->seats[rank] = (struct seat){true, clock_now() - master->start};
+        transport_send(rank, packet_share(master->briefing));
+    }
+    struct packet *packet = message_of_batch(master->cluster->job, batch.avoid_kernel);
+    for (size_t i = 0; i < batch.size; i++) {
+        struct task task;
+        job->plan->method->seek(job->splitter, selection_task(job->selection, batch.positions[i]),
+                                &task);
+        message_add_task(packet, batch.positions[i], &task);
+    }
+    transport_send(rank, packet);
+    if (master->collator)
+        collator_expect_batch(master->collator, rank);
+    return true;
+}
+
+static void end_job(struct master *master)
+{
+    if (master->ended)
+        return;
+    master->ended = true;
+    activity_end(master->activity, clock_now() - master->start);
+    for (int rank = 0; rank < master->job->ranks; rank++)
+        if (master->seats[rank].briefed)
+            cluster_stop_rank(master->cluster, rank);
+}
+
+static void end_unless(struct master *master, bool caller_goes_on)
+{
+    if (caller_goes_on)
+        return;
+    master->ended_by_caller = true;
+    end_job(master);
+}
+
+static void take_answers(struct master *master, const struct packet *packet,
+                         const struct report *report)
+{
+    const struct job *job = master->job;
+    struct member *member = &master->cluster->members[packet->from];
+    for (uint64_t i = 0; i < report->solved; i++) {
+        struct solved_task solved = message_solved_task(packet, i);
+        struct job_answer answer = {
+            .position = solved.reply.position,
+            .answer = {selection_task(job->selection, solved.reply.position), solved.reply.count,
+                       member->host, member->kernel, solved.reply.seconds},
+            .sample = solved.sample,
+            .rank = packet->from,
+        };
+        answer.kind = ledger_accept(master->ledger, packet->from, &solved.reply,
+                                    master->ledger_time, &answer.first);
+        if (answer.kind == REPLY_FIRST)
+            activity_add_task(master->activity, packet->from, solved.reply.seconds);
+        if (answer.kind != REPLY_IGNORED && job->on_answer)
+            end_unless(master, job->on_answer(job->context, &answer));
+    }
+}
+
+static void deliver_boards(struct master *master, struct packet *packet)
+{
+    const struct job *job = master->job;
+    struct report report = message_report(packet);
+    if (report.boards && !master->ended_by_caller)
+        end_unless(master, job->on_boards(job->context, message_records(packet), report.boards));
+    if (!master->ended)
+        transport_send(packet->from,
+                       message_of_number(MESSAGE_CREDIT, report.head.job, packet->body.length));
+    packet_release(packet);
+}
+
+static void take_boards(struct master *master, struct packet *packet)
+{
+    if (!master->collator) {
+        deliver_boards(master, packet);
+        return;
+    }
+    collator_add(master->collator, packet);
+    for (struct packet *next; (next = collator_next(master->collator));)
+        deliver_boards(master, next);
+}
+
+static void record_work(struct master *master, int rank, const struct report *report)
+{
+    /* What a rank does after the end, until it hears of it, is not part of the run. */
+    double offset = master->seats[rank].briefed_at, span = report->to - report->from;
+    double end = master->ended ? master->activity->seconds : master->seconds;
+    double from = offset + report->from, to = fmin(end, offset + report->to);
+    if (to > from)
+        activity_add_work(master->activity, rank, from, to, report->busy * (to - from) / span);
+    memcpy(master->cluster->members[rank].kernel, report->kernel, sizeof report->kernel);
+}
+
+static void on_report(void *context, struct packet *packet)
+{
+    struct master *master = context;
+    struct report report = message_report(packet);
+    int rank = packet->from;
+    if (rank < master->job->ranks) {
+        read_clock(master);
+        ledger_hear(master->ledger, rank, master->ledger_time);
+    }
+    if (report.head.job != master->cluster->job || report.ends_job) {
+        packet_release(packet);
+        return;
+    }
+    record_work(master, rank, &report);
+    take_answers(master, packet, &report);
+    while (deal(master, rank))
+        continue;
+    if (master->job->orders.work == WORK_LIST && report_has_news(&report))
+        take_boards(master, packet);
+    else
+        packet_release(packet);
+}
+
+static void review(struct master *master)
+{
+    const struct job *job = master->job;
+    ledger_review(master->ledger, master->ledger_time);
+    /* Every rank gets one batch before any gets a second. */
+    for (bool dealt = true; dealt;) {
+        dealt = false;
+        for (int rank = 0; rank < job->ranks; rank++)
+            dealt |= deal(master, rank);
+    }
+    for (int rank = 0; rank < job->ranks; rank++)
+        cluster_set_lost(master->cluster, rank, ledger_is_lost(master->ledger, rank));
+    master->next_review = master->ledger_time + fmin(0.1, ledger_batch_seconds(job->ranks) / 2);
+}
+
+static void on_quiet(void *context)
+{
+    struct master *master = context;
+    const struct job *job = master->job;
+    read_clock(master);
+    if (ledger_is_complete(master->ledger) || stop_requested())
+        end_job(master);
+    if (master->ledger_time < master->next_review && !master->ended)
+        return;
+    if (!master->ended)
+        review(master);
+    if (job->on_tick)
+        end_unless(master, job->on_tick(job->context, master->seconds));
+}
+
+static struct pace pace_for(int ranks)
+{
+    return (struct pace){
+        .report_seconds = fmin(2, 1.5 * ledger_batch_seconds(ranks)),
+        .window = (size_t)MAX(SMALLEST_WINDOW, MIN(LARGEST_WINDOW, ALL_WINDOWS / ranks)),
+    };
+}
+
+bool master_run(struct cluster *cluster, const struct job *job, struct activity *activity)
+{
+    const char **hosts = alloc_zeroed((size_t)job->ranks, sizeof *hosts);
+    for (int rank = 0; rank < job->ranks; rank++)
+        hosts[rank] = cluster->members[rank].host;
+    struct ledger_setup setup = {job->selection, job->schedule, job->ranks, hosts, job->reissue};
+    struct master master = {
+        .cluster = cluster,
+        .job = job,
+        .activity = activity,
+        .ledger = ledger_new(&setup),
+        .collator = job->ordered ? collator_new(job->ranks) : NULL,
+        .briefing = message_of_job(++cluster->job, job->plan, &job->orders, pace_for(job->ranks)),
+        .seats = alloc_zeroed((size_t)job->ranks, sizeof *master.seats),
+        .start = clock_now(),
+    };
+    activity_init(activity, job->ranks, cluster->members);
+    for (int rank = 0; rank < job->ranks; rank++) {
+        if (cluster->members[rank].lost)
+            ledger_give_up_on(master.ledger, rank);
+        if (strcmp(job->orders.kernel, "auto") != 0)
+            memcpy(cluster->members[rank].kernel, job->orders.kernel, sizeof job->orders.kernel);
+    }
+
+    cluster->listener = (struct listener){on_report, on_quiet, &master};
+    while (!master.ended)
+        worker_step(cluster->own_worker);
+    cluster_await_stops(cluster);
+    cluster->listener = (struct listener){0};
+
+    bool complete = ledger_is_complete(master.ledger);
+    ledger_free(master.ledger);
+    collator_free(master.collator);
+    packet_release(master.briefing);
+    free(master.seats);
+    free(hosts);
+    return complete;
+}

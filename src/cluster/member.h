@@ -1,0 +1,22 @@
+/* What a rank says of itself. */
+#ifndef CLUSTER_MEMBER_H
+#define CLUSTER_MEMBER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { KERNEL_NAME_SIZE = 16 };
+
+struct member {
+    char host[256], cpu[64];
+    char kernel[KERNEL_NAME_SIZE]; /* of the latest job; before that, its fastest */
+    uint32_t kernels;              /* bit i is set if kernels[i] runs there */
+    int cores;                     /* of its host */
+    uint64_t peak_memory;          /* resident bytes */
+    bool lost;                     /* it has stopped answering */
+};
+
+void member_describe_self(struct member *member);
+uint64_t member_own_peak_memory(void);
+
+#endif

@@ -1,0 +1,140 @@
+#include "cluster/message.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct number_message {
+    struct message_head head;
+    uint64_t number;
+};
+
+/* Followed by the constraints as text. */
+struct job_message {
+    struct message_head head;
+    struct orders orders;
+    struct pace pace;
+    char method[32];
+    int n, depth;
+    bool symmetry;
+    uint64_t tasks;
+};
+
+/* Followed by each task's position, size and data. */
+struct batch_message {
+    struct message_head head;
+    char avoid_kernel[KERNEL_NAME_SIZE];
+};
+
+struct message_head message_head_of(const struct packet *packet)
+{
+    return *(const struct message_head *)packet->body.data;
+}
+
+struct packet *message_of_number(enum message_kind kind, uint32_t job, uint64_t number)
+{
+    struct number_message message = {{kind, job}, number};
+    return packet_new(&message, sizeof message);
+}
+
+uint64_t message_number(const struct packet *packet)
+{
+    return ((const struct number_message *)packet->body.data)->number;
+}
+
+struct packet *message_of_job(uint32_t job, const struct plan *plan, const struct orders *orders,
+                              struct pace pace)
+{
+    struct job_message message = {
+        .head = {MESSAGE_JOB, job},
+        .orders = *orders,
+        .pace = pace,
+        .n = plan->problem->n,
+        .depth = plan->depth,
+        .symmetry = plan->symmetry,
+        .tasks = plan->tasks,
+    };
+    snprintf(message.method, sizeof message.method, "%s", plan->method->name);
+    struct packet *packet = packet_new(&message, sizeof message);
+    problem_write_constraints(plan->problem, &packet->body);
+    return packet;
+}
+
+void message_read_job(const struct packet *packet, struct assignment *assignment)
+{
+    const struct job_message *message = (const struct job_message *)packet->body.data;
+    *assignment = (struct assignment){
+        .orders = message->orders,
+        .pace = message->pace,
+        .problem = {.n = message->n},
+        .plan = {.problem = &assignment->problem,
+                 .method = method_named(message->method),
+                 .symmetry = message->symmetry,
+                 .depth = message->depth,
+                 .tasks = message->tasks},
+    };
+    problem_read_constraints(&assignment->problem, packet->body.data + sizeof *message);
+}
+
+struct packet *message_of_batch(uint32_t job, const char *avoid_kernel)
+{
+    struct batch_message message = {.head = {MESSAGE_BATCH, job}};
+    if (avoid_kernel)
+        snprintf(message.avoid_kernel, sizeof message.avoid_kernel, "%s", avoid_kernel);
+    return packet_new(&message, sizeof message);
+}
+
+void message_add_task(struct packet *batch, uint64_t position, const struct task *task)
+{
+    text_add(&batch->body, &position, sizeof position);
+    text_add(&batch->body, task, offsetof(struct task, data) + task->size);
+}
+
+const char *message_avoided_kernel(const struct packet *batch)
+{
+    return ((const struct batch_message *)batch->body.data)->avoid_kernel;
+}
+
+bool message_next_task(const struct packet *batch, size_t *offset, uint64_t *position,
+                       struct task *task)
+{
+    const char *at = batch->body.data + sizeof(struct batch_message) + *offset;
+    if (at == batch->body.data + batch->body.length)
+        return false;
+    memcpy(position, at, sizeof *position);
+    at += sizeof *position;
+    size_t size = offsetof(struct task, data) + (uint8_t)*at;
+    memcpy(task, at, size);
+    *offset += sizeof *position + size;
+    return true;
+}
+
+struct packet *message_begin_report(void)
+{
+    return packet_new(&(struct report){0}, sizeof(struct report));
+}
+
+void message_seal_report(struct packet *packet, const struct report *report,
+                         const struct solved_task *solved)
+{
+    memcpy(packet->body.data, report, sizeof *report);
+    text_add(&packet->body, solved, report->solved * sizeof *solved);
+}
+
+struct report message_report(const struct packet *packet)
+{
+    return *(const struct report *)packet->body.data;
+}
+
+const char *message_records(const struct packet *packet)
+{
+    return packet->body.data + sizeof(struct report);
+}
+
+struct solved_task message_solved_task(const struct packet *packet, uint64_t index)
+{
+    struct solved_task solved;
+    uint64_t from_end = ((const struct report *)packet->body.data)->solved - index;
+    memcpy(&solved, packet->body.data + packet->body.length - from_end * sizeof solved,
+           sizeof solved);
+    return solved;
+}

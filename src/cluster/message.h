@@ -1,0 +1,102 @@
+/* What master and workers say to each other. All ranks run one build, so structs travel as bytes.
+ */
+#ifndef CLUSTER_MESSAGE_H
+#define CLUSTER_MESSAGE_H
+
+#include "board/format.h"
+#include "cluster/member.h"
+#include "cluster/packet.h"
+#include "ledger/ledger.h"
+
+enum message_kind {
+    MESSAGE_JOB,    /* comes before a worker's first batch */
+    MESSAGE_BATCH,  /* tasks to solve, in order */
+    MESSAGE_CREDIT, /* the master has written out so many bytes of the worker's reports */
+    MESSAGE_STOP,   /* drop the job and send a last report */
+    MESSAGE_EXIT,
+    MESSAGE_REPORT, /* the only one from worker to master */
+};
+
+/* Jobs are numbered, so that a late message is not taken for one of the next job. */
+struct message_head {
+    enum message_kind kind;
+    uint32_t job;
+};
+
+enum work { WORK_COUNT, WORK_SAMPLE, WORK_LIST };
+
+/* How workers are to treat the tasks of a job. */
+struct orders {
+    enum work work;
+    char kernel[KERNEL_NAME_SIZE];
+    size_t memory;
+    uint64_t seed; /* for samples */
+
+    /* For lists. A record is a board in that style, or else its `uint32_t columns[n]`. */
+    bool formatted, unique;
+    struct style style;
+    uint64_t limit; /* no more boards than this are of use */
+};
+
+struct pace {
+    double report_seconds; /* a finished task waits no longer than this to be reported */
+    size_t window;         /* bytes of boards that may be on their way or waiting at the master */
+};
+
+/* A job as a worker sees it. The plan points at the problem. */
+struct assignment {
+    struct orders orders;
+    struct pace pace;
+    struct problem problem;
+    struct plan plan;
+};
+
+struct solved_task {
+    struct reply reply;
+    struct sample sample;
+};
+
+/* Followed by the records of the boards, then the solved tasks. All are from one batch. */
+struct report {
+    struct message_head head;
+    double from, to, busy; /* seconds since the worker received the job */
+    uint64_t boards, solved, peak_memory;
+    char kernel[KERNEL_NAME_SIZE];
+    int signal;
+    bool ends_batch, ends_job;
+};
+
+/* False for a mere sign of life. */
+static inline bool report_has_news(const struct report *report)
+{
+    return report->boards || report->solved || report->ends_batch;
+}
+
+struct message_head message_head_of(const struct packet *packet);
+
+/* Any kind but a job, a batch or a report. */
+struct packet *message_of_number(enum message_kind kind, uint32_t job, uint64_t number);
+uint64_t message_number(const struct packet *packet);
+
+struct packet *message_of_job(uint32_t job, const struct plan *plan, const struct orders *orders,
+                              struct pace pace);
+void message_read_job(const struct packet *packet, struct assignment *assignment);
+
+/* `avoid_kernel` may be NULL, which reads back as "". */
+struct packet *message_of_batch(uint32_t job, const char *avoid_kernel);
+void message_add_task(struct packet *batch, uint64_t position, const struct task *task);
+const char *message_avoided_kernel(const struct packet *batch);
+
+/* `offset` starts at 0. False after the last task. */
+bool message_next_task(const struct packet *batch, size_t *offset, uint64_t *position,
+                       struct task *task);
+
+/* Until the report is sealed, records can be added to the end of its body. */
+struct packet *message_begin_report(void);
+void message_seal_report(struct packet *packet, const struct report *report,
+                         const struct solved_task *solved);
+struct report message_report(const struct packet *packet);
+const char *message_records(const struct packet *packet);
+struct solved_task message_solved_task(const struct packet *packet, uint64_t index);
+
+#endif
