@@ -1,0 +1,32 @@
+AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(srcdir)/src $(MPI_CPPFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra
+
+include src/sources.am
+
+bin_PROGRAMS = nqueens-mpi
+nqueens_mpi_SOURCES = src/cli/main.c
+nqueens_mpi_LDADD = $(noinst_LIBRARIES) $(MPI_LIBS) -lm
+
+noinst_LIBRARIES = libnqueens.a
+libnqueens_a_SOURCES = $(library_sources)
+libnqueens_a_LIBADD =
+
+# Each kernel is compiled with its own flags, and joins the library.
+EXTRA_LIBRARIES = libavx512.a libavx2.a
+libavx512_a_SOURCES = $(avx512_sources)
+libavx512_a_CFLAGS = $(AM_CFLAGS) $(AVX512_CFLAGS)
+libavx2_a_SOURCES = $(avx2_sources)
+libavx2_a_CFLAGS = $(AM_CFLAGS) $(AVX2_CFLAGS)
+if WITH_AVX512
+libnqueens_a_LIBADD += $(libavx512_a_OBJECTS)
+endif
+if WITH_AVX2
+libnqueens_a_LIBADD += $(libavx2_a_OBJECTS)
+endif
+if WITH_NEON
+libnqueens_a_SOURCES += $(neon_sources)
+endif
+
+EXTRA_DIST = README.md docs
+
+include tests/tests.am

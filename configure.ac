@@ -1,0 +1,98 @@
+AC_PREREQ([2.69])
+AC_INIT([nqueens-mpi], [1.0])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_ARG_VAR([MPICC], [MPI compiler wrapper (default: mpicc)])
+AS_IF([test -n "$MPICC"], [mpicc_given=yes])
+AC_CHECK_PROGS([MPICC], [mpicc mpiicx mpiicc])
+AS_IF([test -z "$CC"], [CC=$MPICC])
+: "${CFLAGS=-O3 -g}"
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_SED
+AC_SUBST([ARFLAGS], [cr])
+AC_SUBST([AR_FLAGS], [cr])
+
+AC_MSG_CHECKING([for C11 with 128-bit integers])
+saved_CFLAGS=$CFLAGS
+CFLAGS="-std=c11 $CFLAGS"
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[_Noreturn void f(unsigned __int128);]])],
+  [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   AC_MSG_ERROR([a 64-bit C11 compiler is needed, such as gcc 5 or clang 5 and later])])
+CFLAGS=$saved_CFLAGS
+
+# Either CC knows MPI, or it borrows the flags of the wrapper.
+AC_DEFUN([NQ_TRY_MPI],
+  [saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+   CPPFLAGS="$CPPFLAGS $MPI_CPPFLAGS" LIBS="$MPI_LIBS $LIBS"
+   AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>]],
+       [[int found; MPI_Message message; MPI_Improbe(0, 0, MPI_COMM_WORLD, &found, &message, 0);]])],
+     [have_mpi=$1], [have_mpi=no])
+   CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS])
+AC_MSG_CHECKING([for MPI 3 or later])
+have_mpi=no
+AS_IF([test "$mpicc_given" != yes || test "$CC" = "$MPICC"], [NQ_TRY_MPI(["through $CC"])])
+AS_IF([test "$have_mpi" = no && test -n "$MPICC"],
+  [for flag in `$MPICC -show 2>/dev/null`; do
+     AS_CASE([$flag],
+       [-I*|-D*], [MPI_CPPFLAGS="$MPI_CPPFLAGS $flag"],
+       [-L*|-l*|-Wl,*|-pthread], [MPI_LIBS="$MPI_LIBS $flag"])
+   done
+   NQ_TRY_MPI(["with the flags of $MPICC"])])
+AC_MSG_RESULT([$have_mpi])
+AS_IF([test "$have_mpi" = no],
+  [AC_MSG_ERROR([no MPI found: load your MPI module, install libopenmpi-dev, or set MPICC])])
+AC_SUBST([MPI_CPPFLAGS])
+AC_SUBST([MPI_LIBS])
+
+# NQ_KERNEL(NAME, FLAGS, HEADER, CODE): builds the kernel if the compiler can.
+# Only that kernel's own files get the flags, so the program still runs on any CPU.
+AC_DEFUN([NQ_KERNEL],
+  [AC_MSG_CHECKING([whether the $1 kernel can be built])
+   saved_CFLAGS=$CFLAGS
+   CFLAGS="$CFLAGS $2"
+   AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <$3>]], [[$4]])], [built=yes], [built=no])
+   CFLAGS=$saved_CFLAGS
+   AC_MSG_RESULT([$built])
+   AS_IF([test $built = yes],
+     [kernels="${kernels}$1 "
+      AC_DEFINE(m4_toupper([HAVE_$1_KERNEL]), [1], [Define if the $1 kernel is built.])])
+   AC_SUBST(m4_toupper([$1_CFLAGS]), ["$2"])
+   AM_CONDITIONAL(m4_toupper([WITH_$1]), [test $built = yes])])
+kernels=
+NQ_KERNEL([avx512], [-mavx512f -mavx512bw -mbmi -mbmi2 -mpopcnt], [immintrin.h],
+  [static __m512i v; return __builtin_cpu_supports("avx512bw") && _mm512_test_epi8_mask(v, v);])
+NQ_KERNEL([avx2], [-mavx2 -mbmi -mbmi2 -mpopcnt], [immintrin.h],
+  [static __m256i v; return __builtin_cpu_supports("bmi2") && _mm256_movemask_epi8(v);])
+NQ_KERNEL([neon], [], [arm_neon.h], [static uint32x4_t v; return (int)vaddvq_u32(v);])
+
+AC_ARG_VAR([CHECK_CFLAGS], [compiler flags for the Check unit test library])
+AC_ARG_VAR([CHECK_LIBS], [linker flags for Check])
+AC_MSG_CHECKING([for Check])
+AS_IF([test -z "$CHECK_LIBS" && ${PKG_CONFIG-pkg-config} --exists check 2>/dev/null],
+  [CHECK_CFLAGS=`${PKG_CONFIG-pkg-config} --cflags check`
+   CHECK_LIBS=`${PKG_CONFIG-pkg-config} --libs check`])
+AS_IF([test -n "$CHECK_LIBS"], [have_check=yes], [have_check="no (only the unit tests need it)"])
+AC_MSG_RESULT([$have_check])
+AM_CONDITIONAL([WITH_CHECK], [test "$have_check" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+
+cat <<EOF
+
+$PACKAGE_STRING
+
+  compiler    $CC $CFLAGS
+  MPI         $have_mpi
+  kernels     ${kernels}portable
+  Check       $have_check
+  prefix      $prefix
+
+Next: make, then make check or make install.
+EOF

@@ -1,0 +1,191 @@
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "base/random.h"
+#include "base/stop.h"
+#include "cli/invocation.h"
+#include "cli/planning.h"
+#include "report/hosts.h"
+#include "search/published.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { LONGEST_PHASE_SECONDS = 30, LONG_PHASE_SECONDS = 10, OVERTIME_SECONDS = 60 };
+
+/* Two kinds of phase take turns. In one, each rank counts a whole board, which keeps the vector
+ * units busy and has a published total. In the other it solves tasks of a large count, which fill
+ * the caches and memory; each is solved twice, so that a rank can be caught by itself. */
+static const struct phase_kind {
+    const struct method *method;
+    int n, n_if_long;
+    uint64_t questions; /* 0: all tasks */
+    uint64_t repeats;
+} phase_kinds[] = {
+    {&prefix_method, 15, 17, 0, 1},
+    {&halves_method, 22, 25, 64, 2},
+};
+
+struct burn_in {
+    struct invocation *invocation;
+    struct marks *marks;
+    struct progress progress;
+    double start;
+    uint64_t seed;
+
+    /* The phase under way. */
+    const struct phase_kind *kind;
+    struct selection selection;
+    struct exam *exam;
+    double phase_seconds;
+};
+
+static bool on_answer(void *context, const struct job_answer *answer)
+{
+    struct burn_in *burn_in = context;
+    const struct selection *selection = &burn_in->selection;
+    exam_add(burn_in->exam, answer->rank, answer->position / selection->repeat % selection->period,
+             answer->answer.subtotal, answer->answer.seconds);
+    return true;
+}
+
+static void note_silent_ranks(struct burn_in *burn_in)
+{
+    const struct cluster *cluster = burn_in->invocation->cluster;
+    for (int rank = 0; rank < cluster->ranks; rank++)
+        burn_in->marks[rank].silent |= cluster->members[rank].lost;
+}
+
+static bool owes_a_total(const struct burn_in *burn_in)
+{
+    const struct cluster *cluster = burn_in->invocation->cluster;
+    for (int rank = 0; !burn_in->kind->questions && rank < cluster->ranks; rank++)
+        if (!cluster->members[rank].lost && !exam_has_all_answers(burn_in->exam, rank))
+            return true;
+    return false;
+}
+
+static bool on_tick(void *context, double seconds)
+{
+    struct burn_in *burn_in = context;
+    note_silent_ranks(burn_in);
+    double elapsed = clock_now() - burn_in->start,
+           duration = burn_in->invocation->options->duration;
+    if (progress_is_due(&burn_in->progress, elapsed)) {
+        struct text words = {0};
+        text_printf(&words, "%s of burn-in left", DURATION_TEXT(fmax(0, duration - elapsed)));
+        progress_show(&burn_in->progress, fmin(1, elapsed / duration), words.data);
+        text_free(&words);
+    }
+    return seconds < burn_in->phase_seconds + (owes_a_total(burn_in) ? OVERTIME_SECONDS : 0);
+}
+
+static bool run_phase(struct burn_in *burn_in, bool is_long, struct error *error)
+{
+    struct cluster *cluster = burn_in->invocation->cluster;
+    const struct phase_kind *kind = burn_in->kind;
+    const struct problem problem = {.n = is_long ? kind->n_if_long : kind->n};
+    /* The least depth makes the fewest answers for the master to take in. */
+    struct split split = {.plan = {&problem, kind->method, .symmetry = true, .depth = 0}};
+    if (!planning_split(&split, error))
+        return error->status == STATUS_STOPPED;
+    uint64_t questions = kind->questions ? kind->questions : split.plan.tasks;
+    burn_in->selection =
+        selection_of_spread(split.plan.tasks, questions, kind->repeats * (uint64_t)cluster->ranks,
+                            random_next(&burn_in->seed));
+    burn_in->exam = exam_new(burn_in->marks, cluster->ranks, questions);
+    struct job job = invocation_job(burn_in->invocation, &split.plan, split.splitter, WORK_COUNT);
+    job.selection = &burn_in->selection;
+    job.schedule = SCHEDULE_CYCLIC;
+    job.on_answer = on_answer;
+    job.on_tick = on_tick;
+    job.context = burn_in;
+    struct activity activity;
+    master_run(cluster, &job, &activity);
+    note_silent_ranks(burn_in);
+
+    count128 total = 0;
+    bool has_total = !kind->questions && published_solutions(&problem, &total);
+    total *= kind->method->scale;
+    exam_end(burn_in->exam, has_total ? &total : NULL);
+    activity_free(&activity);
+    selection_free(&burn_in->selection);
+    planning_free(&split);
+    return true;
+}
+
+static bool run_phases(struct burn_in *burn_in, struct error *error)
+{
+    const size_t kinds = LENGTH_OF(phase_kinds);
+    double duration = burn_in->invocation->options->duration, left = duration;
+    double seconds = fmin(LONGEST_PHASE_SECONDS, duration / (double)kinds);
+    for (size_t phase = 0; (phase < kinds || left > seconds / 10) && !stop_requested(); phase++) {
+        burn_in->kind = &phase_kinds[phase % kinds];
+        burn_in->phase_seconds = fmin(seconds, fmax(left, seconds / 10));
+        if (!run_phase(burn_in, seconds >= LONG_PHASE_SECONDS, error))
+            return false;
+        left = burn_in->start + duration - clock_now();
+    }
+    return true;
+}
+
+static bool print(struct burn_in *burn_in, struct host_table *table, const char *verdict,
+                  struct error *error)
+{
+    struct invocation *invocation = burn_in->invocation;
+    if (invocation->options->csv) {
+        for (size_t i = 0; i < table->count; i++)
+            fields_string(&table->rows[i], "verdict", verdict);
+        return invocation_print_rows(invocation, table->rows, table->count, error);
+    }
+    struct text plain = {0}, hosts = {0};
+    fields_write_table(table->rows, table->count, &plain);
+    text_printf(&plain, "%s%s\n", table->findings.data, verdict);
+    for (size_t i = 0; i < table->count; i++)
+        fields_write_json(&table->rows[i], fields_next_item(&hosts));
+    struct fields fields = {0};
+    fields_string(&fields, "verdict", verdict);
+    fields_integer(&fields, "ranks", (uint64_t)invocation->cluster->ranks);
+    fields_real(&fields, "seconds", clock_now() - burn_in->start, 3);
+    fields_integer(&fields, "seed", invocation->options->seed);
+    fields_list(&fields, "hosts", &hosts);
+    fields_string(&fields, "version", PACKAGE_VERSION);
+    return invocation_print(invocation, &fields, &plain, error);
+}
+
+static bool present(struct burn_in *burn_in, struct error *error)
+{
+    struct invocation *invocation = burn_in->invocation;
+    const struct options *options = invocation->options;
+    const struct cluster *cluster = invocation->cluster;
+    struct host_table table =
+        hosts_judge(cluster->members, burn_in->marks, cluster->ranks, options->slow_percent);
+    bool stopped = stop_requested() && !table.failed;
+    const char *verdict = table.failed ? "FAIL" : stopped ? "STOPPED" : "PASS";
+    invocation->verdict = table.failed ? STATUS_CHECK_FAILED : STATUS_OK;
+    if (options->json || options->csv || options->output) {
+        struct text summary = {0};
+        text_printf(&summary, "%sburn-in: %s\n", table.findings.data, verdict);
+        invocation_tell(invocation, &summary);
+    }
+    bool ok = print(burn_in, &table, verdict, error);
+    hosts_free(&table);
+    return ok && (!stopped || FAIL(error, STATUS_STOPPED,
+                                   "stopped by %s with no fault found so far", stop_cause()));
+}
+
+bool command_burn_in(struct invocation *invocation, struct error *error)
+{
+    cluster_warn_if_crowded(invocation->cluster);
+    struct burn_in burn_in = {
+        .invocation = invocation,
+        .marks = alloc_zeroed((size_t)invocation->cluster->ranks, sizeof *burn_in.marks),
+        .progress = {.mode = invocation->options->progress},
+        .start = clock_now(),
+        .seed = invocation->options->seed,
+    };
+    bool ok = run_phases(&burn_in, error);
+    progress_clear(&burn_in.progress);
+    ok = ok && present(&burn_in, error);
+    free(burn_in.marks);
+    return ok;
+}

@@ -1,0 +1,71 @@
+#include "base/alloc.h"
+#include "base/stop.h"
+#include "cli/listing.h"
+#include "cli/request.h"
+#include "search/published.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static bool write_boards(void *writer, const char *records, uint64_t count, struct error *error)
+{
+    return board_writer_put(writer, records, count, error) && board_writer_flush(writer, error);
+}
+
+/* Refuses at once where the number of boards is known to be too large. */
+static bool check_room(const struct options *options, const struct problem *problem,
+                       struct error *error)
+{
+    enum format format = options_style(options).format;
+    count128 boards = 0;
+    if (!(options->unique ? published_unique : published_solutions)(problem, &boards))
+        boards = problem_is_constrained(problem) ? 0 : UINT64_MAX;
+    return MIN(boards, options->limit) <= format_max_boards(format) ||
+           FAIL(error, STATUS_USAGE,
+                "--format %s takes up to %" PRIu64 " boards, and N=%d has more; use --limit",
+                format_names[format], format_max_boards(format), problem->n);
+}
+
+static bool list(struct invocation *invocation, const struct problem *problem, struct error *error)
+{
+    const struct options *options = invocation->options;
+    struct output *output = &invocation->output;
+    struct style style = options_style(options);
+    if (!listing_check_format(style, problem->n, error) || !check_room(options, problem, error))
+        return false;
+    struct board_writer *writer = board_writer_new(style, problem->n, output);
+    bool on_screen =
+        options->progress == PROGRESS_AUTO && isatty(output->fd) && isatty(STDERR_FILENO);
+    struct listing listing = {
+        .problem = problem,
+        .style = &style,
+        .limit = options->limit,
+        .progress = on_screen ? PROGRESS_NONE : options->progress,
+        .take = write_boards,
+        .context = writer,
+    };
+    /* A reader that has stopped reading must not keep the program from stopping. */
+    stop_enforce(!output->target);
+    bool ok = listing_run(invocation, &listing, error) && board_writer_finish(writer, error);
+    stop_enforce(false);
+    if (ok) {
+        char outcome[48];
+        snprintf(outcome, sizeof outcome, "%" PRIu64 " board%s", listing.boards,
+                 listing.boards == 1 ? "" : "s");
+        listing_tell(invocation, &listing, outcome);
+    }
+    listing_free(&listing);
+    board_writer_free(writer);
+    return ok;
+}
+
+bool command_list(struct invocation *invocation, struct error *error)
+{
+    struct problem problem;
+    if (!request_problem(invocation->options, LARGEST_SEARCH_N, &problem, error))
+        return false;
+    bool ok = list(invocation, &problem, error);
+    problem_free(&problem);
+    return ok;
+}

@@ -1,0 +1,67 @@
+#include "cli/invocation.h"
+
+#include <stdio.h>
+
+static bool write_and_free(struct output *output, struct text *text, struct error *error)
+{
+    bool written = output_write(output, text->data, text->length, error);
+    text_free(text);
+    return written;
+}
+
+bool invocation_print(struct invocation *invocation, struct fields *fields, struct text *plain,
+                      struct error *error)
+{
+    const struct options *options = invocation->options;
+    if (options->json || options->csv)
+        text_clear(plain);
+    if (options->json) {
+        fields_write_json(fields, plain);
+        text_puts(plain, "\n");
+    } else if (options->csv) {
+        fields_write_csv(fields, !invocation->header_written, plain);
+        invocation->header_written = true;
+    }
+    fields_free(fields);
+    return write_and_free(&invocation->output, plain, error);
+}
+
+bool invocation_print_rows(struct invocation *invocation, struct fields *rows, size_t count,
+                           struct error *error)
+{
+    bool printed = true;
+    for (size_t i = 0; i < count; i++) {
+        printed = printed && invocation_print(invocation, &rows[i], &(struct text){0}, error);
+        fields_free(&rows[i]);
+    }
+    return printed;
+}
+
+bool invocation_save_report(struct invocation *invocation, struct text *html, struct error *error)
+{
+    return write_and_free(&invocation->report, html, error) &&
+           output_commit(&invocation->report, error);
+}
+
+void invocation_tell(const struct invocation *invocation, struct text *summary)
+{
+    if (!invocation->options->quiet && summary->length)
+        fputs(summary->data, stderr);
+    text_free(summary);
+}
+
+struct job invocation_job(const struct invocation *invocation, const struct plan *plan,
+                          void *splitter, enum work work)
+{
+    const struct options *options = invocation->options;
+    struct job job = {
+        .plan = plan,
+        .splitter = splitter,
+        .orders = {.work = work, .memory = options->memory, .seed = options->seed},
+        .ranks = invocation->cluster->ranks,
+    };
+    /* The constrained method is plain C on every CPU. */
+    snprintf(job.orders.kernel, sizeof job.orders.kernel, "%s",
+             plan->method == &constrained_method ? "portable" : options->kernel);
+    return job;
+}

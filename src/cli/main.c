@@ -1,0 +1,93 @@
+#include "base/clock.h"
+#include "base/stop.h"
+#include "cli/invocation.h"
+#include "cluster/launch.h"
+#include "cluster/transport.h"
+#include "kernel/kernel.h"
+
+#include <string.h>
+
+static bool (*const commands[COMMANDS])(struct invocation *, struct error *) = {
+    [COMMAND_COUNT] = command_count,       [COMMAND_LIST] = command_list,
+    [COMMAND_SOLVE] = command_solve,       [COMMAND_CHECK] = command_check,
+    [COMMAND_ESTIMATE] = command_estimate, [COMMAND_STATUS] = command_status,
+    [COMMAND_MERGE] = command_merge,       [COMMAND_AUDIT] = command_audit,
+    [COMMAND_SCALE] = command_scale,       [COMMAND_BURN_IN] = command_burn_in,
+};
+
+static void write_version(struct text *text)
+{
+    text_puts(text, PROGRAM " " PACKAGE_VERSION "\nMPI library: ");
+    transport_describe(text);
+    text_puts(text, "\nkernels:");
+    for (const struct kernel *kernel = kernels; kernel->name; kernel++)
+        text_printf(text, " %s", kernel->name);
+    text_puts(text, "\nkernels for this CPU:");
+    for (const struct kernel *kernel = kernels; kernel->name; kernel++)
+        if (kernel->runs_here())
+            text_printf(text, " %s", kernel->name);
+    text_puts(text, "\n");
+}
+
+static bool describe_program(const struct options *options, struct error *error)
+{
+    struct text text = {0};
+    (options->help ? options_write_help : write_version)(&text);
+    struct output output;
+    bool written =
+        output_open(&output, NULL, error) && output_write(&output, text.data, text.length, error);
+    text_free(&text);
+    return written;
+}
+
+static bool run_command(struct invocation *invocation, double start, struct error *error)
+{
+    const struct options *options = invocation->options;
+    if (options->help || options->version)
+        return describe_program(options, error);
+    /* For estimate the limit is how long to sample, and reaching it is success. */
+    if (options->time_limit > 0 && options->command != COMMAND_ESTIMATE)
+        stop_set_deadline(start + options->time_limit);
+    if (!cluster_check_kernel(invocation->cluster, options->kernel, error) ||
+        !output_open(&invocation->output, options->output, error))
+        return false;
+    bool done = output_open(&invocation->report, options->report, error) &&
+                commands[options->command](invocation, error) &&
+                output_commit(&invocation->output, error);
+    output_discard(&invocation->report);
+    output_discard(&invocation->output);
+    return done;
+}
+
+static enum status explain(const struct error *error)
+{
+    if (*error->message)
+        note("%s", error->message);
+    return error->status;
+}
+
+/* MPI has to start before the options are read, so that only rank 0 speaks of a bad one. */
+static bool asks_for_mpi(char **argv)
+{
+    while (*argv && strcmp(*argv, "--mpi") != 0)
+        argv++;
+    return *argv;
+}
+
+int main(int argc, char **argv)
+{
+    double start = clock_now();
+    stop_catch_signals();
+    struct error error;
+    if (!launch_transport(asks_for_mpi(argv), &error))
+        return (int)explain(&error);
+    struct options options;
+    struct invocation invocation = {
+        .options = &options, .argv = argv, .cluster = cluster_assemble()};
+    bool done =
+        options_parse(argc, argv, &options, &error) && run_command(&invocation, start, &error);
+    enum status status = done ? invocation.verdict : explain(&error);
+    options_free(&options);
+    cluster_dismiss(invocation.cluster, status);
+    return (int)status;
+}

@@ -1,0 +1,259 @@
+#include "cli/option_table.h"
+
+#include "base/alloc.h"
+#include "cli/values.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { SMALLEST_MEMORY = 64 << 20 };
+
+const struct command_entry command_table[COMMANDS] = {
+    {"count", "N...", "count the solutions (the default); N from 0 to 32, or A..B", 0, SIZE_MAX},
+    {"list", "N", "print every solution, in a fixed order", 0, 1},
+    {"solve", "N", "print one solution, for N up to 10000000", 0, 1},
+    {"check", "[FILE]", "judge the boards in a file or on stdin", 0, 1},
+    {"estimate", "N", "sample a count for its cost and its result", 0, 1},
+    {"status", "DIR", "show how far a journal has come", 1, 1},
+    {"merge", "DIR...", "total the journals of one problem", 1, SIZE_MAX},
+    {"audit", "DIR", "solve a random share of a journal's tasks again", 1, 1},
+    {"scale", "N", "time one count on 1, 2, 4, ... ranks", 0, 1},
+    {"burn-in", "", "load every rank, and name any that is wrong, silent or slow", 0, 0},
+};
+
+void words_add(struct words *words, const char *word)
+{
+    RESERVE(words->at, words->capacity, words->count + 1);
+    words->at[words->count++] = word;
+}
+
+/* The place of the first `length` bytes of the text among the names, or -1. */
+static int index_among(const char *const *names, const char *text, size_t length)
+{
+    for (int i = 0; names[i]; i++)
+        if (strlen(names[i]) == length && strncmp(names[i], text, length) == 0)
+            return i;
+    return -1;
+}
+
+static const char *read_flag(const char *text, void *field)
+{
+    (void)text;
+    *(bool *)field = true;
+    return NULL;
+}
+
+static const char *read_name(const char *text, void *field)
+{
+    *(const char **)field = text;
+    return *text ? NULL : "a name";
+}
+
+static const char *read_another(const char *text, void *field)
+{
+    words_add(field, text);
+    return NULL;
+}
+
+static const char *read_whole(const char *text, void *field)
+{
+    return value_whole(text, field) ? NULL : "a whole number";
+}
+
+static const char *read_int(const char *text, void *field)
+{
+    uint64_t value;
+    if (!value_whole(text, &value) || value > INT_MAX)
+        return "a whole number below 2^31";
+    *(int *)field = (int)value;
+    return NULL;
+}
+
+static const char *read_cores(const char *text, void *field)
+{
+    return read_int(text, field) || !*(int *)field ? "a number of cores, from 1" : NULL;
+}
+
+static const char *read_duration(const char *text, void *field)
+{
+    return value_duration(text, field) && *(double *)field > 0
+               ? NULL
+               : "a time above zero, such as 90s, 30m, 12h or 1-12:00:00";
+}
+
+static const char *read_memory(const char *text, void *field)
+{
+    return value_bytes(text, field) && *(uint64_t *)field >= SMALLEST_MEMORY
+               ? NULL
+               : "a size of 64M or more, such as 512M or 2G";
+}
+
+static const char *read_fraction(const char *text, void *field)
+{
+    double *fraction = field;
+    bool percent;
+    bool read = value_decimal(text, fraction, &percent);
+    *fraction /= percent ? 100 : 1;
+    return read && *fraction > 0 && *fraction <= 1
+               ? NULL
+               : "a share above 0 and up to 1, such as 0.05 or 5%";
+}
+
+static const char *read_percent(const char *text, void *field)
+{
+    bool sign;
+    return value_decimal(text, field, &sign) && *(double *)field <= 100
+               ? NULL
+               : "a percentage from 0 to 100";
+}
+
+static const char *read_shard(const char *text, void *field)
+{
+    struct shard *shard = field;
+    return value_pair(text, "/", &shard->index, &shard->of) && shard->index < shard->of &&
+                   shard->of <= UINT32_MAX
+               ? NULL
+               : "I/M with I from 0 to M-1, such as 0/4";
+}
+
+static const char *read_method(const char *text, void *field)
+{
+    static const char *const names[] = {"auto", "prefix", "halves", "constrained", NULL};
+    *(const struct method **)field = method_named(text);
+    return index_among(names, text, strlen(text)) < 0 ? "auto, prefix, halves or constrained"
+                                                      : NULL;
+}
+
+static const char *read_kernel(const char *text, void *field)
+{
+    static const char *const names[] = {"auto", "avx512", "avx2", "neon", "portable", NULL};
+    *(const char **)field = text;
+    return index_among(names, text, strlen(text)) < 0 ? "auto, avx512, avx2, neon or portable"
+                                                      : NULL;
+}
+
+static const char *read_progress(const char *text, void *field)
+{
+    int index = index_among(progress_mode_names, text, strlen(text));
+    *(enum progress_mode *)field = (enum progress_mode)MAX(index, 0);
+    return index < 0 ? "auto, bar, lines or none" : NULL;
+}
+
+static const char *read_format(const char *text, void *field)
+{
+    int index = index_among(format_names, text, strlen(text));
+    *(enum format *)field = (enum format)MAX(index, 0);
+    return index < 0 ? "columns, board, json, csv, algebraic, svg or tutorial" : NULL;
+}
+
+static const char *read_schedules(const char *text, void *field)
+{
+    struct schedules *schedules = field;
+    do {
+        size_t length = strcspn(text, ","), known = 0;
+        int index = index_among(schedule_names, text, length);
+        if (index < 0)
+            return "dynamic, block or cyclic";
+        while (known < schedules->count && schedules->at[known] != (enum schedule)index)
+            known++;
+        schedules->at[known] = (enum schedule)index;
+        schedules->count += known == schedules->count;
+        text += length;
+    } while (*text++);
+    return NULL;
+}
+
+enum {
+    COUNT = 1 << COMMAND_COUNT,
+    LIST = 1 << COMMAND_LIST,
+    SOLVE = 1 << COMMAND_SOLVE,
+    CHECK = 1 << COMMAND_CHECK,
+    ESTIMATE = 1 << COMMAND_ESTIMATE,
+    MERGE = 1 << COMMAND_MERGE,
+    AUDIT = 1 << COMMAND_AUDIT,
+    SCALE = 1 << COMMAND_SCALE,
+    BURN_IN = 1 << COMMAND_BURN_IN,
+    ALL = (1 << COMMANDS) - 1,
+    PLANNERS = COUNT | LIST | SOLVE | ESTIMATE | SCALE,
+    SEARCHERS = PLANNERS | AUDIT | BURN_IN,
+};
+
+#define AT(name) offsetof(struct options, name)
+
+/* clang-format off */
+const struct option_entry option_table[] = {
+    {"Output", "output", 'o', "FILE", ALL, AT(output), read_name,
+     "write the result to a file that appears when complete"},
+    {NULL, "json", 0, NULL, ALL & ~(LIST | CHECK), AT(json), read_flag,
+     "describe the run as JSON, an object a line"},
+    {NULL, "csv", 0, NULL, ALL & ~(LIST | CHECK), AT(csv), read_flag,
+     "describe the run as CSV"},
+    {NULL, "report", 0, "FILE.html", COUNT | SCALE, AT(report), read_name,
+     "draw what the ranks did (count, scale)"},
+    {NULL, "progress", 0, "MODE", ALL, AT(progress), read_progress,
+     "auto, bar, lines or none"},
+    {NULL, "quiet", 'q', NULL, ALL, AT(quiet), read_flag,
+     "no summary, and no progress unless asked for"},
+
+    {"Search", "method", 0, "NAME", PLANNERS, AT(method), read_method,
+     "auto, prefix, halves or constrained"},
+    {NULL, "depth", 'k', "K", PLANNERS, AT(depth), read_int,
+     "queens that the master places (constrained: 2^K tasks)"},
+    {NULL, "no-symmetry", 0, NULL, PLANNERS, AT(no_symmetry), read_flag,
+     "make a task of each placement of rows 1..K"},
+    {NULL, "kernel", 0, "NAME", SEARCHERS, AT(kernel), read_kernel,
+     "auto, avx512, avx2, neon or portable"},
+    {NULL, "memory", 0, "SIZE", SEARCHERS, AT(memory), read_memory,
+     "cap for each rank (default 1G)"},
+    {NULL, "schedule", 0, "NAME", COUNT | SCALE, AT(schedules), read_schedules,
+     "dynamic, block or cyclic; scale takes a list"},
+    {NULL, "unique", 0, NULL, COUNT | LIST | CHECK | MERGE, AT(unique), read_flag,
+     "solutions up to rotation and reflection"},
+
+    {"Long runs", "journal", 0, "DIR", COUNT, AT(journal), read_name,
+     "record finished tasks; the same command resumes"},
+    {NULL, "time-limit", 0, "TIME", PLANNERS | AUDIT, AT(time_limit), read_duration,
+     "save and stop after 90s, 30m, 12h, 1-12:00:00, ..."},
+    {NULL, "shard", 0, "I/M", COUNT, AT(shard), read_shard,
+     "count every M-th task, from task I"},
+    {NULL, "distrust", 0, "HOST", COUNT, AT(distrusted), read_another,
+     "count that host's recorded work again"},
+    {NULL, "fraction", 0, "F", AUDIT, AT(fraction), read_fraction,
+     "the share that audit solves again (default 0.01)"},
+    {NULL, "cores", 0, "C", ESTIMATE, AT(cores), read_cores,
+     "estimate the wall time on so many cores"},
+    {NULL, "seed", 0, "S", ESTIMATE | AUDIT | BURN_IN, AT(seed), read_whole,
+     "repeat the random choice of estimate, audit or burn-in"},
+
+    {"Boards", "format", 0, "NAME", LIST | SOLVE, AT(format), read_format,
+     "columns, board, json, csv, algebraic, svg or tutorial"},
+    {NULL, "one-based", 0, NULL, PLANNERS | CHECK, AT(one_based), read_flag,
+     "rows and columns count from 1"},
+    {NULL, "limit", 0, "M", LIST, AT(limit), read_whole,
+     "list only the first M"},
+    {NULL, "complete", 0, NULL, CHECK, AT(complete), read_flag,
+     "check also finds the missing boards"},
+    {NULL, "size", 'n', "N", CHECK, AT(size), read_int,
+     "the size that check expects"},
+    {NULL, "board", 0, "FILE", PLANNERS | CHECK, AT(board), read_name,
+     "constraints from a CSPLib, PyCSP3 or drawn board"},
+    {NULL, "diagonals", 0, "D", PLANNERS | CHECK, AT(diagonals), read_int,
+     "use the first D excluded diagonals of the file"},
+    {NULL, "queen", 0, "SQUARE", PLANNERS | CHECK, AT(queens), read_another,
+     "a given queen, as ROW,COL or b4; repeatable"},
+    {NULL, "block", 0, "SQUARE", PLANNERS | CHECK, AT(blocks), read_another,
+     "a blocked square; repeatable"},
+
+    {"Other", "duration", 0, "TIME", BURN_IN, AT(duration), read_duration,
+     "how long burn-in runs (default 10m)"},
+    {NULL, "slow", 0, "PERCENT", BURN_IN, AT(slow_percent), read_percent,
+     "burn-in flags a host so far behind (default 20)"},
+    {NULL, "mpi", 0, NULL, ALL, AT(mpi), read_flag,
+     "start MPI even if no launcher is seen"},
+    {NULL, "help", 'h', NULL, ALL, AT(help), read_flag,
+     "show this help"},
+    {NULL, "version", 'V', NULL, ALL, AT(version), read_flag,
+     "show the version, the MPI library and the kernels"},
+    {0},
+};
+/* clang-format on */

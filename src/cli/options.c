@@ -1,0 +1,209 @@
+#include "cli/options.h"
+
+#include "base/clock.h"
+#include "cli/option_table.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define TRY_HELP "; see " PROGRAM " --help"
+
+static struct options defaults(void)
+{
+    return (struct options){
+        .diagonals = -1,
+        .kernel = "auto",
+        .depth = DEPTH_DEFAULT,
+        .memory = 1 << 30,
+        .fraction = 0.01,
+        /* Below 2^53, so that it survives in JSON. */
+        .seed = ((uint64_t)(clock_now() * 1e6) ^ (uint64_t)getpid() << 20) % 1000000000,
+        .cores = -1,
+        .format = FORMAT_COUNT,
+        .limit = UINT64_MAX,
+        .size = -1,
+        .duration = 600,
+        .slow_percent = 20,
+    };
+}
+
+/* `attached` is set to a value that is part of the same word, or to NULL. */
+static const struct option_entry *find_option(const char *word, const char **attached)
+{
+    bool is_long = word[1] == '-';
+    size_t length = is_long ? strcspn(word, "=") : 2;
+    *attached = word[length] ? word + length + (word[length] == '=') : NULL;
+    for (const struct option_entry *entry = option_table; entry->name; entry++)
+        if (is_long
+                ? strlen(entry->name) == length - 2 && !strncmp(entry->name, word + 2, length - 2)
+                : entry->letter == word[1])
+            return entry;
+    return NULL;
+}
+
+/* `given` has a bit for each entry of the table. */
+static bool read_option(char ***argument, struct options *options, uint64_t *given,
+                        struct error *error)
+{
+    const char *word = **argument, *value;
+    const struct option_entry *entry = find_option(word, &value);
+    if (!entry || (value && !entry->value && word[1] != '-'))
+        return FAIL(error, STATUS_USAGE, "unknown option '%s'" TRY_HELP, word);
+    if (value && !entry->value)
+        return FAIL(error, STATUS_USAGE, "--%s takes no value", entry->name);
+    if (entry->value && !value) {
+        value = (*argument)[1];
+        /* A forgotten value must not turn the next option into a file name. */
+        if (!value || (value[0] == '-' && value[1] == '-'))
+            return FAIL(error, STATUS_USAGE, "%s needs a value: %s %s", word, word, entry->value);
+        ++*argument;
+    }
+    const char *wanted = entry->read(value, (char *)options + entry->field);
+    if (wanted)
+        return FAIL(error, STATUS_USAGE, "%.*s needs %s, not '%s'",
+                    word[1] == '-' ? (int)strcspn(word, "=") : 2, word, wanted, value);
+    *given |= UINT64_C(1) << (entry - option_table);
+    return true;
+}
+
+static bool take_command(struct options *options, struct error *error)
+{
+    struct words *operands = &options->operands;
+    if (!operands->count || !isalpha((unsigned char)operands->at[0][0]))
+        return true;
+    const char *word = operands->at[0];
+    options->help |= strcmp(word, "help") == 0;
+    int command = 0;
+    while (command < COMMANDS && strcmp(word, command_table[command].name) != 0)
+        command++;
+    if (command == COMMANDS)
+        return options->help || FAIL(error, STATUS_USAGE,
+                                     "'%s' is neither a command nor a board size" TRY_HELP, word);
+    options->command = (enum command)command;
+    memmove(operands->at, operands->at + 1, --operands->count * sizeof *operands->at);
+    return true;
+}
+
+static bool check_fit(const struct options *options, uint64_t given, struct error *error)
+{
+    const struct command_entry *command = &command_table[options->command];
+    if (options->command == COMMAND_LIST && (options->json || options->csv))
+        return FAIL(error, STATUS_USAGE, "--%s describes a run; for the boards use --format %s",
+                    options->json ? "json" : "csv", options->json ? "json" : "csv");
+    for (const struct option_entry *entry = option_table; entry->name; entry++, given >>= 1)
+        if (given & 1 && !(entry->commands >> options->command & 1))
+            return FAIL(error, STATUS_USAGE, "--%s does not apply to %s", entry->name,
+                        command->name);
+    if (options->operands.count < command->fewest_operands)
+        return FAIL(error, STATUS_USAGE, "%s needs a journal: " PROGRAM " %s %s", command->name,
+                    command->name, command->operands);
+    if (options->operands.count > command->most_operands)
+        return FAIL(error, STATUS_USAGE, "'%s' is one argument too many for %s" TRY_HELP,
+                    options->operands.at[command->most_operands], command->name);
+    return true;
+}
+
+static const char *find_clash(const struct options *options)
+{
+    if (options->json && options->csv)
+        return "--json and --csv exclude each other";
+    if (options->format != FORMAT_COUNT && (options->json || options->csv))
+        return "--format describes boards, and --json and --csv describe the run: choose one";
+    if (options->diagonals >= 0 && !options->board)
+        return "--diagonals needs a file of excluded diagonals: --board FILE";
+    if (options->unique && options_have_constraints(options))
+        return "--unique does not go with constraints, since they break the board's symmetry";
+    if (options->unique && options->shard.of)
+        return "--unique does not go with --shard; give it to merge";
+    if (options->distrusted.count && !options->journal)
+        return "--distrust needs the journal to resume: --journal DIR";
+    if (options->schedules.count > 1 && options->command != COMMAND_SCALE)
+        return "only scale takes several schedules";
+    if (options->report && strcmp(options->report, options->output ? options->output : "-") == 0)
+        return "--report needs a file of its own";
+    return NULL;
+}
+
+bool options_parse(int argc, char **argv, struct options *options, struct error *error)
+{
+    *options = defaults();
+    uint64_t given = 0;
+    bool only_operands = false;
+    for (char **argument = argv + 1; argument < argv + argc; argument++) {
+        const char *word = *argument;
+        if (only_operands || word[0] != '-' || !word[1] || isdigit((unsigned char)word[1]))
+            words_add(&options->operands, word);
+        else if (strcmp(word, "--") == 0)
+            only_operands = true;
+        else if (!read_option(&argument, options, &given, error))
+            return false;
+    }
+    if (!take_command(options, error))
+        return false;
+    if (options->help || options->version)
+        return true;
+    if (!check_fit(options, given, error))
+        return false;
+    const char *clash = find_clash(options);
+    if (clash)
+        return FAIL(error, STATUS_USAGE, "%s", clash);
+    if (!options->schedules.count)
+        options->schedules = (struct schedules){{SCHEDULE_DYNAMIC}, 1};
+    if (options->quiet && options->progress == PROGRESS_AUTO)
+        options->progress = PROGRESS_NONE;
+    return true;
+}
+
+void options_free(struct options *options)
+{
+    free(options->operands.at);
+    free(options->queens.at);
+    free(options->blocks.at);
+    free(options->distrusted.at);
+}
+
+struct style options_style(const struct options *options)
+{
+    return (struct style){options->format == FORMAT_COUNT ? FORMAT_COLUMNS : options->format,
+                          options->one_based};
+}
+
+bool options_have_constraints(const struct options *options)
+{
+    return options->board || options->queens.count || options->blocks.count;
+}
+
+static void write_help_line(struct text *text, size_t line_start, int column, const char *help)
+{
+    text_printf(text, "%*s%s\n", column - (int)(text->length - line_start), "", help);
+}
+
+void options_write_help(struct text *text)
+{
+    text_puts(text, "Usage: [mpirun -np RANKS] " PROGRAM " [COMMAND] ARGUMENT... [OPTION...]\n"
+                    "Counts, lists and checks solutions of the N-Queens problem.\n\nCommands:\n");
+    for (int i = 0; i < COMMANDS; i++) {
+        size_t start = text->length;
+        text_printf(text, "  %s %s", command_table[i].name, command_table[i].operands);
+        write_help_line(text, start, 17, command_table[i].help);
+    }
+    for (const struct option_entry *entry = option_table; entry->name; entry++) {
+        if (entry->heading)
+            text_printf(text, "\n%s:\n", entry->heading);
+        size_t start = text->length;
+        if (entry->letter)
+            text_printf(text, "  -%c, ", entry->letter);
+        else
+            text_puts(text, "      ");
+        text_printf(text, "--%s %s", entry->name, entry->value ? entry->value : "");
+        write_help_line(text, start, 26, entry->help);
+    }
+    text_puts(text, "\nExamples:\n"
+                    "  mpirun -np 2 " PROGRAM " 16\n"
+                    "  " PROGRAM " list 6 --format board\n"
+                    "  " PROGRAM " count 8 --queen b4 --queen d5\n"
+                    "\nExit status: 0 done, 1 a check failed, 2 bad usage or input, 3 a system or\n"
+                    "I/O error, 75 stopped early. The manual page has more.\n");
+}

@@ -1,0 +1,79 @@
+/* The command line. One table defines every option, for the parser and for --help. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "board/format.h"
+#include "ledger/selection.h"
+#include "report/progress.h"
+
+enum command {
+    COMMAND_COUNT,
+    COMMAND_LIST,
+    COMMAND_SOLVE,
+    COMMAND_CHECK,
+    COMMAND_ESTIMATE,
+    COMMAND_STATUS,
+    COMMAND_MERGE,
+    COMMAND_AUDIT,
+    COMMAND_SCALE,
+    COMMAND_BURN_IN,
+    COMMANDS,
+};
+
+struct words {
+    const char **at;
+    size_t count, capacity;
+};
+
+struct schedules {
+    enum schedule at[SCHEDULE_COUNT];
+    size_t count;
+};
+
+/* Strings point into argv. Without a default, an int that was not given is -1, a duration 0 and a
+ * string NULL. */
+struct options {
+    enum command command;
+    struct words operands;
+    bool help, version, mpi, quiet, json, csv;
+    const char *output, *report;
+    enum progress_mode progress;
+
+    const char *board;
+    int diagonals;
+    struct words queens, blocks;
+
+    const struct method *method; /* NULL for auto */
+    const char *kernel;
+    int depth;
+    bool no_symmetry, unique;
+    uint64_t memory;
+    struct schedules schedules; /* at least one */
+
+    const char *journal;
+    struct words distrusted;
+    struct shard shard; /* {0, 0} if not given */
+    double time_limit, fraction;
+    uint64_t seed;
+    int cores;
+
+    enum format format; /* FORMAT_COUNT if not given */
+    bool one_based, complete;
+    uint64_t limit;
+    int size;
+
+    double duration, slow_percent;
+};
+
+/* The options are to be freed after a failure too. */
+bool options_parse(int argc, char **argv, struct options *options, struct error *error);
+void options_free(struct options *options);
+
+void options_write_help(struct text *text);
+
+/* How boards are to be written. */
+struct style options_style(const struct options *options);
+
+bool options_have_constraints(const struct options *options);
+
+#endif

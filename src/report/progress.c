@@ -1,0 +1,76 @@
+#include "report/progress.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 12, FIRST_BAR_SECONDS = 2, FIRST_LINE_SECONDS = 3 };
+
+const char *const progress_mode_names[] = {"auto", "bar", "lines", "none", NULL};
+
+bool progress_is_due(struct progress *progress, double seconds)
+{
+    if (seconds < FIRST_BAR_SECONDS || seconds < progress->next_update)
+        return false;
+    if (progress->mode == PROGRESS_AUTO)
+        progress->mode = isatty(STDERR_FILENO) ? PROGRESS_BAR : PROGRESS_LINES;
+    bool bar = progress->mode == PROGRESS_BAR;
+    if (progress->mode == PROGRESS_NONE || (!bar && seconds < FIRST_LINE_SECONDS))
+        return false;
+    progress->next_update = seconds + (bar ? 0.25 : fmin(1800, fmax(10, seconds / 4)));
+    return true;
+}
+
+void progress_show(struct progress *progress, double share, const char *words)
+{
+    if (progress->mode != PROGRESS_BAR) {
+        fprintf(stderr, "%.1f%% done, %s\n", 100 * share, words);
+        return;
+    }
+    char bar[BAR_WIDTH + 1] = {0};
+    for (int i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i + 0.5 < share * BAR_WIDTH ? '#' : '-';
+    /* With line wrap off, a narrow terminal cuts the line instead of scrolling. */
+    fprintf(stderr, "\r\033[?7l[%s] %.1f%% %s\033[K\033[?7h", bar, 100 * share, words);
+    progress->bar_shown = true;
+}
+
+void progress_clear(struct progress *progress)
+{
+    if (progress->bar_shown)
+        fputs("\r\033[K", stderr);
+    progress->bar_shown = false;
+}
+
+double progress_seconds_left(const struct tally *tally, double task_seconds, int ranks)
+{
+    return tally->weight_done > 0 ? task_seconds * tally->weight_left / tally->weight_done / ranks
+                                  : NAN;
+}
+
+void progress_update(struct progress *progress, const struct tally *tally, double seconds)
+{
+    if (!progress_is_due(progress, seconds))
+        return;
+    /* The pace of this start is the better guide, once the tasks in flight are a small part of it.
+     */
+    uint64_t done = tally->done - progress->at_start.done;
+    double weight = tally->weight_done - progress->at_start.weight_done;
+    double left = done >= 8 * (uint64_t)progress->ranks && weight > 0
+                      ? seconds * tally->weight_left / weight
+                      : progress_seconds_left(tally, progress->task_seconds, progress->ranks);
+    struct text words = {0};
+    if (isfinite(left))
+        text_printf(&words, "about %s left, ", DURATION_TEXT(left));
+    double rate = (double)(progress->boards ? progress->boards : done) / seconds;
+    text_printf(&words, "%.*f %s/s, %s elapsed, %" PRIu64 " of %" PRIu64 " tasks of N=%d",
+                rate < 10 ? 2 : 0, rate, progress->boards ? "boards" : "tasks",
+                DURATION_TEXT(progress->earlier_seconds + seconds), tally->done, tally->tasks,
+                progress->n);
+    progress_show(progress, tally_share_done(tally), words.data);
+    text_free(&words);
+}

@@ -1,0 +1,229 @@
+#include "report/result.h"
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "report/page.h"
+#include "report/run.h"
+#include "search/published.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+void result_take_history(struct result *result, const struct history *history, const void *splitter)
+{
+    const struct history_summary *summary = history_summary(history);
+    result->tally = tally_of(result->plan, splitter, result->shard, history);
+    result->seconds = summary->elapsed_seconds;
+    result->core_seconds = summary->core_seconds;
+    if (summary->has_symmetric) {
+        result->has_symmetric = true;
+        result->symmetric = summary->symmetric;
+    }
+}
+
+static enum result_state doubt(struct result *result, const char *reason)
+{
+    snprintf(result->doubt, sizeof result->doubt, "%s", reason);
+    return RESULT_DOUBTFUL;
+}
+
+static enum result_state differs(struct result *result, count128 computed, count128 published)
+{
+    snprintf(result->doubt, sizeof result->doubt, "the computed %s differs from the published %s",
+             COUNT_TEXT(computed), COUNT_TEXT(published));
+    return RESULT_DOUBTFUL;
+}
+
+/* From N=2 on no solution is its own mirror image, so only turns can make a class smaller. */
+static bool find_classes(struct result *result)
+{
+    count128 all = result->solutions, *classes = result->classes;
+    count128 half = result->symmetric.half_turn, quarter = result->symmetric.quarter_turn;
+    if (result->plan->problem->n < 2) {
+        result->unique = classes[0] = all;
+        return true;
+    }
+    classes[1] = quarter / 2;
+    classes[2] = (half - quarter) / 4;
+    classes[3] = (all - half) / 8;
+    result->unique = classes[1] + classes[2] + classes[3];
+    return quarter <= half && half <= all &&
+           2 * classes[1] + 4 * classes[2] + 8 * classes[3] == all;
+}
+
+static enum result_state judge(struct result *result)
+{
+    const struct tally *tally = &result->tally;
+    const struct problem *problem = result->plan->problem;
+    if (tally->disputed)
+        return doubt(result, "two answers for one task differ");
+    if (tally->done < tally->tasks)
+        return RESULT_INCOMPLETE;
+    if (result->sharded)
+        return RESULT_SHARD_COMPLETE;
+    if (tally->subtotal % result->plan->method->scale)
+        return doubt(result, "the subtotals do not add up to a whole number of solutions");
+    result->solutions = tally->subtotal / result->plan->method->scale;
+    count128 published;
+    result->is_published = published_solutions(problem, &published);
+    if (result->is_published && result->solutions != published)
+        return differs(result, result->solutions, published);
+    if (!result->wants_unique)
+        return RESULT_COMPLETE;
+    if (!result->has_symmetric)
+        return RESULT_INCOMPLETE;
+    if (!find_classes(result))
+        return doubt(result, "the solutions do not fall into whole symmetry classes");
+    if (published_unique(problem, &published) && result->unique != published)
+        return differs(result, result->unique, published);
+    return RESULT_COMPLETE;
+}
+
+void result_judge(struct result *result)
+{
+    result->state = judge(result);
+}
+
+enum status result_status(const struct result *result)
+{
+    return result->state == RESULT_DOUBTFUL     ? STATUS_CHECK_FAILED
+           : result->state == RESULT_INCOMPLETE ? STATUS_STOPPED
+                                                : STATUS_OK;
+}
+
+static void write_shard(struct shard shard, struct text *text)
+{
+    text_printf(text, "%" PRIu64 "/%" PRIu64, shard.index, shard.of);
+}
+
+static void write_subtotal(const struct result *result, struct text *text)
+{
+    text_puts(text, "subtotal ");
+    write_shard(result->shard, text);
+    text_printf(text, " %s", COUNT_TEXT(result->tally.subtotal));
+}
+
+void result_write_plain(const struct result *result, bool with_n, struct text *text)
+{
+    if (result_status(result) != STATUS_OK)
+        return;
+    if (with_n)
+        text_printf(text, "%d ", result->plan->problem->n);
+    if (result->sharded)
+        write_subtotal(result, text);
+    else
+        text_puts(text, COUNT_TEXT(result->wants_unique ? result->unique : result->solutions));
+    text_puts(text, "\n");
+}
+
+void result_write_headline(const struct result *result, struct text *text)
+{
+    if (result->state == RESULT_DOUBTFUL) {
+        text_printf(text, "no total, because %s", result->doubt);
+    } else if (result->state == RESULT_INCOMPLETE) {
+        text_puts(text, "incomplete: ");
+        run_write_share(&result->tally, text);
+        if (result->tally.done == result->tally.tasks)
+            text_puts(text, ", but not yet the symmetric solutions");
+    } else if (result->sharded) {
+        write_subtotal(result, text);
+        if (result->plan->method->scale > 1)
+            text_printf(text, ", in units of 1/%u solution", result->plan->method->scale);
+    } else {
+        text_printf(text, "%s solution%s", COUNT_TEXT(result->solutions),
+                    result->solutions == 1 ? "" : "s");
+        if (result->wants_unique)
+            text_printf(text, ", %s unique", COUNT_TEXT(result->unique));
+    }
+}
+
+static void write_verification(const struct result *result, struct text *text)
+{
+    if (result->is_published)
+        text_printf(text, "agrees with the published count (OEIS A000170%s)",
+                    result->wants_unique ? ", A002562" : "");
+    else
+        text_puts(text, "no published count to compare with");
+}
+
+void result_write_summary(const struct result *result, struct text *text)
+{
+    text_printf(text, "N=%d: ", result->plan->problem->n);
+    result_write_headline(result, text);
+    if (result->state == RESULT_COMPLETE) {
+        text_puts(text, "; ");
+        write_verification(result, text);
+    }
+    text_puts(text, "\n");
+    run_write_summary(result->plan, result->activity, result->seconds, result->core_seconds, text);
+}
+
+static void add_classes(const struct result *result, bool complete, struct fields *fields)
+{
+    static const char *const sizes[] = {"1", "2", "4", "8"};
+    fields_count(fields, "unique", complete, result->unique);
+    struct fields classes = {0};
+    for (size_t i = 0; i < LENGTH_OF(sizes); i++)
+        fields_count(&classes, sizes[i], complete, result->classes[i]);
+    fields_object(fields, "classes", &classes);
+}
+
+void result_fields(const struct result *result, struct fields *fields)
+{
+    static const char *const states[] = {"incomplete", "doubtful", "shard-complete", "complete"};
+    bool complete = result->state == RESULT_COMPLETE;
+    struct text shard = {0};
+    if (result->sharded)
+        write_shard(result->shard, &shard);
+    fields_integer(fields, "n", (uint64_t)result->plan->problem->n);
+    fields_count(fields, "solutions", complete, result->solutions);
+    if (result->wants_unique)
+        add_classes(result, complete, fields);
+    fields_flag(fields, "complete", complete);
+    fields_string(fields, "state", states[result->state]);
+    if (complete && result->is_published)
+        fields_flag(fields, "matches_published", true);
+    else
+        fields_null(fields, "matches_published");
+    fields_string(fields, "shard", shard.data);
+    fields_count(fields, "subtotal", !complete, result->tally.subtotal);
+    fields_integer(fields, "subtotal_scale", result->plan->method->scale);
+    run_plan_fields(result->plan, fields);
+    fields_integer(fields, "tasks_done", result->tally.done);
+    fields_integer(fields, "tasks_missing",
+                   result->tally.tasks - result->tally.done - result->tally.disputed);
+    fields_integer(fields, "tasks_disputed", result->tally.disputed);
+    fields_integer(fields, "ranks", (uint64_t)result->ranks);
+    fields_real(fields, "seconds", result->seconds, 6);
+    fields_real(fields, "core_seconds", result->core_seconds, 6);
+    if (result->activity) {
+        fields_string(fields, "schedule", schedule_names[result->schedule]);
+        run_activity_fields(result->activity, fields);
+    }
+    fields_string(fields, "version", PACKAGE_VERSION);
+    text_free(&shard);
+}
+
+void result_write_page(const struct result *result, struct text *html)
+{
+    struct text headline = {0}, verification = {0};
+    result_write_headline(result, &headline);
+    struct fields facts = {0};
+    if (result->state == RESULT_COMPLETE) {
+        write_verification(result, &verification);
+        fields_string(&facts, "check", verification.data);
+    }
+    run_plan_fields(result->plan, &facts);
+    run_kernel_field(result->activity, &facts);
+    fields_string(&facts, "schedule", schedule_names[result->schedule]);
+    fields_integer(&facts, "ranks", (uint64_t)result->ranks);
+    fields_string(&facts, "time", DURATION_TEXT(result->seconds));
+    struct run_heading heading;
+    run_heading_init(&heading, result->plan, headline.data, &facts);
+    page_of_run(html, &heading.page, result->activity);
+    run_heading_free(&heading);
+    text_free(&headline);
+    text_free(&verification);
+}

@@ -1,0 +1,107 @@
+#include "report/run.h"
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "kernel/kernel.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+void run_plan_fields(const struct plan *plan, struct fields *fields)
+{
+    fields_string(fields, "method", plan->method->name);
+    fields_flag(fields, "symmetry", plan->symmetry);
+    fields_integer(fields, "depth", (uint64_t)plan->depth);
+    fields_integer(fields, "tasks", plan->tasks);
+}
+
+static void write_kernels(const struct activity *activity, struct text *text)
+{
+    const char *separator = "";
+    for (const struct kernel *kernel = kernels; kernel->name; kernel++)
+        for (int rank = 0; rank < activity->ranks; rank++)
+            if (strcmp(kernel->name, activity->members[rank].kernel) == 0) {
+                text_printf(text, "%s%s", separator, kernel->name);
+                separator = "+";
+                break;
+            }
+}
+
+void run_kernel_field(const struct activity *activity, struct fields *fields)
+{
+    struct text names = {0};
+    write_kernels(activity, &names);
+    fields_string(fields, "kernel", names.data);
+    text_free(&names);
+}
+
+void run_activity_fields(const struct activity *activity, struct fields *fields)
+{
+    run_kernel_field(activity, fields);
+    fields_real(fields, "imbalance", activity_imbalance(activity), 4);
+    fields_real(fields, "idle_share", activity_idle_share(activity), 4);
+    struct text workers = {0};
+    for (int rank = 0; rank < activity->ranks; rank++) {
+        const struct member *member = &activity->members[rank];
+        struct fields worker = {0};
+        fields_integer(&worker, "rank", (uint64_t)rank);
+        fields_string(&worker, "host", member->host);
+        fields_string(&worker, "kernel", member->kernel);
+        fields_integer(&worker, "tasks", activity->of_rank[rank].tasks);
+        fields_real(&worker, "busy_seconds", activity->of_rank[rank].busy_seconds, 6);
+        fields_flag(&worker, "lost", member->lost);
+        fields_write_json(&worker, fields_next_item(&workers));
+        fields_free(&worker);
+    }
+    fields_list(fields, "workers", &workers);
+}
+
+void run_write_share(const struct tally *tally, struct text *text)
+{
+    text_printf(text, "%.1f%% done, %" PRIu64 " of %" PRIu64 " tasks",
+                100 * tally_share_done(tally), tally->done, tally->tasks);
+}
+
+void run_write_summary(const struct plan *plan, const struct activity *activity, double seconds,
+                       double core_seconds, struct text *text)
+{
+    text_printf(text, "  method %s, depth %d, %" PRIu64 " task%s", plan->method->name, plan->depth,
+                plan->tasks, plan->tasks == 1 ? "" : "s");
+    if (activity) {
+        text_puts(text, ", kernel ");
+        write_kernels(activity, text);
+        text_printf(text, ", %d rank%s", activity->ranks, activity->ranks == 1 ? "" : "s");
+    }
+    text_printf(text, "\n  time %s", DURATION_TEXT(seconds));
+    if (core_seconds >= 36)
+        text_printf(text, ", %.2f core-hours", core_seconds / 3600);
+    if (activity && activity_busy_seconds(activity) > 0)
+        text_printf(text, ", imbalance %.2f, idle %.1f%%", activity_imbalance(activity),
+                    100 * activity_idle_share(activity));
+    text_puts(text, "\n");
+}
+
+void run_heading_init(struct run_heading *heading, const struct plan *plan, const char *result,
+                      struct fields *facts)
+{
+    fields_string(facts, "version", PACKAGE_VERSION);
+    *heading = (struct run_heading){
+        .values = *facts,
+        .facts = alloc_zeroed(facts->count, sizeof *heading->facts),
+    };
+    for (size_t i = 0; i < facts->count; i++)
+        heading->facts[i] = (struct page_fact){facts->at[i].name, facts->at[i].value};
+    text_printf(&heading->title, "%d queens%s", plan->problem->n,
+                problem_is_constrained(plan->problem) ? ", with constraints" : "");
+    heading->page =
+        (struct page_heading){heading->title.data, result, heading->facts, facts->count};
+    *facts = (struct fields){0};
+}
+
+void run_heading_free(struct run_heading *heading)
+{
+    text_free(&heading->title);
+    fields_free(&heading->values);
+    free(heading->facts);
+}

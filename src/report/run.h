@@ -1,0 +1,38 @@
+/* How a run was set up and how its ranks fared, in the words that all commands share. */
+#ifndef REPORT_RUN_H
+#define REPORT_RUN_H
+
+#include "cluster/activity.h"
+#include "ledger/tally.h"
+#include "report/fields.h"
+#include "report/page.h"
+
+/* method, symmetry, depth and tasks. */
+void run_plan_fields(const struct plan *plan, struct fields *fields);
+
+/* Such as "avx512+avx2" on a mixed cluster. */
+void run_kernel_field(const struct activity *activity, struct fields *fields);
+
+/* kernel, imbalance, idle_share and workers. */
+void run_activity_fields(const struct activity *activity, struct fields *fields);
+
+/* Such as "41.0% done, 12 of 30 tasks". */
+void run_write_share(const struct tally *tally, struct text *text);
+
+/* Two indented lines. The activity may be NULL. */
+void run_write_summary(const struct plan *plan, const struct activity *activity, double seconds,
+                       double core_seconds, struct text *text);
+
+struct run_heading {
+    struct page_heading page;
+    struct text title;
+    struct fields values;
+    struct page_fact *facts;
+};
+
+/* Takes over the facts, and adds the version. `result` must outlive the heading. */
+void run_heading_init(struct run_heading *heading, const struct plan *plan, const char *result,
+                      struct fields *facts);
+void run_heading_free(struct run_heading *heading);
+
+#endif
