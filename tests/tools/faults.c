@@ -1,0 +1,108 @@
+/* Makes a rank misbehave. Linked into nqueens-mpi-faulty with -Wl,--wrap=message_read_job, and
+ * steered by NQUEENS_FAULT=KIND:RANK[:ARG], where RANK is a number or "all" and KIND one of:
+ *
+ *   wrong       every answer is too high
+ *   wrong-once  the ARG-th answer is too high
+ *   hang        the rank stops itself with SIGSTOP in its ARG-th task
+ *   slow        each task takes ARG times as long
+ *   delay       each task takes ARG milliseconds more
+ *
+ * ARG is 1 unless given. Tasks are counted from the start of the process. */
+#include "base/clock.h"
+#include "cluster/message.h"
+#include "cluster/transport.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum kind { WRONG, WRONG_ONCE, HANG, SLOW, DELAY, KINDS };
+static const char *const kind_prefixes[KINDS] = {
+    "wrong:", "wrong-once:", "hang:", "slow:", "delay:"};
+
+static struct {
+    enum kind kind;
+    long argument, tasks;
+    const struct method *sound;
+    struct method faulty;
+} fault;
+
+static bool skip(const char **text, const char *prefix)
+{
+    bool found = strncmp(*text, prefix, strlen(prefix)) == 0;
+    *text += found ? strlen(prefix) : 0;
+    return found;
+}
+
+static bool skip_number(const char **text, long *number)
+{
+    char *end;
+    *number = strtol(*text, &end, 10);
+    bool found = end != *text && *number >= 0;
+    *text = end;
+    return found;
+}
+
+/* True if the fault is meant for this rank. */
+static bool read_fault(const char *setting)
+{
+    const char *rest = setting;
+    long rank = transport_rank();
+    fault.argument = 1;
+    for (fault.kind = 0; fault.kind < KINDS && !skip(&rest, kind_prefixes[fault.kind]);)
+        fault.kind++;
+    if (fault.kind == KINDS || !(skip(&rest, "all") || skip_number(&rest, &rank)) ||
+        (skip(&rest, ":") && !skip_number(&rest, &fault.argument)) || *rest) {
+        note("NQUEENS_FAULT needs KIND:RANK[:ARG], not '%s'", setting);
+        transport_abort(STATUS_USAGE);
+    }
+    return rank == transport_rank();
+}
+
+static bool dawdle(double seconds, const struct control *control)
+{
+    double end = clock_now() + seconds;
+    while (seconds > 0) {
+        clock_sleep(fmin(seconds, 2e-3));
+        if (!control->poll(control->context))
+            return false;
+        seconds = end - clock_now();
+    }
+    return true;
+}
+
+static bool count_badly(void *solver, const struct task *task, const struct control *control,
+                        uint64_t *count)
+{
+    double start = clock_now();
+    if (!fault.sound->count(solver, task, control, count))
+        return false;
+    bool is_chosen = ++fault.tasks == fault.argument;
+    /* A whole number of solutions, so that no remainder gives the fault away. */
+    if (fault.kind == WRONG || (fault.kind == WRONG_ONCE && is_chosen))
+        *count += fault.sound->scale;
+    if (fault.kind == HANG && is_chosen)
+        raise(SIGSTOP);
+    if (fault.kind == SLOW)
+        return dawdle((clock_now() - start) * (double)(fault.argument - 1), control);
+    return fault.kind != DELAY || dawdle((double)fault.argument * 1e-3, control);
+}
+
+/* The linker chooses these names. */
+void real_read_job(const struct packet *packet,
+                   struct assignment *assignment) __asm__("__real_message_read_job");
+void wrap_read_job(const struct packet *packet,
+                   struct assignment *assignment) __asm__("__wrap_message_read_job");
+
+void wrap_read_job(const struct packet *packet, struct assignment *assignment)
+{
+    real_read_job(packet, assignment);
+    const char *setting = getenv("NQUEENS_FAULT");
+    if (!setting || !*setting || !read_fault(setting))
+        return;
+    fault.sound = assignment->plan.method;
+    fault.faulty = *fault.sound;
+    fault.faulty.count = count_badly;
+    assignment->plan.method = &fault.faulty;
+}
