@@ -36,11 +36,6 @@ static inline lanes narrowed(lanes a, lanes b)
     return (lanes)_mm512_mask_and_epi32((__m512i)a, nonzero(b), (__m512i)a, (__m512i)b);
 }
 
-static inline lanes float_bits(lanes a)
-{
-    return (lanes)_mm512_cvtepi32_ps((__m512i)a);
-}
-
 /* Merges into `a`, because on AMD the zeroing form waits for the register that it overwrites. */
 static inline lanes pack(lanes a, unsigned bits)
 {

@@ -43,11 +43,6 @@ static inline lanes narrowed(lanes a, lanes b)
     return a & (b | vceqzq_u32(b));
 }
 
-static inline lanes float_bits(lanes a)
-{
-    return vreinterpretq_u32_f32(vcvtq_f32_u32(a));
-}
-
 static inline lanes pack(lanes a, unsigned bits)
 {
     uint8x16_t order = vreinterpretq_u8_u32(vld1q_u32(packing[bits]));

@@ -4,9 +4,7 @@
 
 enum { LANES = 4 };
 typedef uint32_t lanes __attribute__((vector_size(4 * LANES)));
-typedef int32_t signed_lanes __attribute__((vector_size(4 * LANES)));
-typedef float float_lanes __attribute__((vector_size(4 * LANES)));
-typedef signed_lanes verdict; /* yes is 0, and no is all ones */
+typedef int32_t verdict __attribute__((vector_size(4 * LANES))); /* yes is 0, and no is all ones */
 
 /* For each choice of lanes, their numbers in rising order. */
 static const uint8_t packing[1 << LANES][LANES] = {
@@ -27,11 +25,6 @@ static inline lanes but_not(lanes a, lanes b, lanes c)
 static inline lanes narrowed(lanes a, lanes b)
 {
     return a & (b | (lanes)(b == 0));
-}
-
-static inline lanes float_bits(lanes a)
-{
-    return (lanes) __builtin_convertvector((signed_lanes)a, float_lanes);
 }
 
 static inline verdict nonzero(lanes a)

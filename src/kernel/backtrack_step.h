@@ -5,7 +5,6 @@
  *   spread(word)         that word in every lane
  *   but_not(a, b, c)     a & ~(b | c)
  *   narrowed(a, b)       a & b, but a where b is 0
- *   float_bits(a)        the bits of a as a float, with either sign
  *   verdict              a yes or no for each lane
  *   nonzero(a)           yes where a is not 0
  *   and_meet(v, a, b)    yes where v is yes and a shares a bit with b
@@ -136,7 +135,10 @@ INLINE size_t count_tail(const lanes *board, const struct view *views, bool abov
 /* The exponent of a power of two, as a float, is 127 plus the number of its bit. */
 INLINE void extend_path(lanes *board, lanes queen)
 {
-    lanes column = ((float_bits(queen) >> 23) - 127) % BACKTRACK_MAX_N;
+    typedef int32_t integers __attribute__((vector_size(sizeof(lanes))));
+    typedef float floats __attribute__((vector_size(sizeof(lanes))));
+    floats power = __builtin_convertvector((integers)queen, floats);
+    lanes column = (((lanes)power >> 23) - 127) % BACKTRACK_MAX_N;
     board[WORD_PATH_HIGH] = board[WORD_PATH_HIGH] << BACKTRACK_PATH_BITS |
                             board[WORD_PATH_LOW] >> (32 - BACKTRACK_PATH_BITS);
     board[WORD_PATH_LOW] = board[WORD_PATH_LOW] << BACKTRACK_PATH_BITS | column;

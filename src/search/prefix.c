@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { SAMPLE_PROBES = 32, WORK_PER_START = 500, WORK_PER_BOARD = 50 };
+enum { SAMPLE_PROBES = 16, WORK_PER_START = 500, WORK_PER_BOARD = 50 };
 
 struct solver {
     struct rules rules;
@@ -41,18 +41,41 @@ static bool place_given_queens(const struct problem *problem, struct placement *
     return true;
 }
 
+/* Of the squares that no given queen attacks. */
+struct blocking {
+    int squares, blocked;
+};
+
+static void tally(struct blocking *blocking, bool blocked)
+{
+    blocking->squares++;
+    blocking->blocked += blocked;
+}
+
+/* Given queens only make the search smaller. Blocked squares make it uneven, and then it pays to
+ * choose each row with care: from about 2 in 5 of them, or when one line has few squares left. */
 bool prefix_suits(const struct problem *problem)
 {
-    if (problem->n > WALK_MAX_N)
+    int n = problem->n;
+    if (n > WALK_MAX_N)
         return false;
-    struct rules rules = rules_of(problem);
     struct placement given = {0};
     if (!place_given_queens(problem, &given))
         return true;
-    int rows = 0, open = 0;
-    for (uint32_t empty = empty_rows(rules.n, &given); empty; empty &= empty - 1, rows++)
-        open += __builtin_popcount(open_squares(&rules, &given, __builtin_ctz(empty)));
-    return 2 * open >= rows * rows;
+    struct blocking board = {0}, lines[2 * WALK_MAX_N] = {0};
+    for (int i = 0; i < n * n; i++) {
+        struct square square = {i / n, i % n};
+        if (!is_safe(&given, square))
+            continue;
+        bool blocked = problem_is_blocked(problem, square);
+        tally(&board, blocked);
+        tally(&lines[square.row], blocked);
+        tally(&lines[n + square.column], blocked);
+    }
+    for (int line = 0; line < 2 * n; line++)
+        if (4 * lines[line].blocked > 3 * lines[line].squares)
+            return false;
+    return 5 * board.blocked <= 2 * board.squares;
 }
 
 static bool uses_symmetry(const struct plan *plan)

@@ -7,14 +7,13 @@
 
 #define MAX_TASKS (UINT64_C(1) << 32)
 
-/* A guess this far above the limit is trusted, and saves counting up to it. */
-#define SURELY_TOO_MANY (1.1 * (double)MAX_TASKS)
-
 enum {
     ENOUGH_TASKS = 50000,
     CHECKPOINTS = 512,
     FIRST_SPACING = 256,
-    GUESS_PROBES = 100000,
+    LEAST_PROBES = 50000,
+    MOST_PROBES = 2000000,
+    SURE_DEVIATIONS = 5,
     NO_QUEEN = 0xff,
 };
 
@@ -95,23 +94,34 @@ static uint64_t count_tasks(struct splitter *splitter, uint64_t limit, struct pa
     return cursor->passed;
 }
 
+static bool surely_few_enough(const struct splitter *splitter)
+{
+    double bound = (double)splitter->forest.root_count;
+    /* A root lacks at most one queen of the least depth. */
+    for (int queens = MAX(splitter->forest.least_depth - 1, 0); queens < splitter->depth; queens++)
+        bound *= splitter->forest.rules.n - queens;
+    return bound <= (double)MAX_TASKS;
+}
+
+/* Counting up to the limit can take hours, so this samples until it is sure of the side. */
 static bool surely_too_many(const struct splitter *splitter, struct pacer *pacer)
 {
-    const struct forest *forest = &splitter->forest;
-    double bound = (double)forest->root_count;
-    for (int i = forest->least_depth; i < splitter->depth; i++)
-        bound *= forest->rules.n - i;
-    if (bound * forest->rules.n <= (double)MAX_TASKS)
+    if (surely_few_enough(splitter))
         return false;
-
-    double ways = 0;
+    const struct forest *forest = &splitter->forest;
+    double excess = 0, squares = 0;
     uint64_t random = 0;
     size_t work = WORK_PER_PLACEMENT * (size_t)splitter->depth;
-    for (int probe = 0; probe < GUESS_PROBES && pace(pacer, work); probe++) {
+    for (int probes = 1; probes <= MOST_PROBES && pace(pacer, work); probes++) {
         struct placement at = forest->roots[random_below(&random, forest->root_count)].placement;
-        ways += fill_at_random(&forest->rules, &at, goal_of(splitter, &at), &random);
+        double ways = fill_at_random(&forest->rules, &at, goal_of(splitter, &at), &random);
+        double over = ways * (double)forest->root_count - (double)MAX_TASKS;
+        excess += over;
+        squares += over * over;
+        if (probes >= LEAST_PROBES && excess * excess > SURE_DEVIATIONS * SURE_DEVIATIONS * squares)
+            return excess > 0;
     }
-    return ways / GUESS_PROBES * (double)forest->root_count > SURELY_TOO_MANY;
+    return false;
 }
 
 static void choose_depth(struct splitter *splitter, int wish, struct pacer *pacer)

@@ -1,0 +1,71 @@
+#include "base/alloc.h"
+#include "plain.h"
+#include "prefix_kit.h"
+#include "suite.h"
+
+static const struct method *const methods[] = {&half_turn_method, &quarter_turn_method};
+
+struct unchanged {
+    uint32_t n;
+    uint64_t by[2];
+};
+
+static void try_turns(void *context, const uint32_t *columns)
+{
+    struct unchanged *unchanged = context;
+    uint32_t last = unchanged->n - 1;
+    bool half = true, quarter = true;
+    for (uint32_t row = 0; row < unchanged->n; row++) {
+        half &= columns[last - row] == last - columns[row];
+        quarter &= columns[columns[row]] == last - row;
+    }
+    unchanged->by[0] += half;
+    unchanged->by[1] += quarter;
+}
+
+START_TEST(every_depth_matches_the_plain_solver)
+{
+    struct problem problem = {.n = _i};
+    struct unchanged unchanged = {.n = (uint32_t)_i};
+    plain_solve(&problem, try_turns, &unchanged);
+    for (int turn = 0; turn < 2; turn++)
+        for (int depth = DEPTH_DEFAULT; depth <= _i; depth++) {
+            struct plan plan = {.problem = &problem, .method = methods[turn], .depth = depth};
+            ck_assert_uint_eq(total_of(plan), unchanged.by[turn]);
+        }
+}
+END_TEST
+
+START_TEST(counts_are_the_published_ones)
+{
+    struct oeis_row rows[33];
+    size_t count = _i ? oeis_rows("A033148", rows, 33) : oeis_rows("A032522", rows, 21);
+    for (size_t i = 0; i < count; i++) {
+        struct problem problem = {.n = (int)rows[i].values[0]};
+        struct plan plan = {.problem = &problem, .method = methods[_i], .depth = DEPTH_DEFAULT};
+        ck_assert_uint_eq(total_of(plan), rows[i].values[1]);
+    }
+}
+END_TEST
+
+START_TEST(a_large_board_has_many_tasks_and_they_can_be_stopped)
+{
+    struct problem problem = {.n = 32};
+    struct trial trial = {
+        .plan = {.problem = &problem, .method = methods[0], .depth = DEPTH_DEFAULT}};
+    ck_assert(trial_start(&trial, kernel_named("auto")));
+    ck_assert(trial.plan.tasks >= 50000);
+    struct task task = trial_task(&trial, trial.plan.tasks - 1);
+    trial.stop_at_poll = trial.polls + 3;
+    uint64_t count;
+    ck_assert(!half_turn_method.count(trial.solver, &task, &trial.control, &count));
+    trial_end(&trial);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_depth_matches_the_plain_solver, 0, 13);
+    tcase_add_loop_test(tests, counts_are_the_published_ones, 0, LENGTH_OF(methods));
+    tcase_add_test(tests, a_large_board_has_many_tasks_and_they_can_be_stopped);
+}
