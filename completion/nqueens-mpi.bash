@@ -1,0 +1,65 @@
+# Bash completion for nqueens-mpi.
+# shellcheck shell=bash
+
+_nqueens_mpi_offer() {
+    mapfile -t COMPREPLY < <(compgen "$@" -- "$current")
+}
+
+_nqueens_mpi_offer_paths() {
+    compopt -o filenames 2>/dev/null
+    _nqueens_mpi_offer "$1"
+}
+
+_nqueens_mpi() {
+    local commands="count list solve check estimate status merge audit scale burn-in"
+    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} command='' word
+    # Bash splits --option=value into three words.
+    if [[ $current == = ]]; then
+        current=''
+    elif [[ $previous == = ]]; then
+        previous=${COMP_WORDS[COMP_CWORD - 2]}
+    fi
+    for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
+        if [[ -z $command && " $commands " == *" $word "* ]]; then command=$word; fi
+    done
+
+    local options="--output --progress --quiet --mpi --help --version"
+    local records="--json --csv" engine="--kernel --memory"
+    local squares="--board --diagonals --queen --block --one-based"
+    local search="$engine $squares --method --depth --no-symmetry --time-limit"
+    case ${command:-count} in
+    count) options+=" $records $search --report --schedule --unique --journal --shard --distrust" ;;
+    list) options+=" $search --unique --format --limit" ;;
+    solve) options+=" $records $search --format" ;;
+    check) options+=" $squares --unique --complete --size" ;;
+    estimate) options+=" $records $search --cores --seed" ;;
+    status) options+=" $records" ;;
+    merge) options+=" $records --unique" ;;
+    audit) options+=" $records $engine --time-limit --fraction --seed" ;;
+    scale) options+=" $records $search --report --schedule" ;;
+    burn-in) options+=" $records $engine --duration --slow --seed" ;;
+    esac
+
+    COMPREPLY=()
+    case $previous in
+    --method) _nqueens_mpi_offer -W "auto prefix halves constrained" ;;
+    --kernel) _nqueens_mpi_offer -W "auto avx512 avx2 neon portable" ;;
+    --progress) _nqueens_mpi_offer -W "auto bar lines none" ;;
+    --schedule) _nqueens_mpi_offer -W "dynamic block cyclic" ;;
+    --format) _nqueens_mpi_offer -W "columns board json csv algebraic svg tutorial" ;;
+    -o | --output | --report | --board) _nqueens_mpi_offer_paths -f ;;
+    --journal) _nqueens_mpi_offer_paths -d ;;
+    -k | --depth | -n | --size | --memory | --time-limit | --shard | --distrust | --fraction) ;;
+    --cores | --seed | --limit | --diagonals | --queen | --block | --duration | --slow) ;;
+    *)
+        case $current:$command in
+        -*) _nqueens_mpi_offer -W "$options" ;;
+        *:) _nqueens_mpi_offer -W "$commands" ;;
+        *:check) _nqueens_mpi_offer_paths -f ;;
+        *:status | *:merge | *:audit) _nqueens_mpi_offer_paths -d ;;
+        esac
+        ;;
+    esac
+}
+
+complete -F _nqueens_mpi nqueens-mpi
