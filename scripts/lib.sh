@@ -9,8 +9,41 @@ say() { echo "${0##*/}: $*" >&2; }
 die() { say "$@"; exit 3; }
 have() { command -v "$1" >/dev/null; }
 
-# Counts hardware threads, within the affinity mask.
-processors() { env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc 2>/dev/null || getconf _NPROCESSORS_ONLN; }
+# usage ARGUMENT: shows the comment at the top of the script, when asked or to refuse the argument.
+usage() {
+    local text
+    text=$(sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0")
+    case $1 in -h | --help) echo "$text" && exit 0 ;; esac
+    say "unknown argument '$1'"
+    echo "$text" >&2
+    exit 2
+}
+
+# Prints "QUOTA PERIOD" for each control group, version 1 or 2, that holds this process.
+cpu_quotas() {
+    local controllers path folder
+    while IFS=: read -r _ controllers path; do
+        [[ -z $controllers || ,$controllers, == *,cpu,* ]] || continue
+        path=${path%/}/
+        while [[ $path == */* ]]; do
+            path=${path%/*}
+            folder=/sys/fs/cgroup/$controllers$path
+            cat "$folder/cpu.max" || paste "$folder"/cpu.cfs_{quota,period}_us || true
+        done
+    done </proc/self/cgroup
+} 2>/dev/null
+
+# The hardware threads that this process may use, or fewer if a container's quota covers fewer.
+processors() {
+    local count quota period
+    count=$(env -u OMP_NUM_THREADS -u OMP_THREAD_LIMIT nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+    while read -r quota period; do
+        if [[ $quota == [1-9]* ]] && ((quota < count * period)); then
+            count=$(((quota + period - 1) / period))
+        fi
+    done < <(cpu_quotas)
+    echo "$count"
+}
 
 # Prints the Python that has pytest. Debian's may be hidden by another on PATH.
 test_python() {
@@ -30,6 +63,7 @@ have_package() {
     openmpi-bin) have "${NQUEENS_MPIRUN:-mpirun}" ;;
     check) pkg-config --exists check 2>/dev/null ;;
     python3-pytest) test_python >/dev/null ;;
+    libclang-rt-*) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer*" >/dev/null ;;
     libsimde-dev) [[ -e /usr/include/simde/x86/avx512.h ]] ;;
     *) have "$1" || [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]] ;;
     esac
@@ -49,7 +83,7 @@ quietly() {
 # Scripts may run side by side, as in `scripts/run solve 8 | scripts/run check`.
 one_at_a_time() {
     if have flock; then
-        (flock 9; "$@" 9<&-) 9<"$top/scripts/lib.sh"
+        (flock 9 2>/dev/null || true; "$@" 9<&-) 9<"$top/scripts/lib.sh"
     else
         "$@"
     fi
@@ -95,6 +129,8 @@ want_packages() {
 
 build_packages=(gcc libc6-dev make libopenmpi-dev openmpi-bin)
 [[ -e $top/configure && ! -e $top/.git ]] || build_packages+=(autoconf automake)
+lint_packages=(clang clang-format clang-tidy shellcheck mypy pkg-config check)
+[[ $(uname -m) == aarch64 ]] || lint_packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 
 # Automake refuses a second build folder beside a build in place, so that one is used.
 objects=$build
@@ -110,15 +146,18 @@ configure_once() {
 
 make_targets() {
     configure_once || return
-    make -C "$objects" -q "$@" &>/dev/null </dev/null || say "building"
+    make -C "$objects" -q nqueens-mpi &>/dev/null </dev/null || say "building"
     quietly make -C "$objects" -j "$(processors)" "$@" || return
     [[ $objects == "$build" ]] || ln -sf ../nqueens-mpi "$build/nqueens-mpi"
 }
 
-# build_program [TARGET...]: leaves the program at $build/nqueens-mpi, and other targets in $objects.
-build_program() {
+# build_targets TARGET...: leaves them in $objects.
+build_targets() {
     [[ $top != *[\\\"\#\$\&\'\`]* ]] ||
         die "Automake cannot build in a path that holds one of \\ \" # \$ & ' \`: move $top"
     need_packages "${build_packages[@]}"
-    one_at_a_time make_targets nqueens-mpi "$@" || die "the build failed"
+    one_at_a_time make_targets "$@" || die "the build failed"
 }
+
+# Leaves the program at $build/nqueens-mpi.
+build_program() { build_targets nqueens-mpi; }
