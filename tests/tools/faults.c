@@ -24,7 +24,7 @@ static const char *const kind_prefixes[KINDS] = {
 static struct {
     enum kind kind;
     long argument, tasks;
-    const struct method *sound;
+    struct plan sound;
     struct method faulty;
 } fault;
 
@@ -72,16 +72,23 @@ static bool dawdle(double seconds, const struct control *control)
     return true;
 }
 
+/* A solver may know its method by the address. */
+static void *new_sound_solver(const struct plan *plan, const struct kernel *kernel, size_t memory)
+{
+    (void)plan;
+    return fault.sound.method->new_solver(&fault.sound, kernel, memory);
+}
+
 static bool count_badly(void *solver, const struct task *task, const struct control *control,
                         uint64_t *count)
 {
     double start = clock_now();
-    if (!fault.sound->count(solver, task, control, count))
+    if (!fault.sound.method->count(solver, task, control, count))
         return false;
     bool is_chosen = ++fault.tasks == fault.argument;
     /* A whole number of solutions, so that no remainder gives the fault away. */
     if (fault.kind == WRONG || (fault.kind == WRONG_ONCE && is_chosen))
-        *count += fault.sound->scale;
+        *count += fault.sound.method->scale;
     if (fault.kind == HANG && is_chosen)
         raise(SIGSTOP);
     if (fault.kind == SLOW)
@@ -101,8 +108,9 @@ void wrap_read_job(const struct packet *packet, struct assignment *assignment)
     const char *setting = getenv("NQUEENS_FAULT");
     if (!setting || !*setting || !read_fault(setting))
         return;
-    fault.sound = assignment->plan.method;
-    fault.faulty = *fault.sound;
+    fault.sound = assignment->plan;
+    fault.faulty = *fault.sound.method;
+    fault.faulty.new_solver = new_sound_solver;
     fault.faulty.count = count_badly;
     assignment->plan.method = &fault.faulty;
 }
