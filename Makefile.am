@@ -27,6 +27,24 @@ if WITH_NEON
 libnqueens_a_SOURCES += $(neon_sources)
 endif
 
-EXTRA_DIST = README.md docs
+dist_man_MANS = docs/nqueens-mpi.1
+dist_pkgdata_SCRIPTS = slurm/burn-in.job slurm/nqueens.job slurm/submit-shards
+
+# Bash loads a completion by the name of its command.
+completiondir = $(datadir)/bash-completion/completions
+install-data-local:
+	$(MKDIR_P) "$(DESTDIR)$(completiondir)"
+	$(INSTALL_DATA) $(srcdir)/completion/nqueens-mpi.bash "$(DESTDIR)$(completiondir)/nqueens-mpi"
+uninstall-local:
+	rm -f "$(DESTDIR)$(completiondir)/nqueens-mpi"
+
+EXTRA_DIST = .clang-format .clang-tidy README.md completion docs scripts
+
+dist-hook:
+	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
+
+# Built only on demand.
+EXTRA_PROGRAMS =
+CLEANFILES = $(EXTRA_PROGRAMS) $(EXTRA_LIBRARIES)
 
 include tests/tests.am

@@ -1,0 +1,91 @@
+"""Every kernel runs in the tests, whatever this machine is, and none runs where it cannot."""
+
+import platform
+import shutil
+from pathlib import Path
+
+import pytest
+from builds import UNIT_TESTS, Build, check_counts, execute, require
+from harness import messages
+
+METHODS = ["prefix", "halves"]
+KERNEL_TESTS = ["test_backtrack", "test_join"]
+METHOD_TESTS = [
+    pytest.param(name, marks=pytest.mark.full)
+    for name in UNIT_TESTS
+    if name.startswith(("test_prefix", "test_halves"))
+]
+
+pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 machine")
+
+
+@pytest.fixture(scope="module")
+def avx512(release):
+    """The release build with SIMDe's plain C in place of the AVX-512 instructions."""
+    if not Path("/usr/include/simde/x86/avx512.h").exists():
+        pytest.skip("SIMDe is not installed")
+    here = execute(release.program, "--version").stdout.partition("this CPU:")[2]
+    flags = "-mavx2 -mbmi -mbmi2 -mpopcnt" if "avx2" in here else ""
+    build = Build(release.source, "avx512")
+    shutil.copytree(release.folder, build.folder, dirs_exist_ok=True)
+    for stale in [*build.folder.rglob("*_avx512.o"), build.folder / "src/kernel/kernel.o"]:
+        stale.unlink()
+    emulation = f"-I{release.source}/tests/emulated -Wno-psabi {flags}"
+    build.make("CPPFLAGS=-DEMULATED_AVX512", f"AVX512_CFLAGS={emulation}")
+    return build, ()
+
+
+@pytest.fixture(scope="module")
+def neon(source):
+    """An Arm build. It has no MPI library, which a run without a launcher never calls."""
+    require("aarch64-linux-gnu-gcc", "qemu-aarch64")
+    headers = [flag for flag in execute("mpicc", "-show").stdout.split() if flag.startswith("-I")]
+    build = Build(source, "neon")
+    build.configure(
+        "--host=aarch64-linux-gnu",
+        "CC=aarch64-linux-gnu-gcc",
+        "CFLAGS=-O2",
+        f"CPPFLAGS={' '.join(headers)}",
+        "LDFLAGS=-static -Wl,--unresolved-symbols=ignore-all",
+        f"CHECK_CFLAGS=-I{source}/tests/emulated/check",
+        "CHECK_LIBS=-lm",
+    )
+    build.make()
+    return build, ("qemu-aarch64",)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("kernel", ["avx512", "neon"])
+def test_emulated_kernels_count(request, kernel, method):
+    build, emulator = request.getfixturevalue(kernel)
+    check_counts(*emulator, build.program, method=method, kernel=kernel, largest=14)
+
+
+@pytest.mark.parametrize("name", KERNEL_TESTS + METHOD_TESTS)
+@pytest.mark.parametrize("kernel", ["avx512", "neon"])
+def test_emulated_kernels_pass_the_unit_tests(request, kernel, name):
+    """These try each kernel that the library offers, and the counts above show that it does."""
+    build, emulator = request.getfixturevalue(kernel)
+    build.make(f"tests/unit/{name}")
+    build.run_unit_test(name, emulator)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(
+    "cpu, best, lacking",
+    [
+        ("core2duo", "portable", "avx2"),
+        ("Nehalem", "portable", "avx2"),
+        ("SandyBridge", "portable", "avx2"),
+        ("Haswell,-bmi2", "portable", "avx2"),
+        ("Haswell,-xsave", "portable", "avx2"),
+        ("Haswell", "avx2", "avx512"),
+    ],
+)
+def test_older_cpus_get_a_kernel_that_runs(release, cpu, best, lacking, method):
+    require("qemu-x86_64")
+    start = ["qemu-x86_64", "-cpu", cpu, release.program]
+    check_counts(*start, method=method, kernel=best, largest=11)
+    refused = execute(*start, 8, "--method", method, "--kernel", lacking, status=2)
+    (message,) = messages(refused.stderr)
+    assert lacking in message and refused.stdout == ""

@@ -1,0 +1,100 @@
+"""The way onto a cluster: tarball, configure, make, make install."""
+
+import os
+import re
+import shutil
+
+import pytest
+from builds import Build, execute, require, tracked_files
+from harness import TOP, run
+
+
+def files_under(folder):
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_tarball_holds_every_tracked_file(source):
+    wanted = {name for name in tracked_files() if not name.startswith((".git", ".ci/"))}
+    held = files_under(source)
+    assert wanted - held == set()
+    assert [name for name in held if re.search(r"__pycache__|\.deps|\.(o|a|pyc)$", name)] == []
+
+
+def test_sixteen_installed_ranks_count_eighteen_queens(release):
+    release.make("install")
+    program = release.folder.parent / "installed/bin/nqueens-mpi"
+    assert run(18, ranks=16, program=program).stdout == "666090624\n"
+
+
+def test_install_and_uninstall(release, tmp_path):
+    where = [f"DESTDIR={tmp_path}/a stage", "prefix=/usr"]
+    release.make("install", *where)
+    assert files_under(tmp_path / "a stage/usr") == {
+        "bin/nqueens-mpi",
+        "share/man/man1/nqueens-mpi.1",
+        "share/bash-completion/completions/nqueens-mpi",
+        *(f"share/nqueens-mpi/{path.name}" for path in (TOP / "slurm").iterdir()),
+    }
+    for path in (TOP / "slurm").iterdir():
+        installed = tmp_path / "a stage/usr/share/nqueens-mpi" / path.name
+        assert os.access(installed, os.X_OK) or not os.access(path, os.X_OK)
+    release.make("uninstall", *where)
+    assert files_under(tmp_path) == set()
+
+
+def test_without_mpi_configure_says_what_to_do(source):
+    done = Build(source, "no-mpi").configure("CC=gcc", "MPICC=false", status=1)
+    assert "no MPI found" in done.stderr and "MPICC" in done.stderr
+
+
+@pytest.mark.full
+def test_distcheck(release):
+    assert "ready for distribution" in release.make("distcheck").stdout
+
+
+@pytest.mark.full
+def test_without_check_only_the_unit_tests_are_lost(source):
+    build = Build(source, "no-check", {"PKG_CONFIG": "false"})
+    assert re.search(r"^  Check +no", build.configure("CFLAGS=-O0").stdout, re.M)
+    build.make()
+    assert run(8, ranks=2, program=build.program).stdout == "92\n"
+    assert "need Check" in build.make("check", status=2).stderr
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    "settings, found",
+    [
+        (["MPICC={mpicc}"], "through {mpicc}"),
+        (["CC=mpicc"], "through mpicc"),
+        (["CC=clang"], "with the flags of mpicc"),
+        (["CC=gcc", "MPICC={mpicc}"], "with the flags of {mpicc}"),
+    ],
+    ids=["MPICC", "CC=mpicc", "CC=clang", "both"],
+)
+def test_ways_to_name_the_compiler(source, tmp_path, settings, found):
+    if "CC=clang" in settings:
+        require("clang")
+    mpicc = shutil.which("mpicc")
+    build = Build(source, tmp_path.name)
+    summary = build.configure(*(setting.format(mpicc=mpicc) for setting in settings)).stdout
+    assert re.search(rf"^  MPI +{re.escape(found.format(mpicc=mpicc))}$", summary, re.M)
+    assert "warning" not in build.make().stderr
+    for method in "prefix", "halves":
+        assert run(12, "--method", method, ranks=2, program=build.program).stdout == "14200\n"
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    "package, library", [("openmpi=5", "Open MPI v5"), ("mpich", "MPICH")], ids=["openmpi5", "mpich"]
+)
+def test_other_mpi_libraries_pass_the_command_tests(source, tmp_path, package, library):
+    require("micromamba")
+    mpi = tmp_path / "mpi"
+    execute("micromamba", "create", "-y", "-p", mpi, "-c", "conda-forge", package)
+    env = {"NQUEENS_MPIRUN": f"{mpi}/bin/mpirun", "OMPI_CC": "gcc", "MPICH_CC": "gcc"}
+    build = Build(source, tmp_path.name, env)
+    build.configure(f"MPICC={mpi}/bin/mpicc")
+    build.make()
+    assert library in run("--version", program=build.program).stdout
+    build.run_command_tests("tests/cli")

@@ -1,0 +1,43 @@
+/* Stands in for Check where there is no such library, as in a cross build: configure with
+ * CHECK_CFLAGS=-Itests/emulated/check CHECK_LIBS=-lm. A test runs as soon as it is added, and the
+ * first failure ends the program. It has what the kernel and method tests use. */
+#ifndef TESTS_EMULATED_CHECK_H
+#define TESTS_EMULATED_CHECK_H
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The case, the suite and the runner are all one count of the tests that passed. */
+typedef int TCase, Suite, SRunner;
+
+#define START_TEST(name) static void name(int _i __attribute__((unused)))
+#define END_TEST
+
+#define ck_abort_msg(...)                                                                          \
+    (fprintf(stderr, "%s:%d: ", __FILE__, __LINE__), fprintf(stderr, __VA_ARGS__), exit(1))
+#define ck_assert_msg(condition, ...) ((condition) ? (void)0 : ck_abort_msg(__VA_ARGS__))
+#define ck_assert(condition) ck_assert_msg(condition, "not true: %s\n", #condition)
+#define ck_assert_int_eq(a, b) ck_assert((intmax_t)(a) == (intmax_t)(b))
+#define ck_assert_uint_eq(a, b) ck_assert((uintmax_t)(a) == (uintmax_t)(b))
+#define ck_assert_str_eq(a, b) ck_assert(strcmp(a, b) == 0)
+
+static inline void tcase_add_loop_test(TCase *passed, void (*test)(int), int from, int end)
+{
+    for (int i = from; i < end; i++, ++*passed)
+        test(i);
+}
+
+#define tcase_add_test(tests, test) tcase_add_loop_test(tests, test, 0, 1)
+#define tcase_create(name) calloc(1, sizeof(TCase))
+#define tcase_set_timeout(tests, seconds) (void)(seconds)
+#define suite_create(name) NULL
+#define suite_add_tcase(suite, tests) ((suite) = (tests))
+#define srunner_create(suite) (suite)
+#define srunner_run_all(runner, mode)                                                              \
+    printf("100%%: Checks: %d, Failures: 0, Errors: 0\n", *(runner))
+#define srunner_ntests_failed(runner) 0
+#define srunner_free free
+
+#endif
