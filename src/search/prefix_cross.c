@@ -6,8 +6,10 @@ enum {
     FLIP_ROWS = 1,
     FLIP_COLUMNS = 2,
     TRANSPOSE = 4,
+    FLIPS = 4, /* the symmetries that do not transpose */
     SYMMETRIES = 8,
     CENTRAL_LINES = 4, /* for odd N they are the same two twice */
+    QUEENS_WITH_CENTRE = 3,
     TOP_ROWS = 3,
 };
 
@@ -44,29 +46,47 @@ static int compare(const struct placement *a, const struct placement *b)
 
 /* Which member stands for its class changes the size of the search by half. From the top down, the
  * first one is best; with the top rows last, its transpose is. */
-static void plant_if_first_of_class(struct planting *planting, const struct placement *cross)
+static void plant_if_first_of_class(struct planting *planting, const struct placement *cross,
+                                    int symmetries)
 {
     struct forest *forest = planting->forest;
     int n = forest->rules.n, unchanged = 1;
-    for (int symmetry = 1; symmetry < SYMMETRIES; symmetry++) {
+    for (int symmetry = 1; symmetry < symmetries; symmetry++) {
         struct placement image = image_of(n, cross, symmetry);
         int order = compare(&image, cross);
         if (order < 0)
             return;
         unchanged += order == 0;
     }
+    bool transpose = n <= CROSS_TOP_LAST_MAX_N && symmetries == SYMMETRIES;
     RESERVE(forest->roots, planting->capacity, forest->root_count + 1);
     forest->roots[forest->root_count++] = (struct root){
-        .placement = n <= CROSS_TOP_LAST_MAX_N ? image_of(n, cross, TRANSPOSE) : *cross,
-        .weight = (uint8_t)(SYMMETRIES / unchanged),
+        .placement = transpose ? image_of(n, cross, TRANSPOSE) : *cross,
+        .weight = (uint8_t)(symmetries / unchanged),
     };
+}
+
+/* A queen on the very centre is the same under every symmetry, so it saves nothing, and its few
+ * solutions would take a third of the time. The rows on either side tell the flips apart. */
+static void plant_beside_centre(struct planting *planting, const struct placement *centre)
+{
+    const struct rules *rules = &planting->forest->rules;
+    struct pacer unpaced = {0};
+    struct walk walk;
+    walk_start(&walk, rules, centre,
+               (centre->rows >> 1 | centre->rows << 1) & first_lines(rules->n));
+    while (walk_next(&walk, &unpaced))
+        plant_if_first_of_class(planting, walk_placement(&walk), FLIPS);
 }
 
 /* Fills the central rows, then the central columns. */
 static void fill_lines(struct planting *planting, const struct placement *cross, int line)
 {
     if (line == CENTRAL_LINES) {
-        plant_if_first_of_class(planting, cross);
+        if (__builtin_popcount(cross->rows) == 1)
+            plant_beside_centre(planting, cross);
+        else
+            plant_if_first_of_class(planting, cross, SYMMETRIES);
         return;
     }
     int n = planting->forest->rules.n, at = (n - 1 + line % 2) / 2;
@@ -101,5 +121,5 @@ void plant_crosses(struct forest *forest)
     struct planting planting = {.forest = forest};
     fill_lines(&planting, &(struct placement){0}, 0);
     forest->goal = rows_after_cross;
-    forest->least_depth = MIN(n, n % 2 ? CENTRAL_LINES / 2 : CENTRAL_LINES);
+    forest->least_depth = MIN(n, n % 2 ? QUEENS_WITH_CENTRE : CENTRAL_LINES);
 }

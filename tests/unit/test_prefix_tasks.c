@@ -28,16 +28,16 @@ static const struct {
     uint64_t tasks, digest;
 } pinned[] = {
     {{8, true, 0}, 4, 47, 0x388430fe566f09c6},
-    {{9, true, 0}, 2, 12, 0x6db69cfcd1c29a68},
+    {{9, true, 0}, 3, 34, 0x8e74387240f44b0e},
     {{8, true, 7}, 7, 53, 0x7096fe9a378f2881},
     {{8, false, DEPTH_DEFAULT}, 2, 42, 0x6ce398f50d366f5e},
-    {{17, true, DEPTH_DEFAULT}, 3, 504, 0xf74ead08a26713b8},
+    {{17, true, DEPTH_DEFAULT}, 3, 386, 0x4ec30fa311043aff},
     {{18, true, DEPTH_DEFAULT}, 4, 4459, 0x3792649cb06c3495},
-    {{19, true, DEPTH_DEFAULT}, 4, 8468, 0xa7136c34a007ed59},
+    {{19, true, DEPTH_DEFAULT}, 4, 6737, 0x1e81ffd1af0cbe8d},
     {{20, true, DEPTH_DEFAULT}, 5, 91560, 0xc2a4c2ded174e66f},
-    {{21, true, DEPTH_DEFAULT}, 5, 154063, 0x136108a5eac13dc2},
+    {{21, true, DEPTH_DEFAULT}, 5, 126706, 0x5918690de00b17fd},
     {{19, false, DEPTH_DEFAULT}, 4, 47732, 0x9fc20478f7b487fb},
-    {{31, true, DEPTH_DEFAULT}, 4, 80065, 0x3421589796618a79},
+    {{31, true, DEPTH_DEFAULT}, 4, 68510, 0x44415d8dce71158b},
     {{32, true, DEPTH_DEFAULT}, 4, 72799, 0x364f4fcb32fd50b6},
 };
 
