@@ -1,0 +1,83 @@
+"""Thousands of ranks, simulated: see simulate.c and stand_in.c."""
+
+import json
+import shutil
+from dataclasses import dataclass
+
+from program import Fields, launch
+from setting import Setting
+from table import Result, Row, at_least, duration, figure
+from timing import Failure, run, tell
+
+MANY_RANKS, SIMULATED_RANKS = 10_000, 4096
+SETUP_SECONDS = 0.0
+
+
+@dataclass(frozen=True)
+class Costs:
+    """The master's seconds."""
+
+    message: float = 0
+    task: float = 0
+
+
+def simulate(setting: Setting, n: int, ranks: int, shards: int, costs: Costs) -> Fields:
+    journal = setting.scratch / "simulated"
+    seconds = [setting.projection(n)["core_seconds"], SETUP_SECONDS, costs.message, costs.task]
+    tell(f"simulating N={n} on {ranks} ranks")
+    command = [setting.tools / "simulate", n, ranks, shards, *(f"{s:.9f}" for s in seconds)]
+    outcome: Fields = json.loads(run([*command, journal]).stdout)
+    shutil.rmtree(journal)
+    if outcome["tasks_done"] != outcome["tasks"]:
+        raise Failure(f"the simulated count of N={n} did not finish")
+    return outcome
+
+
+def throughput_row(n: int, outcome: Fields, mpi_seconds: float) -> Row:
+    busy = outcome["real_seconds"] + mpi_seconds * outcome["messages"]
+    rates = [
+        f"{figure(outcome[what] / busy)} / {figure(outcome[what] / outcome['seconds'])}"
+        for what in ("batches", "tasks", "messages")
+    ]
+    return [str(n), *rates, Result(outcome["seconds"] / busy, at_least(1))]
+
+
+def cluster(setting: Setting) -> None:
+    """the master's throughput for 10,000 ranks, and a simulation of 4,096"""
+    report = setting.report
+    report.heading("Thousands of ranks (simulated)")
+    if not all((setting.tools / tool).exists() for tool in ("simulate", "message_cost")):
+        report.say("The build has no `bench/simulate`, so this part is not measured.")
+        return
+    mpi_seconds = float(launch(2, setting.tools / "message_cost").stdout)
+    shards = setting.pick({24: 1, 26: 4}, {24: 4, 26: 64})
+    outcomes = {n: simulate(setting, n, MANY_RANKS, of, Costs()) for n, of in shards.items()}
+    report.say(
+        f"The real master hands out and journals the real tasks for {MANY_RANKS:,} modelled ranks "
+        f"(one shard of {shards[26]} at N=26). Task times follow the method's weights with a "
+        "log-normal scatter, and add up to what `estimate` gives here. The ranks work in virtual "
+        "time, so the master never waits, and its real time gives the rate that it can keep up. "
+        f"That time includes the model's own and {figure(mpi_seconds * 1e6)} µs of MPI for each "
+        "message, as measured between two ranks of this machine; a network costs more. "
+        "Rates are per second: possible / needed."
+    )
+    report.table(
+        ["N", "Batches", "Tasks", "Messages", "Headroom"],
+        [throughput_row(n, outcome, mpi_seconds) for n, outcome in outcomes.items()],
+    )
+
+    real = outcomes[24]["real_seconds"]
+    costs = Costs(real / outcomes[24]["messages"] + mpi_seconds, real / outcomes[24]["tasks"])
+    outcome = simulate(setting, 24, SIMULATED_RANKS, 1, costs)
+    report.say(
+        "The same in virtual time throughout, with 0.1 ms of latency and 1 ms between polls. The "
+        f"master's measured time is charged twice, as {figure(costs.message * 1e6)} µs a message "
+        f"and as {figure(costs.task * 1e6)} µs a task. Efficiency is the tasks' time over that of "
+        "all ranks, from the first task to the last answer; the start-up of MPI is not in it."
+    )
+    facts = [duration(outcome["longest_task"]), duration(outcome["seconds"])]
+    efficiency = Result(100 * outcome["efficiency"], at_least(95, "%"))
+    report.table(
+        ["N", "Ranks", "Tasks", "Longest task", "Simulated time", "Simulated efficiency"],
+        [["24", f"{SIMULATED_RANKS:,}", f"{outcome['tasks']:,}", *facts, efficiency]],
+    )

@@ -1,0 +1,63 @@
+"""What the parts of one benchmark run share."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from program import Fields, Program
+from rivals import Baseline, Peer
+from table import Report
+from timing import Contestant, Race, interleave, tell
+
+Choice = TypeVar("Choice")
+
+
+@dataclass
+class Setting:
+    program: Program
+    report: Report
+    quick: bool
+    shared: Path
+    scratch: Path
+    tools: Path
+    baselines: dict[str, Baseline]
+    peers: list[Peer]
+    # By method and N: one core's time on the fastest kernel, so that no part has to count again.
+    counted: dict[tuple[str, int], float] = field(default_factory=dict)
+    _projections: dict[int, Fields] = field(default_factory=dict)
+
+    def pick(self, full: Choice, quick: Choice) -> Choice:
+        return quick if self.quick else full
+
+    def race(
+        self,
+        title: str,
+        contestants: Mapping[str, Contestant],
+        rounds: int = 5,
+        seconds: float = math.inf,
+    ) -> Race:
+        tell(title)
+        return interleave(contestants, self.pick(rounds, 1), seconds)
+
+    def counter(self, n: int, *options: object) -> Contestant:
+        """The whole process, on one core."""
+        return lambda: self.program.count(n, *options).whole_seconds
+
+    def estimate(self, n: int, *options: object) -> Fields:
+        return self.program.json("estimate", n, "--method", "halves", *options).fields
+
+    def tasks(self, n: int) -> int:
+        return int(self.estimate(n, "--time-limit", "0.01s")["tasks"])
+
+    @property
+    def projection_seconds(self) -> float:
+        return self.pick(8, 0.3)
+
+    def projection(self, n: int) -> Fields:
+        if n not in self._projections:
+            tell(f"estimate {n}")
+            limit = f"{self.projection_seconds}s"
+            self._projections[n] = self.estimate(n, "--time-limit", limit, "--seed", 1)
+        return self._projections[n]

@@ -1,0 +1,163 @@
+/* Runs the real master, ledger and journal over the tasks of the halves method, with modelled
+ * workers in virtual time, and prints a JSON object. `seconds` is the virtual length of the run,
+ * which depends on the arguments alone. Waiting takes no real time, so `real_seconds` is the
+ * master's own work, and the model's. */
+#include "base/alloc.h"
+#include "base/random.h"
+#include "cli/counting.h"
+#include "cli/values.h"
+#include "stand_in.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char USAGE[] =
+    "usage: simulate N RANKS SHARDS CORE_SECONDS SETUP_SECONDS MESSAGE_COST TASK_COST [JOURNAL]\n"
+    "Simulates one of SHARDS shards of a count that takes CORE_SECONDS in all. The two costs are\n"
+    "the master's, in seconds. N is from 8 to 28, and RANKS and SHARDS from 1 to 100000.\n";
+
+enum { NUMBERS = 7, SMALLEST_N = 8, LARGEST_N = 28, MOST_PARTS = 100000 };
+
+/* The standard deviation of the logarithm of a task's time over its weight. */
+static const double SCATTER = 0.5;
+
+struct experiment {
+    struct problem problem;
+    struct shard shard;
+    double core_seconds;
+    struct model model;
+    const char *journal; /* or NULL */
+};
+
+static bool is_whole_within(double value, int least, int most)
+{
+    return value >= least && value <= most && value == floor(value);
+}
+
+static bool read_arguments(int argc, char **argv, struct experiment *experiment)
+{
+    if (argc != 1 + NUMBERS && argc != 2 + NUMBERS)
+        return false;
+    double numbers[NUMBERS];
+    bool percent;
+    for (int i = 0; i < NUMBERS; i++)
+        if (!value_decimal(argv[1 + i], &numbers[i], &percent) || percent)
+            return false;
+    if (!is_whole_within(numbers[0], SMALLEST_N, LARGEST_N) ||
+        !is_whole_within(numbers[1], 1, MOST_PARTS) || !is_whole_within(numbers[2], 1, MOST_PARTS))
+        return false;
+    *experiment = (struct experiment){
+        .problem.n = (int)numbers[0],
+        .model.ranks = (int)numbers[1],
+        .shard = {0, (uint64_t)numbers[2]},
+        .core_seconds = numbers[3],
+        .model.setup_seconds = numbers[4],
+        .model.message_cost = numbers[5],
+        .model.task_cost = numbers[6],
+        .journal = argv[1 + NUMBERS],
+    };
+    return true;
+}
+
+static double random_normal(uint64_t *seed)
+{
+    double radius = sqrt(-2 * log(1 - random_fraction(seed)));
+    return radius * cos(2 * M_PI * random_fraction(seed));
+}
+
+/* By position. They add up to `sum`. */
+static float *draw_task_seconds(const struct split *split, const struct selection *selection,
+                                double sum)
+{
+    float *seconds = alloc_zeroed(selection->size, sizeof *seconds);
+    uint64_t seed = 1;
+    double drawn = 0;
+    for (uint64_t i = 0; i < selection->size; i++) {
+        double weight = tally_weight(&split->plan, split->splitter, selection_task(selection, i));
+        seconds[i] = (float)(weight * exp(SCATTER * random_normal(&seed)));
+        drawn += seconds[i];
+    }
+    for (uint64_t i = 0; i < selection->size; i++)
+        seconds[i] = (float)(seconds[i] * sum / drawn);
+    return seconds;
+}
+
+static bool run_master(const struct experiment *experiment, struct invocation *invocation,
+                       struct counting *counting, struct error *error)
+{
+    if (!experiment->journal)
+        return counting_run(invocation, counting, error);
+    struct recording recording = {.history = history_new()};
+    struct journal_start start = {experiment->journal, &counting->split->plan, experiment->shard,
+                                  counting->ranks, false};
+    counting->recording = &recording;
+    bool ok = history_read(recording.history, experiment->journal, error) &&
+              recording_open(&recording, &start, error) &&
+              recording_close(&recording, counting_run(invocation, counting, error), error);
+    counting->recording = NULL;
+    history_free(recording.history);
+    return ok;
+}
+
+static void print_outcome(const struct counting *counting, double work, double real_seconds)
+{
+    const struct activity *activity = &counting->activity;
+    struct fields fields = {0};
+    fields_integer(&fields, "tasks", counting->tally.tasks);
+    fields_integer(&fields, "tasks_done", counting->tally.done);
+    fields_integer(&fields, "batches", stand_in_traffic().batches);
+    fields_integer(&fields, "messages", stand_in_traffic().messages);
+    fields_real(&fields, "longest_task", activity->longest_task, 6);
+    fields_real(&fields, "seconds", activity->seconds, 6);
+    fields_real(&fields, "efficiency", work / (activity->ranks * activity->seconds), 6);
+    fields_real(&fields, "real_seconds", real_seconds, 6);
+    struct text text = {0};
+    fields_write_json(&fields, &text);
+    puts(text.data);
+    text_free(&text);
+    fields_free(&fields);
+}
+
+static bool simulate(struct experiment *experiment, const struct split *split, struct error *error)
+{
+    struct selection selection = selection_of_shard(split->plan.tasks, experiment->shard, NULL);
+    double work = experiment->core_seconds / (double)experiment->shard.of;
+    float *task_seconds = draw_task_seconds(split, &selection, work);
+    experiment->model.task_seconds = task_seconds;
+    stand_in_start(&experiment->model);
+
+    struct options options = {.kernel = "auto", .progress = PROGRESS_NONE};
+    struct invocation invocation = {.options = &options, .cluster = cluster_assemble()};
+    struct counting counting = {
+        .split = split,
+        .selection = &selection,
+        .ranks = experiment->model.ranks,
+        .tally = tally_of(&split->plan, split->splitter, experiment->shard, NULL),
+    };
+    double start = __real_clock_now();
+    bool ok = run_master(experiment, &invocation, &counting, error);
+    if (ok)
+        print_outcome(&counting, work, __real_clock_now() - start);
+    activity_free(&counting.activity);
+    cluster_dismiss(invocation.cluster, ok ? STATUS_OK : error->status);
+    free(task_seconds);
+    selection_free(&selection);
+    return ok;
+}
+
+int main(int argc, char **argv)
+{
+    struct experiment experiment;
+    if (!read_arguments(argc, argv, &experiment)) {
+        fputs(USAGE, stderr);
+        return STATUS_USAGE;
+    }
+    struct split split = {.plan = {&experiment.problem, &halves_method, true, DEPTH_DEFAULT, 0}};
+    struct error error;
+    bool ok = planning_split(&split, &error) && simulate(&experiment, &split, &error);
+    planning_free(&split);
+    if (!ok)
+        note("%s", error.message);
+    return ok ? STATUS_OK : (int)error.status;
+}

@@ -1,0 +1,207 @@
+#include "stand_in.h"
+
+#include "base/alloc.h"
+#include "cluster/message.h"
+#include "cluster/transport.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { RANKS_PER_HOST = 64 };
+
+/* The latency of a slow Ethernet. The other two are the worker's own. */
+static const double LATENCY_SECONDS = 1e-4, POLL_SECONDS = 1e-3, HEARTBEAT_SECONDS = 1;
+static const double SOLUTIONS_PER_SECOND = 2e9;
+
+struct modelled_worker {
+    double briefed_at, free_at, report_seconds;
+};
+
+/* A report on its way to the master. */
+struct flight {
+    double lands_at;
+    uint64_t order; /* keeps a worker's reports in order when they land together */
+    struct packet *packet;
+};
+
+static struct model model;
+static struct traffic traffic;
+static struct member every_member;
+static struct modelled_worker *workers;
+static double now;
+static struct flight *heap;
+static size_t flights, heap_capacity;
+static struct solved_task *solved;
+static size_t solved_capacity;
+
+void stand_in_start(const struct model *given)
+{
+    model = *given;
+    workers = alloc_zeroed((size_t)model.ranks, sizeof *workers);
+}
+
+struct traffic stand_in_traffic(void)
+{
+    return traffic;
+}
+
+double __wrap_clock_now(void)
+{
+    return now;
+}
+
+static bool lands_before(const struct flight *a, const struct flight *b)
+{
+    return a->lands_at < b->lands_at || (a->lands_at == b->lands_at && a->order < b->order);
+}
+
+static void push_flight(double lands_at, struct packet *packet)
+{
+    static uint64_t order;
+    struct flight flight = {lands_at, order++, packet};
+    RESERVE(heap, heap_capacity, flights + 1);
+    size_t at = flights++;
+    for (; at && lands_before(&flight, &heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = flight;
+}
+
+static struct packet *pop_flight(void)
+{
+    struct packet *first = heap[0].packet;
+    struct flight last = heap[--flights];
+    size_t at = 0;
+    for (size_t child; (child = 2 * at + 1) < flights; at = child) {
+        child += child + 1 < flights && lands_before(&heap[child + 1], &heap[child]);
+        if (!lands_before(&heap[child], &last))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = last;
+    return first;
+}
+
+/* Sends the report at `time`, on the worker's clock, and begins the next. */
+static void report_at(int rank, struct report *report, double time)
+{
+    report->to = time;
+    report->busy = time - report->from;
+    memcpy(report->kernel, every_member.kernel, sizeof report->kernel);
+    struct packet *packet = message_begin_report();
+    message_seal_report(packet, report, solved);
+    packet->from = rank;
+    push_flight(workers[rank].briefed_at + time + LATENCY_SECONDS, packet);
+    *report = (struct report){.head = report->head, .from = time};
+}
+
+/* Nothing changes a batch once it is sent, so all of its reports are known at once. They follow
+ * the rule of cluster/worker.c: when one is due, even inside a task, and at the batch's end. */
+static void work_through(int rank, const struct packet *batch, double noticed_at)
+{
+    struct modelled_worker *worker = &workers[rank];
+    double time = fmax(worker->free_at, noticed_at) - worker->briefed_at;
+    struct report report = {.head = {MESSAGE_REPORT, message_head_of(batch).job}, .from = time};
+    struct task task;
+    uint64_t position;
+    for (size_t at = 0; message_next_task(batch, &at, &position, &task);) {
+        double seconds = model.task_seconds[position];
+        for (;;) {
+            double wait = report.solved ? worker->report_seconds : HEARTBEAT_SECONDS;
+            double due = fmax(time, report.from + wait);
+            if (due >= time + seconds)
+                break;
+            report_at(rank, &report, due);
+        }
+        time += seconds;
+        RESERVE(solved, solved_capacity, report.solved + 1);
+        solved[report.solved++] = (struct solved_task){
+            .reply = {position, (uint64_t)(seconds * SOLUTIONS_PER_SECOND), seconds}};
+        now += model.task_cost;
+    }
+    report.ends_batch = true;
+    report_at(rank, &report, time);
+    worker->free_at = worker->briefed_at + time;
+    traffic.batches++;
+}
+
+static void brief(int rank, const struct packet *job, double noticed_at)
+{
+    struct assignment assignment;
+    message_read_job(job, &assignment);
+    workers[rank] = (struct modelled_worker){noticed_at, noticed_at + model.setup_seconds,
+                                             assignment.pace.report_seconds};
+    problem_free(&assignment.problem);
+}
+
+static void charge_message(void)
+{
+    traffic.messages++;
+    now += model.message_cost;
+}
+
+void transport_send(int to, struct packet *packet)
+{
+    charge_message();
+    double noticed_at = now + LATENCY_SECONDS + POLL_SECONDS;
+    struct message_head head = message_head_of(packet);
+    if (head.kind == MESSAGE_JOB) {
+        brief(to, packet, noticed_at);
+    } else if (head.kind == MESSAGE_BATCH) {
+        work_through(to, packet, noticed_at);
+    } else if (head.kind == MESSAGE_STOP) {
+        struct report last = {.head = {MESSAGE_REPORT, head.job}, .ends_job = true};
+        report_at(to, &last, noticed_at - workers[to].briefed_at);
+    }
+    packet_release(packet);
+}
+
+struct packet *transport_receive(void)
+{
+    if (!flights || heap[0].lands_at > now)
+        return NULL;
+    charge_message();
+    return pop_flight();
+}
+
+/* The real rank 0 goes back to its own task for this long. */
+void transport_wait(double idle_since)
+{
+    (void)idle_since;
+    now += POLL_SECONDS;
+}
+
+int transport_rank(void)
+{
+    return 0;
+}
+
+int transport_ranks(void)
+{
+    return model.ranks;
+}
+
+void transport_gather(const void *own, size_t size, void *all)
+{
+    memcpy(&every_member, own, size);
+    struct member *members = all;
+    for (int rank = 0; rank < model.ranks; rank++) {
+        members[rank] = every_member;
+        snprintf(members[rank].host, sizeof members->host, "node%04d", rank / RANKS_PER_HOST);
+    }
+}
+
+void transport_end(void)
+{
+    while (flights)
+        packet_release(pop_flight());
+    free(heap);
+    free(solved);
+    free(workers);
+}
+
+void transport_abort(enum status status)
+{
+    exit((int)status);
+}

@@ -1,0 +1,46 @@
+"""The benchmark's simulation and its check of counts. Virtual time is no timing."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from harness import BUILD, PROGRAM, TOP, run
+
+pytestmark = pytest.mark.full
+
+
+@pytest.fixture(scope="module")
+def simulate():
+    run("-s", "-C", BUILD, "bench/simulate", program="make")
+
+    def outcome(*arguments):
+        return json.loads(run(*arguments, program=BUILD / "bench/simulate").stdout)
+
+    return outcome
+
+
+@pytest.mark.parametrize("core_seconds", [100_000, 400_000])
+def test_4096_ranks_reach_95_percent_at_24(simulate, core_seconds):
+    outcome = simulate(24, 4096, 1, core_seconds, 0, "0.000005", "0.000005")
+    assert outcome["tasks_done"] == outcome["tasks"]
+    assert 0.95 <= outcome["efficiency"] < 1
+
+
+def test_a_slow_master_shows_in_the_efficiency(simulate):
+    assert simulate(20, 256, 1, 2000, 0, "0.002", 0)["efficiency"] < 0.5
+
+
+def test_the_simulated_run_is_journaled(simulate):
+    outcome = simulate(20, 256, 1, 2000, 0, 0, 0, "journal")
+    [file] = Path("journal").iterdir()
+    assert len(file.read_text().splitlines()) > outcome["tasks"]
+
+
+def test_a_wrong_count_fails_the_benchmark():
+    wrong = Path("wrong")
+    wrong.write_text("#!/bin/sh\necho 14772513\n")
+    wrong.chmod(0o755)
+    arguments = ["prefix", "--quick", "--program", PROGRAM, "--baseline", "prefix=wrong"]
+    done = run("-B", TOP / "bench/main.py", *arguments, program=sys.executable, status=1)
+    assert "gave 14772513 for N=16, not the published 14772512" in done.stderr
