@@ -1,0 +1,172 @@
+"""How nqueens.job stops, and when it runs again."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+from batch import FAULTY, journal_status, wait_for
+
+SIZE, COUNT = 12, "14200"
+ENDLESS = "delay:all:1000000000"
+
+
+def set_fault(fault):
+    Path("fault").write_text(fault)
+
+
+def submit_slow(slurm, *options, fault="delay:all:300", sbatch="-N 2 -n 4", env=None):
+    """Each start takes the fault that is set then. With the first, the count takes minutes."""
+    set_fault(fault)
+    program = Path("slow").resolve()
+    program.write_text(
+        "#!/bin/bash\n"
+        'echo $$ >"pid-${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-none}}"\n'
+        f'NQUEENS_FAULT=$(<fault) exec {shlex.quote(str(FAULTY))} "$@"\n'
+    )
+    program.chmod(0o755)
+    env = {"NQUEENS_PROGRAM": str(program), **(env or {})}
+    return slurm.submit(SIZE, "-k", 6, *options, sbatch=sbatch, env=env)
+
+
+def assert_finishes(job, restarts):
+    assert job.ends().result["solutions"] == COUNT
+    assert COUNT in job.log.splitlines()
+    assert job.restarts == restarts
+    assert job.log.count(f" of job {job.id},") == restarts + 1
+
+
+def test_interrupted_by_the_warning_and_by_a_killed_worker(slurm):
+    job = submit_slow(slurm)
+    job.wait_for_progress(start=1)
+    job.warn()
+    job.wait_for_progress(start=2)
+    assert "stopped by SIGUSR1" in job.log and not job.result_file.exists()
+    set_fault("")
+    slurm.run("bash", "-c", "kill -KILL $(<pid-3)")
+    assert_finishes(job, restarts=2)
+
+
+def test_no_progress_ends_the_requeueing(slurm):
+    job = submit_slow(slurm, fault=ENDLESS, sbatch="-n 2")
+    job.wait_until(lambda: journal_status(job.journal))
+    job.warn()
+    assert "no progress" in job.ends(75).log
+    assert job.restarts == 0 and not job.result_file.exists()
+
+
+@pytest.mark.full
+def test_the_programs_time_limit_bounds_each_start(slurm):
+    job = submit_slow(slurm, "--time-limit", "10s", sbatch="-n 2")
+    job.wait_for_progress(start=1)
+    set_fault(ENDLESS)
+    assert "no progress" in job.ends(75).log
+    assert job.restarts == 1 and job.log.count("stopped by the time limit") == 2
+
+
+def test_scancel_is_final_and_the_count_resumes(slurm):
+    job = submit_slow(slurm)
+    job.wait_for_progress(start=1)
+    slurm.run("scancel", job.id)
+    wait_for(job.has_ended)
+    assert (job.fact("JobState"), job.restarts) == ("CANCELLED", 0)
+    assert job.resume().ends().result["solutions"] == COUNT
+    assert journal_status(job.journal)["starts"] == 2
+
+
+@pytest.mark.full
+def test_no_requeue_makes_one_start(slurm):
+    job = submit_slow(slurm, sbatch="-n 2 --no-requeue")
+    job.wait_for_progress(start=1)
+    job.warn()
+    assert job.ends(75).restarts == 0
+
+
+def submit_distrusting(slurm, **settings):
+    slurm.submit(SIZE, "-k", 6, "--journal", "old", sbatch="-w node1 -n 1").ends()
+    job = submit_slow(slurm, "--journal", "old", "--distrust", "node1", **settings)
+    job.journal = "old"
+    return job
+
+
+def test_distrust_is_not_repeated(slurm):
+    job = submit_distrusting(slurm, sbatch="-w node1 -n 2")
+    job.wait_until(lambda: 0 < (now := journal_status("old"))["tasks_done"] < now["tasks"])
+    set_fault("")
+    slurm.run("scontrol", "requeue", job.id)
+    assert_finishes(job, restarts=1)
+    assert sum(worker["tasks"] for worker in job.result["workers"]) < job.result["tasks"]
+    assert "--distrust" not in job.resume_command()
+    assert not list(Path().glob("*.distrust"))
+
+
+@pytest.mark.full
+def test_distrust_outlives_a_start_that_never_ran_the_program(slurm):
+    launcher = Path("stalls-once").resolve()
+    launcher.write_text('#!/bin/sh\nmkdir stalled && exec sleep 1000\nexec mpirun "$@"\n')
+    launcher.chmod(0o755)
+    job = submit_distrusting(slurm, fault="", env={"NQUEENS_LAUNCHER": str(launcher)})
+    job.wait_until(Path("stalled").exists)
+    slurm.run("scontrol", "requeue", job.id)
+    assert_finishes(job, restarts=1)
+    assert sum(worker["tasks"] for worker in job.result["workers"]) == job.result["tasks"]
+
+
+@pytest.mark.parametrize(
+    "partition",
+    ["cancel", *(pytest.param(name, marks=pytest.mark.full) for name in ("requeue", "grace"))],
+)
+def test_preemption(slurm, partition):
+    job = submit_slow(slurm, sbatch=f"-N 2 -n 4 -p {partition}")
+    job.wait_for_progress(start=1)
+    set_fault("")
+    slurm.run("sbatch", "-N2", "--exclusive", "-p", "urgent", "--wrap=true")
+    assert_finishes(job, restarts=1)
+
+
+@pytest.mark.full
+def test_scancel_is_final_after_a_preemption(slurm):
+    job = submit_slow(slurm, sbatch="-N 2 -n 4 -p cancel")
+    job.wait_for_progress(start=1)
+    slurm.run("sbatch", "-N2", "--exclusive", "-p", "urgent", "--wrap=true")
+    job.wait_for_progress(start=2)
+    slurm.run("scancel", job.id)
+    wait_for(job.has_ended)
+    assert (job.fact("JobState"), job.restarts) == ("CANCELLED", 1)
+
+
+@pytest.mark.full
+def test_slurms_own_warning_comes_in_every_start(slurm):
+    job = submit_slow(slurm, sbatch="-n 2 --time=1")
+    job.wait_for_progress(start=2)
+    set_fault("")
+    assert_finishes(job, restarts=2)
+    assert job.log.count("stopped by SIGUSR1") == 2 and "TIME LIMIT" not in job.log
+
+
+@pytest.mark.full
+def test_a_time_limit_that_comes_without_warning(slurm):
+    job = submit_slow(slurm, sbatch="-n 2 --time=1 --signal=B:CONT@1")
+    job.wait_for_progress(start=1)
+    set_fault("")
+    assert_finishes(job, restarts=1)
+    assert "TIME LIMIT" in job.log
+
+
+@pytest.mark.full
+def test_the_warning_reaches_ranks_under_srun(slurm):
+    job = submit_slow(slurm, env={"NQUEENS_LAUNCHER": "srun --mpi=pmix"})
+    job.wait_for_progress(start=1)
+    set_fault("")
+    job.warn()
+    assert_finishes(job, restarts=1)
+    assert "stopped by SIGUSR1" in job.log
+
+
+@pytest.mark.full
+def test_a_failed_node(slurm):
+    job = submit_slow(slurm)
+    job.wait_for_progress(start=1)
+    set_fault("")
+    slurm.run("scontrol", "update", "NodeName=node2", "State=DOWN", "Reason=test")
+    slurm.run("scontrol", "update", "NodeName=node2", "State=RESUME")
+    assert_finishes(job, restarts=1)

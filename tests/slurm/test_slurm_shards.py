@@ -1,0 +1,72 @@
+"""An array of shards, and its merge."""
+
+import json
+from pathlib import Path
+
+import pytest
+from batch import Job, journal_status, with_fault
+from harness import TOP, run
+
+SUBMIT = TOP / "slurm/submit-shards"
+FOLDER = Path("my count")
+TOTAL = FOLDER / "total.json"
+
+
+def submit(slurm, shards, *arguments, env=None):
+    """The array's number and the merge job."""
+    done = slurm.run(SUBMIT, shards, FOLDER, *arguments, "--", "-n", 2, env=env)
+    array, number = [line.split()[2].rstrip(",") for line in done.stdout.splitlines()]
+    merge = Job(slurm, number)
+    merge.log_file = FOLDER / "merge.log"
+    return array, merge
+
+
+def test_the_array_and_its_merge(slurm):
+    _, merge = submit(slurm, 3, 12, "--unique", "-q")
+    assert "14200 solutions" in merge.ends().log
+    total = json.loads(TOTAL.read_text())
+    assert (total["solutions"], total["unique"]) == ("14200", "1787")
+    shards = [json.loads(path.read_text()) for path in sorted(FOLDER.glob("shard-*.json"))]
+    assert [shard["shard"] for shard in shards] == ["0/3", "1/3", "2/3"]
+    assert all(shard["solutions"] is None for shard in shards)
+
+
+def test_a_failed_shard_gives_no_total_until_it_is_submitted_again(slurm):
+    launcher = Path("fails-once").resolve()
+    launcher.write_text('#!/bin/sh\n[ "$SLURM_ARRAY_TASK_ID" != 1 ] && exec mpirun "$@"\n')
+    launcher.chmod(0o755)
+    _, merge = submit(slurm, 2, 10, env={"NQUEENS_LAUNCHER": str(launcher)})
+    assert "1/2" in merge.ends(75).log
+    assert "724" not in merge.log and not TOTAL.exists()
+    submit(slurm, 2, 10)[1].ends()
+    assert json.loads(TOTAL.read_text())["solutions"] == "724"
+
+
+@pytest.mark.full
+def test_the_merge_waits_for_a_shard_that_requeues(slurm):
+    array, merge = submit(slurm, 2, 8, "-k", 4, env=with_fault("delay:all:1000"))
+    first, last = Job(slurm, f"{array}_0"), Job(slurm, f"{array}_1")
+    last.journal = FOLDER / "shard-1-of-2.journal"
+    last.wait_for_progress(start=1)
+    last.warn()
+    merge.ends()
+    assert json.loads(TOTAL.read_text())["solutions"] == "92"
+    assert (first.restarts, last.restarts) == (0, 1)
+    assert journal_status(last.journal)["starts"] == 2
+
+
+@pytest.mark.parametrize(
+    "arguments, cause",
+    [
+        ([4, "dir"], "Usage:"),
+        ([0, "dir", 8], "SHARDS must be"),
+        (["4x", "dir", 8], "SHARDS must be"),
+        ([4, "", 8], "DIR must name"),
+        ([4, "100%", 8], "holds %"),
+        ([4, "dir", 8, "--journal=other"], "--journal does not apply"),
+        ([4, "dir", 8, "--distrust", "node1"], "--distrust is for one shard"),
+    ],
+)
+def test_bad_usage_submits_nothing(arguments, cause):
+    assert cause in run(*arguments, program=SUBMIT, status=2).stderr
+    assert not list(Path().iterdir())
