@@ -14,8 +14,10 @@ static const struct method *method_for(const struct options *options, const stru
 {
     if (options->method)
         return options->method;
+    /* The vector solver is quick to find all boards, but slow to find the first. */
     if (problem_is_constrained(problem))
-        return prefix_suits(problem) ? &prefix_method : &constrained_method;
+        return options->command != COMMAND_SOLVE && prefix_suits(problem) ? &prefix_method
+                                                                          : &constrained_method;
     bool asks_for_prefixes = options->depth != DEPTH_DEFAULT || options->no_symmetry;
     return for_boards || asks_for_prefixes || problem->n <= LARGEST_N_FOR_PREFIX ? &prefix_method
                                                                                  : &halves_method;

@@ -137,7 +137,9 @@ INLINE void extend_path(lanes *board, lanes queen)
 {
     typedef int32_t integers __attribute__((vector_size(sizeof(lanes))));
     typedef float floats __attribute__((vector_size(sizeof(lanes))));
-    floats power = __builtin_convertvector((integers)queen, floats);
+    floats power;
+    for (int lane = 0; lane < LANES; lane++)
+        power[lane] = (float)((integers)queen)[lane];
     lanes column = (((lanes)power >> 23) - 127) % BACKTRACK_MAX_N;
     board[WORD_PATH_HIGH] = board[WORD_PATH_HIGH] << BACKTRACK_PATH_BITS |
                             board[WORD_PATH_LOW] >> (32 - BACKTRACK_PATH_BITS);
