@@ -1,0 +1,73 @@
+"""What most command tests need beyond the harness."""
+
+import csv
+import functools
+import io
+import itertools
+import json
+import re
+import resource
+
+import pytest
+from harness import BUILD, messages, run
+
+CHECK_FAILED, USAGE, SYSTEM, STOPPED = 1, 2, 3, 75
+
+# The counts that tests of other things rest on, so that they run without the published tables.
+SOLUTIONS = {8: 92, 9: 352, 10: 724, 11: 2680, 12: 14200, 13: 73712, 14: 365596}
+
+METHODS = ["prefix", "halves"]
+FAULTY = BUILD / "nqueens-mpi-faulty"
+
+
+def full(*values):
+    return pytest.param(*values, marks=pytest.mark.full)
+
+
+def matrix(*axes, quick):
+    """Every combination; those that `quick` turns down are among the long tests."""
+    return [case if quick(*case) else full(*case) for case in itertools.product(*axes)]
+
+
+def version_line(label):
+    return re.search(rf"^{label}: (.*)$", run("--version").stdout, re.M)[1]
+
+
+@functools.cache
+def kernels():
+    return version_line("kernels for this CPU").split()
+
+
+def fault(description):
+    """Options of run() and Job() for the test-only build, with KIND:RANK[:ARGUMENT]."""
+    return {"program": FAULTY, "env": {"NQUEENS_FAULT": description}}
+
+
+def count(*arguments, **options):
+    """The bare number that is all of stdout."""
+    printed = run(*arguments, **options).stdout
+    assert re.fullmatch(r"\d+\n", printed), printed
+    return int(printed)
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def csv_rows(text):
+    header, *rows = csv.reader(io.StringIO(text))
+    assert all(len(row) == len(header) for row in rows), text
+    return [dict(zip(header, row)) for row in rows]
+
+
+def refusal(*arguments, status=USAGE, **options):
+    """The one message of a run that fails and prints no result."""
+    done = run(*arguments, status=status, **options)
+    assert done.stdout == ""
+    assert len(messages(done.stderr)) == 1, done.stderr
+    return messages(done.stderr)[0]
+
+
+def disk_of(size):
+    """Options of run() under which a write fails once its file has that many bytes."""
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}

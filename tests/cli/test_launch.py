@@ -1,0 +1,74 @@
+"""MPI starts if, and only if, something launched the program."""
+
+import re
+
+import pytest
+from harness import run, run_json
+from jobs import Job, cpu_seconds
+from kit import USAGE, count, refusal
+
+SRUN = {"SLURM_JOB_ID": "1", "SLURM_PROCID": "0", "SLURM_STEP_NUM_TASKS": "4"}
+
+# The dynamic linker binds a function at its first call, and can log that.
+TRACE = {"LD_DEBUG": "bindings"}
+BINDING = r"nqueens-mpi \[0\] to .*`{}'"
+
+
+def starts_mpi(*arguments, env=None):
+    """MPI need not get far, since there is no launcher behind a made-up variable."""
+    trace = run("--version", env=TRACE).stderr
+    if "`MPI_Get_library_version'" not in trace or re.search(BINDING.format("MPI_Abort"), trace):
+        pytest.skip("this program does not bind its functions lazily")
+    with Job(8, *arguments, env={**TRACE, **(env or {})}) as job:
+
+        def has_started():
+            return bool(re.search(BINDING.format("MPI_Init"), job.stderr))
+
+        job.wait_for(lambda: not job.is_running() or has_started())
+        return has_started()
+
+
+def test_no_launcher_means_no_mpi():
+    assert not starts_mpi()
+    assert run_json(8)["ranks"] == 1
+
+
+def test_mpi_can_be_forced():
+    assert starts_mpi("--mpi")
+    assert count(8, "--mpi") == 92
+
+
+@pytest.mark.parametrize(
+    "variable",
+    ["OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID", "ALPS_APP_PE", "PALS_RANKID"],
+)
+def test_a_rank_variable_means_a_launcher(variable):
+    assert starts_mpi(env={variable: "0"})
+
+
+def test_an_allocation_alone_is_no_launcher():
+    assert not starts_mpi(env={"SLURM_JOB_ID": "1", "SLURM_NTASKS": "4"})
+
+
+def test_copies_from_bare_srun_are_told_what_to_use():
+    message = refusal(8, env=SRUN)
+    assert "mpirun" in message and "--mpi=" in message
+
+
+def test_the_other_copies_from_bare_srun_are_silent():
+    done = run(8, env={**SRUN, "SLURM_PROCID": "1"}, status=USAGE)
+    assert done.stdout == done.stderr == ""
+
+
+def test_one_copy_from_srun_runs():
+    assert count(8, env={**SRUN, "SLURM_STEP_NUM_TASKS": "1"}) == 92
+
+
+def test_waiting_ranks_sleep():
+    """One endless task for two ranks: a rank that spun would use as much CPU time as the other."""
+    with Job(24, "-k", 0, "--no-symmetry", ranks=2) as job:
+        pids = [job.pid_of(0), job.pid_of(1)]
+        job.wait_for(lambda: max(map(cpu_seconds, pids)) >= 0.5)
+        before = {pid: cpu_seconds(pid) for pid in pids}
+        job.wait_for(lambda: any(cpu_seconds(pid) >= before[pid] + 1 for pid in pids))
+        assert min(cpu_seconds(pid) - before[pid] for pid in pids) < 0.5
