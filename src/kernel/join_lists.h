@@ -1,0 +1,160 @@
+/* The loops of a join kernel that make, measure and split lists of words. */
+#ifndef KERNEL_JOIN_LISTS_H
+#define KERNEL_JOIN_LISTS_H
+
+#include "kernel/join_vector.h"
+
+static size_t add_queen(uint64_t *to, const uint64_t *from, const struct word_group *groups,
+                        uint32_t rows, uint32_t open, const uint64_t *squares, uint64_t keep)
+{
+    char *end = (char *)to;
+    vector kept = broadcast(keep, true);
+    for (; open; open &= open - 1) {
+        struct word_group group = groups[rows ^ (open & -open)];
+        vector square = broadcast(squares[__builtin_ctz(open)], true);
+        for (size_t i = 0; i < group.count; i += lane_count(true)) {
+            vector v = load(from, group.start + i, true);
+            unsigned fit = lanes_matching(v, square, (vector){0}, true);
+            end = append(end, (v | square) & kept, fit & first_lanes(group.count - i, true), true);
+        }
+    }
+    return (size_t)((uint64_t *)end - to);
+}
+
+static size_t pair_up(uint64_t *to, const uint64_t *a, size_t a_count, const uint64_t *b,
+                      size_t b_count, uint64_t needed)
+{
+    char *end = (char *)to;
+    vector need = broadcast(needed, true);
+    for (size_t j = 0; j < b_count; j += lane_count(true)) {
+        vector v = load(b, j, true), mask = v | need, lacking = need & ~v;
+        unsigned present = first_lanes(b_count - j, true);
+        for (size_t i = 0; i < a_count; i++) {
+            vector u = broadcast(a[i], true);
+            end = append(end, u | v, lanes_matching(u, mask, lacking, true) & present, true);
+        }
+    }
+    return (size_t)((uint64_t *)end - to);
+}
+
+static void fold(uint32_t *to, const uint64_t *from, size_t count, const struct folding *folding)
+{
+    typedef uint32_t half_vector __attribute__((vector_size(VECTOR_BYTES / 2)));
+    for (size_t i = 0; i < count; i += lane_count(true)) {
+        wide_vector v = (wide_vector)load(from, i, true), folded = {0};
+        for (int move = 0; move < folding->moves; move++)
+            folded |=
+                v >> folding->shift[move] & (wide_vector)broadcast(folding->mask[move], false);
+        half_vector narrow = __builtin_convertvector(folded, half_vector);
+        memcpy(to + i, &narrow, sizeof narrow);
+    }
+}
+
+/* The vector of words at `index`, with zeros for those past the end. */
+INLINE vector load_padded(const struct word_list *list, size_t index, bool wide)
+{
+    vector v = load(list->words, index, wide);
+    size_t left = list->count - index;
+    if (left >= lane_count(wide))
+        return v;
+    return v & (vector)(lane_numbers() < broadcast(left << wide, false));
+}
+
+INLINE uint64_t bits_in_use(const struct word_list *list, bool wide)
+{
+    wide_vector any = {0};
+    for (size_t i = 0; i < list->count; i += lane_count(wide))
+        any |= (wide_vector)load_padded(list, i, wide);
+    uint64_t bits = 0;
+    for (size_t lane = 0; lane < lane_count(true); lane++)
+        bits |= any[lane];
+    return wide ? bits : (uint32_t)(bits | bits >> 32);
+}
+
+/* Counts the users of each bit in a sample spread over the list, and returns the sample's size.
+ * users[j][k] is for bit j of byte k. The counters are four bits wide at first, then eight. */
+INLINE size_t sample_users(const struct word_list *list, uint16_t users[8][8], bool wide)
+{
+    enum { NIBBLE_MAX = 15, MANY_WORDS = 1 << 13 };
+    size_t lanes = lane_count(wide), rounds = (list->count < MANY_WORDS ? 1U : 8U) << wide;
+    size_t step = list->count / (rounds * NIBBLE_MAX), index = 0, sampled = 0;
+    step = step < lanes ? lanes : step;
+    for (; rounds && index < list->count; rounds--) {
+        vector nibbles[4] = {{0}};
+        for (int i = 0; i < NIBBLE_MAX && index < list->count; i++, index += step) {
+            vector v = load_padded(list, index, wide);
+            for (int j = 0; j < 4; j++)
+                nibbles[j] += v >> j & 0x11111111;
+            sampled += lanes;
+        }
+        for (int j = 0; j < 8; j++) {
+            uint64_t sums = sum_of_lanes((wide_vector)(nibbles[j % 4] >> (j & 4) & 0x0f0f0f0f));
+            sums = wide ? sums : (uint32_t)(sums + (sums >> 32));
+            for (size_t k = 0; k < word_bytes(wide); k++)
+                users[j][k] += (uint8_t)(sums >> 8 * k);
+        }
+    }
+    return sampled < list->count ? sampled : list->count;
+}
+
+INLINE struct busy_bit busiest(const struct word_list lists[2], uint64_t candidates, bool wide)
+{
+    uint16_t users[2][8][8] = {{{0}}};
+    size_t sampled[2];
+    for (int side = 0; side < 2; side++)
+        sampled[side] = sample_users(&lists[side], users[side], wide);
+    uint32_t best = 0;
+    for (; candidates; candidates &= candidates - 1) {
+        uint32_t bit = (uint32_t)__builtin_ctzll(candidates), j = bit % 8, k = bit / 8;
+        uint32_t score = (uint32_t)users[0][j][k] * users[1][j][k] << 6 | bit;
+        best = score > best ? score : best;
+    }
+    struct busy_bit busy = {.bit = (uint64_t)1 << best % 64};
+    for (int side = 0; side < 2; side++)
+        busy.share[side] = (float)users[side][best % 8][best % 64 / 8] / (float)sampled[side];
+    return busy;
+}
+
+INLINE char *end_of(const struct word_list *list, bool wide)
+{
+    return (char *)list->words + list->count * word_bytes(wide);
+}
+
+/* `with` is NULL or not, as a constant. */
+INLINE void split(const struct word_list *from, uint64_t bit, struct word_list *with,
+                  struct word_list *without, bool wide)
+{
+    const void *words = from->words;
+    size_t count = from->count, lanes = lane_count(wide), tied_without = 0, i;
+    vector mask = broadcast(bit, wide), zero = {0};
+    for (i = count - from->tied; i < count; i += lanes) {
+        unsigned clear = lanes_matching(load(words, i, wide), mask, zero, wide);
+        tied_without += (size_t)__builtin_popcount(clear & first_lanes(count - i, wide));
+    }
+
+    char *users = with ? end_of(with, wide) : NULL, *start = end_of(without, wide), *rest = start;
+    for (i = 0; i + lanes <= count; i += lanes) {
+        vector v = load(words, i, wide);
+        unsigned clear = lanes_matching(v, mask, zero, wide);
+        rest = append(rest, v, clear, wide);
+        if (with)
+            users = append(users, v, clear ^ first_lanes(lanes, wide), wide);
+    }
+    if (i < count) {
+        vector v = load(words, i, wide);
+        unsigned clear = lanes_matching(v, mask, zero, wide), last = first_lanes(count - i, wide);
+        rest = append(rest, v, clear & last, wide);
+        if (with)
+            append(users, v, ~clear & last, wide);
+    }
+
+    size_t kept = (size_t)(rest - start) / word_bytes(wide);
+    without->count += kept;
+    without->tied += tied_without;
+    if (with) {
+        with->count += count - kept;
+        with->tied += from->tied - tied_without;
+    }
+}
+
+#endif
