@@ -5,16 +5,21 @@ import functools
 import io
 import itertools
 import json
+import math
 import re
 import resource
+import shlex
 
 import pytest
-from harness import BUILD, messages, run
+from harness import BUILD, messages, run, run_json
 
 CHECK_FAILED, USAGE, SYSTEM, STOPPED = 1, 2, 3, 75
 
 # The counts that tests of other things rest on, so that they run without the published tables.
 SOLUTIONS = {8: 92, 9: 352, 10: 724, 11: 2680, 12: 14200, 13: 73712, 14: 365596}
+
+# No published count lets the program notice a wrong total here. Four of the 92 use the corner.
+UNPUBLISHED, UNPUBLISHED_SOLUTIONS = [8, "--block", "0,0"], 88
 
 METHODS = ["prefix", "halves"]
 FAULTY = BUILD / "nqueens-mpi-faulty"
@@ -71,3 +76,14 @@ def refusal(*arguments, status=USAGE, **options):
 def disk_of(size):
     """Options of run() under which a write fails once its file has that many bytes."""
     return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+
+
+def lasting(seconds, *arguments):
+    """The test-only build, slowed so that one rank needs that long at least for this count."""
+    tasks = run_json(*arguments)["tasks"]
+    return fault(f"delay:all:{math.ceil(1000 * seconds / tasks)}")
+
+
+def resume_command(stderr):
+    """The arguments that a stopped count tells its user to go on with."""
+    return shlex.split(messages(stderr)[-1].rpartition(": nqueens-mpi ")[2])

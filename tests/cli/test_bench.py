@@ -22,17 +22,17 @@ def simulate():
 
 @pytest.mark.parametrize("core_seconds", [100_000, 400_000])
 def test_4096_ranks_reach_95_percent_at_24(simulate, core_seconds):
-    outcome = simulate(24, 4096, 1, core_seconds, 0, "0.000005", "0.000005")
+    outcome = simulate(24, 4096, 1, core_seconds, "0.000005", "0.000005")
     assert outcome["tasks_done"] == outcome["tasks"]
     assert 0.95 <= outcome["efficiency"] < 1
 
 
 def test_a_slow_master_shows_in_the_efficiency(simulate):
-    assert simulate(20, 256, 1, 2000, 0, "0.002", 0)["efficiency"] < 0.5
+    assert simulate(20, 256, 1, 2000, "0.002", 0)["efficiency"] < 0.5
 
 
 def test_the_simulated_run_is_journaled(simulate):
-    outcome = simulate(20, 256, 1, 2000, 0, 0, 0, "journal")
+    outcome = simulate(20, 256, 1, 2000, 0, 0, "journal")
     [file] = Path("journal").iterdir()
     assert len(file.read_text().splitlines()) > outcome["tasks"]
 

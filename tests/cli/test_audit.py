@@ -1,0 +1,159 @@
+"""Audits, disputes and distrusted hosts."""
+
+import math
+import shutil
+import signal
+from collections import defaultdict
+
+import journals
+import pytest
+from harness import messages, run, run_json
+from hosts import on_hosts
+from jobs import Job
+from kit import (
+    CHECK_FAILED,
+    METHODS,
+    SOLUTIONS,
+    STOPPED,
+    UNPUBLISHED,
+    UNPUBLISHED_SOLUTIONS,
+    count,
+    fault,
+    kernels,
+    lasting,
+    refusal,
+    resume_command,
+)
+
+J = ["--journal", "j"]
+AUDIT_ALL = ["audit", "j", "--fraction", 1]
+
+
+def answers_by_task(folder):
+    found = defaultdict(list)
+    for task, *answer in journals.answers(folder):
+        found[task].append(answer)
+    return found
+
+
+def audited(folder):
+    return {task for task, answers in answers_by_task(folder).items() if len(answers) > 1}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_audit_solves_a_share_again_on_another_kernel(method):
+    tasks = run_json(14, "--method", method, *J)["tasks"]
+    result = run_json("audit", "j", "--fraction", 0.25, ranks=2)
+    assert result["tasks_audited"] == len(audited("j")) == math.ceil(tasks / 4)
+    for first, *later in answers_by_task("j").values():
+        assert all(answer[2] != first[2] for answer in later) or len(kernels()) == 1
+    assert count(14, *J) == SOLUTIONS[14]
+
+
+def test_the_share_is_random_unless_seeded():
+    run(14, *J)
+    for copy, seed in [("a", ["--seed", 1]), ("b", ["--seed", 1]), ("c", []), ("d", [])]:
+        shutil.copytree("j", copy)
+        run("audit", copy, "--fraction", "10%", *seed)
+    assert audited("a") == audited("b") and audited("c") != audited("d")
+
+
+def test_an_audit_takes_only_recorded_work():
+    journals.half_finished("j", 12)
+    recorded = journals.tasks("j")
+    assert "agree" in run(*AUDIT_ALL).stdout
+    assert audited("j") == journals.tasks("j") == recorded
+    run("merge", "j", status=STOPPED)
+
+
+def test_the_smallest_share_is_one_task():
+    run(12, *J)
+    assert run_json("audit", "j", "--fraction", "0.000001")["tasks_audited"] == 1
+
+
+def test_an_audit_prefers_another_host():
+    cluster = on_hosts("node1", "node2")
+    run(12, *J, "--schedule", "cyclic", ranks=2, **cluster)
+    run(*AUDIT_ALL, ranks=2, **cluster)
+    for answers in answers_by_task("j").values():
+        assert {host for _, host, _ in answers} == {"node1", "node2"}
+
+
+def test_a_stopped_audit_does_not_pass():
+    run(12, *J)
+    assert "stopped" in refusal(*AUDIT_ALL, "--time-limit", "0.2s", status=STOPPED, **lasting(60, 12))
+    assert count(12, *J) == SOLUTIONS[12]
+
+
+@pytest.mark.parametrize("culprit", ["count", "audit"])
+@pytest.mark.parametrize(
+    "problem, solutions",
+    [(UNPUBLISHED, UNPUBLISHED_SOLUTIONS), ([12, "--method", "halves"], SOLUTIONS[12])],
+    ids=["prefix", "halves"],
+)
+def test_a_mismatch_blocks_the_total_until_a_resume(problem, solutions, culprit):
+    options = {"count": {}, "audit": {}, culprit: fault("wrong-once:0:6")}
+    run(*problem, *J, status=None, **options["count"])
+    done = run(*AUDIT_ALL, status=CHECK_FAILED, **options["audit"])
+    by_task = answers_by_task("j")
+    (task,) = [task for task in by_task if len({answer[0] for answer in by_task[task]}) > 1]
+    host = by_task[task][0][1]
+    assert any(f"task {task} " in line and host in line for line in messages(done.stderr))
+
+    assert run("merge", "j", status=CHECK_FAILED).stdout == ""
+    status = run_json("status", "j", status=CHECK_FAILED)
+    assert (status["solutions"], status["tasks_disputed"]) == (None, 1)
+    run(*AUDIT_ALL, status=CHECK_FAILED)
+
+    result = run_json(*problem, *J)
+    assert (int(result["solutions"]), journals.solved(result)) == (solutions, 1)
+    assert count("merge", "j") == solutions
+    run(*AUDIT_ALL)
+
+
+def test_the_wrong_host_cannot_settle_its_own_dispute():
+    """It would give its wrong answer again, and so outvote the audit."""
+    bad, good = on_hosts("bad", **fault("wrong:all")), on_hosts("good")
+    run(*UNPUBLISHED, *J, **bad)
+    done = run(*AUDIT_ALL, status=CHECK_FAILED, **good)
+    assert "from bad" in done.stderr
+    assert run(*UNPUBLISHED, *J, status=CHECK_FAILED, **bad).stdout == ""
+    assert count(*UNPUBLISHED, *J, **on_hosts("third")) == UNPUBLISHED_SOLUTIONS
+
+
+def test_distrust_does_not_settle_a_dispute_without_a_recount():
+    """The auditor was at fault here, and the user blames the other host."""
+    tasks = run_json(*UNPUBLISHED, *J, **on_hosts("node1"))["tasks"]
+    run("audit", "j", status=CHECK_FAILED, **on_hosts("node2", **fault("wrong:all")))
+    result = run_json(*UNPUBLISHED, *J, "--distrust", "node1", **on_hosts("node3"))
+    assert (int(result["solutions"]), journals.solved(result)) == (UNPUBLISHED_SOLUTIONS, tasks)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_distrust_counts_all_of_a_hosts_work_again(method):
+    arguments = [12, "--method", method, *J]
+    run(*arguments, "--shard", "0/3", **on_hosts("bad", **fault("wrong:all")))
+    suspect = journals.tasks("j")
+    run(*arguments, status=CHECK_FAILED, **on_hosts("good"))
+    result = run_json(*arguments, "--distrust", "bad", **on_hosts("good"))
+    assert (int(result["solutions"]), journals.solved(result)) == (SOLUTIONS[12], len(suspect))
+    assert count("merge", "j") == SOLUTIONS[12]
+
+
+def test_distrust_outlasts_a_stop_and_is_not_repeated():
+    host = run_json(14, *J)["workers"][0]["host"]
+    with Job(14, *J, "--distrust", host, **lasting(60, 14)) as job:
+        job.wait_for(lambda: audited("j"))
+        job.signal(signal.SIGUSR1)
+        job.finish(STOPPED)
+        resume = resume_command(job.stderr)
+    recounted = len(audited("j"))
+    assert run_json("merge", "j", status=STOPPED)["tasks_done"] == recounted
+    result = run_json(*resume)
+    assert int(result["solutions"]) == SOLUTIONS[14]
+    assert journals.solved(result) == result["tasks"] - recounted
+
+
+def test_a_misspelt_host_is_refused():
+    run(12, *J)
+    assert "nod1" in refusal(12, *J, "--distrust", "nod1")

@@ -1,0 +1,47 @@
+"""estimate. Its times are the benchmark's to judge."""
+
+import os
+
+import pytest
+from harness import oeis, run, run_json
+from kit import METHODS, csv_rows, full
+
+
+def test_the_text_gives_cost_memory_and_count_with_error_bars():
+    lines = run("estimate", 20, "--cores", 128, "--time-limit", "0.5s").stdout.splitlines()
+    hours, wall, memory, solutions = lines
+    assert "core-hours" in hours and "128 cores" in wall and "MiB" in memory
+    assert "about" in solutions and all("+/-" in line for line in [hours, wall, solutions])
+    assert os.listdir() == []
+
+
+@pytest.mark.parametrize("n", [14, 17, 21, full(22), full(23), full(24), full(26), full(27)])
+@pytest.mark.parametrize("method", METHODS)
+def test_the_published_count_is_within_the_error_bars(method, n):
+    """However few samples the machine has time for; four bars are eight standard errors."""
+    limit = "0.5s" if n < 22 else "3s"
+    result = run_json("estimate", n, "--method", method, "--seed", 1, "--time-limit", limit)
+    published = dict(oeis("A000170"))[n]
+    margin = 4 * result["solutions_error"] + published / 1000
+    assert result["solutions_estimate"] == pytest.approx(published, abs=margin)
+    assert result["method"] == method and result["core_seconds"] > 0
+
+
+def test_wall_time_is_for_the_cores_asked_for():
+    result = run_json("estimate", 22, "--cores", 1000, "--time-limit", "0.5s", ranks=2)
+    assert result["wall_seconds"] == pytest.approx(result["core_seconds"] / 1000, rel=0.01)
+    assert result["core_seconds_error"] > 0 and result["memory_bytes"] > 0
+    assert "solutions" not in result
+
+
+@pytest.mark.parametrize("n, solutions", [(0, 1), (1, 1), (2, 0), (3, 0), (4, 2), (8, 92)])
+@pytest.mark.parametrize("method", METHODS)
+def test_the_smallest_boards(method, n, solutions):
+    (row,) = csv_rows(run("estimate", n, "--method", method, "--csv").stdout)
+    assert float(row["solutions_estimate"]) == pytest.approx(solutions, rel=0.2)
+
+
+@pytest.mark.parametrize("arguments", ["28", full("32"), full("32 -k 0"), full("31 --memory 64M")])
+def test_sizes_whose_tasks_take_long_are_sampled_too(arguments):
+    result = run_json("estimate", *arguments.split(), "--time-limit", "0.5s")
+    assert result["samples"] >= 2 and result["core_seconds"] > 3600

@@ -1,0 +1,105 @@
+"""What a browser draws from the reports, against the JSON of the same run."""
+
+import os
+import re
+import subprocess
+
+import browser
+import pytest
+from harness import BUILD, run, run_json
+from kit import STOPPED, SYSTEM, fault, full, refusal
+
+REPORT = ["--report", "page.html"]
+
+
+def check_run_page(result):
+    """Returns the timeline's rows."""
+    selectors = ["#result", "#summary", "#facts div", "#timeline g.row", "rect.rank", ".host"]
+    (headline,), (summary,), facts, rows, columns, (host,), task_times = browser.load(
+        "page.html", *selectors, "rect.tasks"
+    )
+    workers = result["workers"]
+    assert result["solutions"] in headline["text"] and headline["height"] > 0
+    for name in ["method", "kernel", "depth", "tasks", "schedule", "ranks"]:
+        assert f"{name}{result[name]}" in [fact["text"] for fact in facts]
+    assert float(summary["imbalance"]) == pytest.approx(result["imbalance"], abs=1e-3)
+    assert float(summary["idleShare"]) == pytest.approx(result["idle_share"], abs=1e-3)
+    assert (host["host"], int(host["tasks"])) == (workers[0]["host"], result["tasks"])
+
+    shares = [worker["busy_seconds"] / float(summary["seconds"]) for worker in workers]
+    assert [int(row["tasks"]) for row in rows] == [worker["tasks"] for worker in workers]
+    assert [row["busy"] for row in rows] == pytest.approx(shares, abs=0.12)
+    assert [row["top"] for row in rows] == sorted({row["top"] for row in rows})
+
+    heights = {int(column["rank"]): column["height"] for column in columns}
+    check_proportional([heights[worker["rank"]] for worker in workers], shares)
+    counts = [int(column["tasks"]) for column in task_times]
+    assert sum(counts) == result["tasks"]
+    check_proportional([column["height"] for column in task_times], counts)
+    return rows
+
+
+def check_proportional(pixels, values):
+    scale = max(pixels) / max(values)
+    assert pixels == pytest.approx([scale * value for value in values], abs=2.5)
+
+
+@pytest.mark.parametrize("ranks", [full(None), full(2), 16])
+def test_the_page_of_a_run(ranks):
+    check_run_page(run_json(15, "-k", 4, *REPORT, ranks=ranks))
+
+
+def test_block_at_a_small_depth_shows_its_imbalance():
+    """Five equal tasks for four ranks: three of them wait while the fourth does its second."""
+    arguments = [5, "-k", 1, "--no-symmetry", "--schedule", "block", *REPORT]
+    rows = check_run_page(run_json(*arguments, ranks=4, **fault("delay:all:500")))
+    *others, busiest = sorted(rows, key=lambda row: int(row["tasks"]))
+    assert all(row["busy"] < 0.75 * busiest["busy"] for row in others)
+
+
+def test_the_page_of_a_scaling_study():
+    result = run_json("scale", 14, "--schedule", "dynamic,block", *REPORT, ranks=4)
+    points, curves, (ideal,) = browser.load(
+        "page.html", "#speedup .point", "#speedup .curve", "#speedup .ideal"
+    )
+    assert [curve["schedule"] for curve in curves] == ["dynamic", "block"]
+    assert len(points) == len(result["points"]) == 6
+    # Both axes are logarithmic, and the ideal line runs from (1, 1) to (4, 4).
+    for point, timed in zip(points, result["points"]):
+        across = ((point["left"] + point["right"]) / 2 - ideal["left"]) / ideal["width"]
+        up = (ideal["bottom"] - (point["top"] + point["bottom"]) / 2) / ideal["height"]
+        assert point["schedule"] == timed["schedule"]
+        assert 4**across == pytest.approx(timed["ranks"], rel=0.02)
+        assert 4**up == pytest.approx(timed["speedup"], rel=0.05, abs=0.002)
+
+
+@pytest.mark.parametrize("ranks, seconds", [(4096, 30 * 86400), full(1, 30 * 86400), full(129, 1)])
+def test_a_page_stays_small_and_readable(ranks, seconds):
+    with open("page.html", "w") as page:
+        tool = BUILD / "tests" / "tools" / "made_up_report"
+        subprocess.run([tool, str(ranks), str(seconds)], stdout=page, check=True)
+    assert os.path.getsize("page.html") < 3e6
+    (body,), rows, columns = browser.load("page.html", "body", "#timeline g.row", "rect.rank")
+    assert body["height"] < 3000 and len(columns) == ranks
+    assert sum(int(row["ranks"]) for row in rows) == ranks
+    for row in rows:
+        share = float(row["busySeconds"]) / int(row["ranks"]) / seconds
+        assert row["height"] >= 3 and row["busy"] == pytest.approx(share, abs=0.12)
+    assert all(body["left"] <= column["left"] < body["right"] for column in columns)
+
+
+def test_the_page_of_a_stopped_run_gives_no_count():
+    run(24, "-k", 0, "--time-limit", "0.2s", *REPORT, status=STOPPED)
+    ((headline,),) = browser.load("page.html", "#result")
+    assert "incomplete" in headline["text"] and "solution" not in headline["text"]
+
+
+def test_pages_of_runs_that_solve_nothing():
+    for arguments in [[2], [8, "--journal", "j"], [8, "--journal", "j"], ["scale", 2]]:
+        run(*arguments, *REPORT)
+        with open("page.html", encoding="utf-8") as page:
+            assert not re.search(r"\b(nan|inf)\b", page.read())
+
+
+def test_an_unwritable_report_fails_before_the_search():
+    assert "missing/page.html" in refusal(24, "--report", "missing/page.html", status=SYSTEM)
