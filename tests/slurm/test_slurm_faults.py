@@ -25,7 +25,11 @@ def test_an_audit_runs_on_another_host(slurm):
     assert result["tasks_audited"] == result["tasks_recorded"] > 0
 
 
-@pytest.mark.parametrize("repair", [["--distrust", "node2"], []], ids=["distrust", "resume"])
+@pytest.mark.parametrize(
+    "repair",
+    [["--distrust", "node2"], pytest.param([], marks=pytest.mark.full)],
+    ids=["distrust", "resume"],
+)
 def test_an_audit_catches_a_wrong_node(slurm, repair):
     slurm.submit(*BOARD, sbatch="-w node2 -n 1", env=with_fault("wrong-once:0:3")).ends()
     job, result = audit(slurm, status=1)
@@ -82,6 +86,6 @@ def test_burn_in_names_the_slow_rank(slurm):
 
 
 @pytest.mark.full
-def test_burn_in_passes_twenty_times_out_of_twenty(slurm):
-    for _ in range(20):
-        burn_in(slurm)
+@pytest.mark.parametrize("seed", range(20))
+def test_burn_in_raises_no_false_alarm(slurm, seed):
+    burn_in(slurm, "--seed", seed, sbatch=f"-N {NODES}")

@@ -168,5 +168,6 @@ def test_a_failed_node(slurm):
     job.wait_for_progress(start=1)
     set_fault("")
     slurm.run("scontrol", "update", "NodeName=node2", "State=DOWN", "Reason=test")
-    slurm.run("scontrol", "update", "NodeName=node2", "State=RESUME")
+    # The node may have come back by itself.
+    slurm.run("scontrol", "update", "NodeName=node2", "State=RESUME", check=False)
     assert_finishes(job, restarts=1)
