@@ -10,7 +10,6 @@ from table import Result, Row, at_least, duration, figure
 from timing import Failure, run, tell
 
 MANY_RANKS, SIMULATED_RANKS = 10_000, 4096
-SETUP_SECONDS = 0.0
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Costs:
 
 def simulate(setting: Setting, n: int, ranks: int, shards: int, costs: Costs) -> Fields:
     journal = setting.scratch / "simulated"
-    seconds = [setting.projection(n)["core_seconds"], SETUP_SECONDS, costs.message, costs.task]
+    seconds = [setting.projection(n)["core_seconds"], costs.message, costs.task]
     tell(f"simulating N={n} on {ranks} ranks")
     command = [setting.tools / "simulate", n, ranks, shards, *(f"{s:.9f}" for s in seconds)]
     outcome: Fields = json.loads(run([*command, journal]).stdout)
@@ -55,7 +54,7 @@ def cluster(setting: Setting) -> None:
     report.say(
         f"The real master hands out and journals the real tasks for {MANY_RANKS:,} modelled ranks "
         f"(one shard of {shards[26]} at N=26). Task times follow the method's weights with a "
-        "log-normal scatter, and add up to what `estimate` gives here. The ranks work in virtual "
+        "seeded scatter of 70%, and add up to what `estimate` gives here. The ranks work in virtual "
         "time, so the master never waits, and its real time gives the rate that it can keep up. "
         f"That time includes the model's own and {figure(mpi_seconds * 1e6)} µs of MPI for each "
         "message, as measured between two ranks of this machine; a network costs more. "

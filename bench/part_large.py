@@ -1,6 +1,7 @@
 """Sizes that are too large to count here, by samples of their tasks."""
 
 import re
+from collections import Counter
 
 from part_methods import HALVES_TARGET, duel_row
 from program import MEGABYTE, Fields
@@ -10,52 +11,55 @@ from timing import Contestant, Failure, run, tell
 
 MEBIBYTE = 1 << 20
 
-# By N: primes, so that a sample does not fall in step with the bits of the task numbers.
-STRIDES = {21: 101, 22: 809, 24: 16001}
-QUICK_STRIDES = {21: 2003}
+# By N, one for each round. Primes do not fall in step with the bits of the task numbers.
+STRIDES = {21: [307, 311, 313], 22: [809, 811, 821], 24: [16001, 16033, 16057]}
+QUICK_STRIDES = {21: [2003]}
 
 
 def shard_of(stride: int) -> list[object]:
     return ["--method", "halves", "--shard", f"{stride // 2}/{stride}"]
 
 
-def sample_row(setting: Setting, n: int, stride: int) -> Row:
-    """Tasks differ widely in cost, but much less in cost per solution."""
+def sample_row(setting: Setting, n: int, strides: list[int]) -> Row:
+    """Tasks differ widely in cost, but less in cost per solution."""
     program, baseline = setting.program, setting.baselines["halves"]
-    sizes: dict[str, str] = {}
+    total: float = program.published_if_known(n) or setting.projection(n)["solutions_estimate"]
+    our_strides, baseline_strides = iter(strides), iter(strides)
+    sizes: Counter[str] = Counter()
 
     def our_sample() -> float:
-        counted = program.json("count", n, *shard_of(stride))
+        counted = program.json("count", n, *shard_of(next(our_strides)))
         solutions = int(counted.fields["subtotal"]) / int(counted.fields["subtotal_scale"])
-        sizes["ours"] = str(counted.fields["tasks_done"])
-        return counted.own_seconds * program.published(n) / solutions
+        sizes["ours"] += counted.fields["tasks_done"]
+        return counted.own_seconds * total / solutions
 
     def baseline_sample() -> float:
-        done = run([baseline.path, n, stride])
+        done = run([baseline.path, n, next(baseline_strides)])
         found = re.search(r"about (\S+)\n(\d+) of .*all: (\S+) s", done.stdout + done.stderr)
         if not found:
             raise Failure(f"{baseline.path} printed no sample for N={n}")
-        sizes["baseline"] = found[2]
-        return float(found[3]) * program.published(n) / float(found[1])
+        sizes["baseline"] += int(found[2])
+        return float(found[3]) * total / float(found[1])
 
     contestants: dict[str, Contestant] = {"ours": our_sample}
     if baseline.path:
         contestants["baseline"] = baseline_sample
-    race = setting.race(f"samples, N={n}", contestants, seconds=30)
+    race = setting.race(f"samples, N={n}", contestants, len(strides))
     result = Result(race.ratio("ours", "baseline"), HALVES_TARGET, baseline.standing)
     row = duel_row(race, n, "ours", "baseline", result)
-    return [row[0], " and ".join(sizes.values()), *row[1:]]
+    return [row[0], " and ".join(map(str, sizes.values())), *row[1:]]
 
 
 def samples(setting: Setting) -> None:
     """the halves method against its baseline, on samples of N=21, 22 and 24"""
     baseline = setting.baselines["halves"]
-    strides = setting.pick(STRIDES, QUICK_STRIDES)
-    rows = [sample_row(setting, n, stride) for n, stride in strides.items()]
+    sizes = setting.pick(STRIDES, QUICK_STRIDES)
+    rows = [sample_row(setting, n, strides) for n, strides in sizes.items()]
     setting.report.heading("The halves method, sampled")
     setting.report.say(
         "Each side counts evenly spaced tasks on one core. Its time is scaled to the whole count "
-        f"by the share of the solutions that it found. {baseline.remark}"
+        "by the share of the solutions that it found. Each round takes other tasks, so the range "
+        f"of the rounds shows the sampling error. {baseline.remark}"
     )
     columns = ["N", "Tasks", setting.program.fastest, baseline.label, "Rounds", "Ratio"]
     setting.report.table(columns, rows)
@@ -63,7 +67,7 @@ def samples(setting: Setting) -> None:
 
 def cap(setting: Setting) -> None:
     """tasks of N=26 under --memory 256M against the default"""
-    n, limit, tasks = setting.pick((26, 256, 5), (22, 64, 5))
+    n, limit, tasks = setting.pick((26, 256, 5), (24, 64, 5))
     stride = setting.tasks(n) // tasks
     peaks: dict[str, float] = {}
     subtotals: set[str] = set()

@@ -13,14 +13,11 @@
 #include <stdlib.h>
 
 static const char USAGE[] =
-    "usage: simulate N RANKS SHARDS CORE_SECONDS SETUP_SECONDS MESSAGE_COST TASK_COST [JOURNAL]\n"
+    "usage: simulate N RANKS SHARDS CORE_SECONDS MESSAGE_COST TASK_COST [JOURNAL]\n"
     "Simulates one of SHARDS shards of a count that takes CORE_SECONDS in all. The two costs are\n"
     "the master's, in seconds. N is from 8 to 28, and RANKS and SHARDS from 1 to 100000.\n";
 
-enum { NUMBERS = 7, SMALLEST_N = 8, LARGEST_N = 28, MOST_PARTS = 100000 };
-
-/* The standard deviation of the logarithm of a task's time over its weight. */
-static const double SCATTER = 0.5;
+enum { NUMBERS = 6, SMALLEST_N = 8, LARGEST_N = 28, MOST_PARTS = 100000 };
 
 struct experiment {
     struct problem problem;
@@ -52,18 +49,19 @@ static bool read_arguments(int argc, char **argv, struct experiment *experiment)
         .model.ranks = (int)numbers[1],
         .shard = {0, (uint64_t)numbers[2]},
         .core_seconds = numbers[3],
-        .model.setup_seconds = numbers[4],
-        .model.message_cost = numbers[5],
-        .model.task_cost = numbers[6],
+        .model.message_cost = numbers[4],
+        .model.task_cost = numbers[5],
         .journal = argv[1 + NUMBERS],
     };
     return true;
 }
 
-static double random_normal(uint64_t *seed)
+/* Real times over their weights have a standard deviation of 0.7 times their mean at N=22 and 24,
+ * as this sum of two exponentials has. */
+static double random_scatter(uint64_t *seed)
 {
-    double radius = sqrt(-2 * log(1 - random_fraction(seed)));
-    return radius * cos(2 * M_PI * random_fraction(seed));
+    double first = -log(1 - random_fraction(seed));
+    return first - log(1 - random_fraction(seed));
 }
 
 /* By position. They add up to `sum`. */
@@ -75,7 +73,7 @@ static float *draw_task_seconds(const struct split *split, const struct selectio
     double drawn = 0;
     for (uint64_t i = 0; i < selection->size; i++) {
         double weight = tally_weight(&split->plan, split->splitter, selection_task(selection, i));
-        seconds[i] = (float)(weight * exp(SCATTER * random_normal(&seed)));
+        seconds[i] = (float)(weight * random_scatter(&seed));
         drawn += seconds[i];
     }
     for (uint64_t i = 0; i < selection->size; i++)

@@ -130,8 +130,8 @@ static void brief(int rank, const struct packet *job, double noticed_at)
 {
     struct assignment assignment;
     message_read_job(job, &assignment);
-    workers[rank] = (struct modelled_worker){noticed_at, noticed_at + model.setup_seconds,
-                                             assignment.pace.report_seconds};
+    workers[rank] =
+        (struct modelled_worker){noticed_at, noticed_at, assignment.pace.report_seconds};
     problem_free(&assignment.problem);
 }
 

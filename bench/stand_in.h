@@ -8,7 +8,6 @@
 struct model {
     int ranks;
     const float *task_seconds; /* by position */
-    double setup_seconds;      /* a worker needs before its first task */
     double message_cost;       /* the master's seconds for each message, in or out */
     double task_cost;          /* and for each task that it hands out */
 };
