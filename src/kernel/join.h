@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 enum {
-    JOIN_SLACK = 64,            /* bytes past the end of any list that may be read or written */
+    JOIN_SLACK = 128,           /* bytes past the end of any list that may be read or written */
     JOIN_TABLE_BYTES = 1 << 16, /* the work space of count_pairs, aligned to 64 bytes */
 };
 
@@ -28,11 +28,10 @@ struct busy_bit {
     float share[2];
 };
 
-/* Makes wide words narrow: the result is the union of (word >> shift) & mask over the moves. */
+/* Makes a wide word narrow: some bits stay, and each move adds (word >> shift) & mask. */
 struct folding {
     int moves;
-    uint8_t shift[64];
-    uint32_t mask[64];
+    uint64_t staying, shift[32], mask[32];
 };
 
 /* The loops that exist for both widths. */

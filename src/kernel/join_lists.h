@@ -39,14 +39,21 @@ static size_t pair_up(uint64_t *to, const uint64_t *a, size_t a_count, const uin
 
 static void fold(uint32_t *to, const uint64_t *from, size_t count, const struct folding *folding)
 {
-    typedef uint32_t half_vector __attribute__((vector_size(VECTOR_BYTES / 2)));
-    for (size_t i = 0; i < count; i += lane_count(true)) {
-        wide_vector v = (wide_vector)load(from, i, true), folded = {0};
+    enum { VECTORS = JOIN_SLACK / VECTOR_BYTES < 4 ? JOIN_SLACK / VECTOR_BYTES : 4 };
+    size_t lanes = lane_count(true);
+    for (size_t i = 0; i < count; i += VECTORS * lanes) {
+        wide_vector v[VECTORS], folded[VECTORS];
+        for (size_t k = 0; k < VECTORS; k++) {
+            v[k] = (wide_vector)load(from, i + k * lanes, true);
+            folded[k] = v[k] & folding->staying;
+        }
         for (int move = 0; move < folding->moves; move++)
-            folded |=
-                v >> folding->shift[move] & (wide_vector)broadcast(folding->mask[move], false);
-        half_vector narrow = __builtin_convertvector(folded, half_vector);
-        memcpy(to + i, &narrow, sizeof narrow);
+            for (size_t k = 0; k < VECTORS; k++)
+                folded[k] |= v[k] >> folding->shift[move] & folding->mask[move];
+        for (size_t k = 0; k < VECTORS; k += 2) {
+            vector narrow = low_halves(folded[k], folded[k + 1]);
+            memcpy(to + i + k * lanes, &narrow, sizeof narrow);
+        }
     }
 }
 
@@ -63,8 +70,11 @@ INLINE vector load_padded(const struct word_list *list, size_t index, bool wide)
 INLINE uint64_t bits_in_use(const struct word_list *list, bool wide)
 {
     wide_vector any = {0};
-    for (size_t i = 0; i < list->count; i += lane_count(wide))
-        any |= (wide_vector)load_padded(list, i, wide);
+    size_t i = 0;
+#pragma GCC unroll 4
+    for (; i + lane_count(wide) <= list->count; i += lane_count(wide))
+        any |= (wide_vector)load(list->words, i, wide);
+    any |= (wide_vector)load_padded(list, i, wide);
     uint64_t bits = 0;
     for (size_t lane = 0; lane < lane_count(true); lane++)
         bits |= any[lane];

@@ -17,7 +17,7 @@ enum {
     MOST_SLAB_WORDS = 1 << 18,  /* larger slabs fall out of the cache */
     MOST_LIST_WORDS = 1 << 25,  /* longer lists gain nothing */
     ARENA_WORDS_PER_WORD = 3,   /* a word of a list, and scratch space for two */
-    LINE_WORDS = JOIN_SLACK / 8 /* lists start on cache lines */
+    LINE_WORDS = JOIN_SLACK / 8 /* lists start on multiples of this */
 };
 
 struct solver {
@@ -81,8 +81,8 @@ static void *new_solver(const struct plan *plan, const struct kernel *kernel, si
     solver->n = plan->problem->n;
     solver->kernel = kernel->join;
     size_t bytes = MAX(memory - MIN(memory / 2, OTHER_BYTES), FEWEST_BYTES);
-    size_t slab_words = MIN(bytes / 8 / LISTER_BYTES_PER_WORD, MOST_SLAB_WORDS);
-    bytes -= slab_words * LISTER_BYTES_PER_WORD;
+    size_t slab_words = MIN(bytes / 8 / SLAB_BYTES_PER_WORD, MOST_SLAB_WORDS);
+    bytes -= slab_words * SLAB_BYTES_PER_WORD;
     solver->lister = lister_new(plan->problem, kernel->join, slab_words);
     solver->tables = alloc_aligned(JOIN_TABLE_BYTES);
 

@@ -56,9 +56,8 @@ static struct word_list slice_of(const struct node *node, int side, size_t start
 static uint32_t plan_folding(uint64_t live, struct folding *folding)
 {
     uint32_t taken = (uint32_t)live;
-    folding->moves = 1;
-    folding->shift[0] = 0;
-    folding->mask[0] = taken;
+    folding->moves = 0;
+    folding->staying = taken;
     for (uint64_t high = live ^ taken; high;) {
         int best = 0;
         for (uint32_t holes = ~taken; holes; holes &= holes - 1) {
@@ -67,7 +66,7 @@ static uint32_t plan_folding(uint64_t live, struct folding *folding)
         }
         int shift = best % 64;
         uint32_t moved = (uint32_t)(high >> shift) & ~taken;
-        folding->shift[folding->moves] = (uint8_t)shift;
+        folding->shift[folding->moves] = (uint64_t)shift;
         folding->mask[folding->moves++] = moved;
         taken |= moved;
         high ^= (uint64_t)moved << shift;
@@ -77,11 +76,13 @@ static uint32_t plan_folding(uint64_t live, struct folding *folding)
 
 static bool narrow_if_possible(struct join *join, struct node *node)
 {
-    enum { MAY_HAVE_DIED = 4 };
+    enum { MAY_HAVE_DIED = 3 }; /* besides the bits that were split on */
     const struct word_list wide[2] = {node->lists[0], node->lists[1]};
-    if (wide[0].count + wide[1].count > NARROW_WORDS && node->live)
+    int excess = __builtin_popcountll(node->live) - 32;
+    if (wide[0].count + wide[1].count > NARROW_WORDS)
         return true;
-    if (__builtin_popcountll(node->live) > 32)
+    if (excess > 0 &&
+        (excess <= TUNE(5, 2) || MIN(wide[0].count, wide[1].count) <= join->kernel->block))
         node->live &= node->loops->bits_in_use(&wide[0]) & node->loops->bits_in_use(&wide[1]);
     if (__builtin_popcountll(node->live) > 32)
         return true;

@@ -3,11 +3,7 @@
 #ifndef SEARCH_HALVES_LISTS_H
 #define SEARCH_HALVES_LISTS_H
 
-#include "kernel/join.h"
-#include "search/halves_tasks.h"
-#include "search/halves_walk.h"
-
-enum half { TOP, BOTTOM };
+#include "search/halves_slabs.h"
 
 /* Some of a task's boards. */
 struct chunk {
@@ -27,15 +23,10 @@ struct list_space {
 
 struct lister;
 
-/* Leaves out the problem's blocked squares. Takes up to LISTER_BYTES_PER_WORD times `slab_words`,
- * the size of the largest set of quadrants that it makes at once, and 2 MB more. */
-enum { LISTER_BYTES_PER_WORD = 48 };
+/* Leaves out the problem's blocked squares. No slab has more than `slab_words`. */
 struct lister *lister_new(const struct problem *problem, const struct join_kernel *kernel,
                           size_t slab_words);
 void lister_free(struct lister *lister);
-
-/* The bit of the i-th diagonal that divides a large task into parts. */
-uint64_t dividing_diagonal(int n, int i);
 
 /* False if the walk stopped or the list does not fit; then `list` is only the first words. */
 bool list_halves(struct lister *lister, const struct chunk *chunk, enum half half,
