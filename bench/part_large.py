@@ -113,7 +113,7 @@ def projection_row(setting: Setting, n: int) -> Row:
         str(n),
         f"{fields['tasks']:,}",
         duration(fields["core_seconds"] / fields["tasks"]),
-        f"{fields['samples']:.0f}",
+        f"{fields['samples']:.0f} in {setting.projection_seconds(n)} s",
         figure(fields["core_seconds"] / 3600)
         + interval(fields, "core_seconds", "core_seconds_error"),
         f"{fields['solutions_estimate']:.2e}"
@@ -128,7 +128,7 @@ def projection(setting: Setting) -> None:
     rows = [projection_row(setting, n) for n in setting.pick([23, 24, 25, 26, 27, 28], [24, 26])]
     setting.report.heading("Projected cost")
     setting.report.say(
-        f"From `estimate N --time-limit {setting.projection_seconds}s --seed 1` on one core with "
+        "From `estimate N --seed 1 --time-limit ...` on one core with "
         f"{setting.program.fastest}, which solves random parts of evenly spread tasks. The "
         "intervals are 95% and cover the sampling alone; memory is the peak while sampling."
     )

@@ -51,13 +51,13 @@ class Setting:
     def tasks(self, n: int) -> int:
         return int(self.estimate(n, "--time-limit", "0.01s")["tasks"])
 
-    @property
-    def projection_seconds(self) -> float:
-        return self.pick(8, 0.3)
+    def projection_seconds(self, n: int) -> float:
+        """Samples of the largest sizes are slow."""
+        return self.pick({26: 10, 27: 15, 28: 30}.get(n, 6), 0.3)
 
     def projection(self, n: int) -> Fields:
         if n not in self._projections:
             tell(f"estimate {n}")
-            limit = f"{self.projection_seconds}s"
+            limit = f"{self.projection_seconds(n)}s"
             self._projections[n] = self.estimate(n, "--time-limit", limit, "--seed", 1)
         return self._projections[n]
