@@ -38,7 +38,7 @@ install-data-local:
 uninstall-local:
 	rm -f "$(DESTDIR)$(completiondir)/nqueens-mpi"
 
-EXTRA_DIST = .clang-format .clang-tidy README.md completion docs scripts
+EXTRA_DIST = .clang-format .clang-tidy ChangeLog README.md completion docs scripts
 
 dist-hook:
 	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
@@ -47,4 +47,5 @@ dist-hook:
 EXTRA_PROGRAMS =
 CLEANFILES = $(EXTRA_PROGRAMS) $(EXTRA_LIBRARIES)
 
+include bench/bench.am
 include tests/tests.am

@@ -31,7 +31,8 @@ def avx512(release):
     for stale in [*build.folder.rglob("*_avx512.o"), build.folder / "src/kernel/kernel.o"]:
         stale.unlink()
     emulation = f"-I{release.source}/tests/emulated -Wno-psabi {flags}"
-    build.make("CPPFLAGS=-DEMULATED_AVX512", f"AVX512_CFLAGS={emulation}")
+    # SIMDe takes a minute to compile at -O3.
+    build.make("CFLAGS=-O1", "CPPFLAGS=-DEMULATED_AVX512", f"AVX512_CFLAGS={emulation}")
     return build, ()
 
 

@@ -88,7 +88,7 @@ def test_run_ends_quietly_with_its_reader(run_script):
 
 
 def test_run_passes_on_a_request_to_stop(run_script):
-    words = [run_script, "22", "-k", "12", "--journal", "journal"]
+    words = [run_script, "24", "-k", "6", "--journal", "journal"]
     with subprocess.Popen(words, env=BARE, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as job:
         while not any(Path("journal").glob("*")) and job.poll() is None:
             time.sleep(0.05)
@@ -124,8 +124,8 @@ def test_run_names_what_it_cannot_install(run_script):
 
 
 def test_the_total_counts_failed_crashed_and_skipped_tests(checkout):
-    shutil.rmtree(checkout / "tests/slurm")
-    shutil.rmtree(checkout / "tests/cli")
+    for suite in "cli", "slurm":
+        shutil.rmtree(checkout / "tests" / suite, ignore_errors=True)
     (checkout / "tests/cli").mkdir()
     (checkout / "tests/cli/test_sample.py").write_text(
         "import pytest\n"

@@ -14,7 +14,7 @@ def files_under(folder):
 
 
 def test_the_tarball_holds_every_tracked_file(source):
-    wanted = {name for name in tracked_files() if not name.startswith((".git", ".ci/"))}
+    wanted = {name for name in tracked_files() if not re.search(r"(^|/)\.(git|ci/)", name)}
     held = files_under(source)
     assert wanted - held == set()
     assert [name for name in held if re.search(r"__pycache__|\.deps|\.(o|a|pyc)$", name)] == []
