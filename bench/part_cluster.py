@@ -54,8 +54,8 @@ def cluster(setting: Setting) -> None:
     report.say(
         f"The real master hands out and journals the real tasks for {MANY_RANKS:,} modelled ranks "
         f"(one shard of {shards[26]} at N=26). Task times follow the method's weights with a "
-        "seeded scatter of 70%, and add up to what `estimate` gives here. The ranks work in virtual "
-        "time, so the master never waits, and its real time gives the rate that it can keep up. "
+        "seeded scatter of 70%, and add up to what `estimate` gives here. The ranks work in "
+        "virtual time, so the master never waits, and its real time gives its highest rate. "
         f"That time includes the model's own and {figure(mpi_seconds * 1e6)} µs of MPI for each "
         "message, as measured between two ranks of this machine; a network costs more. "
         "Rates are per second: possible / needed."

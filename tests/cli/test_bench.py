@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import BUILD, PROGRAM, TOP, run
+from harness import BUILD, PROGRAM, TOP, run, run_json
 
 pytestmark = pytest.mark.full
 
@@ -33,8 +33,8 @@ def test_a_slow_master_shows_in_the_efficiency(simulate):
 
 def test_the_simulated_run_is_journaled(simulate):
     outcome = simulate(20, 256, 1, 2000, 0, 0, "journal")
-    [file] = Path("journal").iterdir()
-    assert len(file.read_text().splitlines()) > outcome["tasks"]
+    recorded = run_json("status", "journal", status=None)
+    assert recorded["tasks_done"] == outcome["tasks"]
 
 
 def test_a_wrong_count_fails_the_benchmark():
