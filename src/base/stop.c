@@ -22,7 +22,10 @@ static void on_stop_signal(int signal_number)
 
 static void on_alarm(int signal_number)
 {
+    static const char words[] = PROGRAM ": stopped while waiting to read or write\n";
     (void)signal_number;
+    if (enforced)
+        (void)!write(STDERR_FILENO, words, sizeof words - 1);
     _exit(alarm_status);
 }
 

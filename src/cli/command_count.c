@@ -46,12 +46,9 @@ static bool check_distrusted(const struct words *hosts, const struct history *hi
     return true;
 }
 
-static bool record_tasks(struct count *count, struct recording *recording, struct error *error)
+static bool record_round(struct count *count, struct recording *recording, struct error *error)
 {
     struct result *result = &count->result;
-    const struct words *distrusted = &count->invocation->options->distrusted;
-    for (size_t i = 0; i < distrusted->count; i++)
-        journal_distrust(recording->journal, distrusted->at[i]);
     struct selection selection =
         selection_of_shard(result->plan->tasks, result->shard, count->history);
     struct counting counting = {
@@ -63,10 +60,26 @@ static bool record_tasks(struct count *count, struct recording *recording, struc
         .tally = tally_of(result->plan, count->split.splitter, result->shard, count->history),
     };
     bool ok = counting_run(count->invocation, &counting, error);
-    count->activity = counting.activity;
+    if (count->activity.ranks)
+        activity_free(&counting.activity);
+    else
+        count->activity = counting.activity;
     selection_free(&selection);
-
     result_take_history(result, count->history, count->split.splitter);
+    return ok;
+}
+
+static bool record_tasks(struct count *count, struct recording *recording, struct error *error)
+{
+    struct result *result = &count->result;
+    const struct words *distrusted = &count->invocation->options->distrusted;
+    for (size_t i = 0; i < distrusted->count; i++)
+        journal_distrust(recording->journal, distrusted->at[i]);
+    bool had_disputes = history_summary(count->history)->disputed;
+    bool ok = record_round(count, recording, error);
+    /* With no third host, a dispute between two may need a recount on each of them. */
+    if (ok && had_disputes && result->tally.disputed)
+        ok = record_round(count, recording, error);
     bool had_symmetric = result->has_symmetric;
     ok = ok && counting_add_symmetric(count->invocation, result, error);
     if (ok && result->has_symmetric && !had_symmetric)
@@ -90,10 +103,8 @@ static bool count_with_journal(struct count *count, struct error *error)
     const struct plan *recorded = history_summary(count->history)->plan;
     if (!check_distrusted(&options->distrusted, count->history, error))
         return false;
-    if (recorded && !has_work_left(count)) {
-        activity_init(&count->activity, result->ranks, count->invocation->cluster->members);
+    if (recorded && !has_work_left(count))
         return true;
-    }
     struct recording recording = {.history = count->history};
     struct journal_start start = {options->journal, result->plan, result->shard, result->ranks,
                                   false};
@@ -115,7 +126,7 @@ static void tell_how_to_go_on(const struct count *count)
     const struct invocation *invocation = count->invocation;
     struct text progress = {0}, advice = {0};
     result_write_headline(&count->result, &progress);
-    text_puts(&advice, count->history ? "the journal has them; to go on, launch again: " PROGRAM
+    text_puts(&advice, count->history ? "to go on from the journal, launch again: " PROGRAM
                                       : "nothing is saved; with --journal DIR a count can resume");
     for (char **word = invocation->argv + 1; count->history && *word; word++) {
         /* Distrusting a host a second time would throw its new work away too. */
@@ -165,23 +176,6 @@ static bool present(struct count *count, bool with_n, struct error *error)
                 result->doubt);
 }
 
-/* A stop can come before there are tasks to report on. JSON still gets its object. */
-static void present_early_stop(struct count *count)
-{
-    const struct plan *plan = &count->split.plan;
-    struct fields fields = {0};
-    fields_integer(&fields, "n", (uint64_t)plan->problem->n);
-    fields_null(&fields, "solutions");
-    fields_flag(&fields, "complete", false);
-    fields_string(&fields, "state", "incomplete");
-    fields_null(&fields, "subtotal");
-    fields_string(&fields, "method", plan->method->name);
-    struct error ignored;
-    if (count->invocation->options->json)
-        invocation_print(count->invocation, &fields, &(struct text){0}, &ignored);
-    fields_free(&fields);
-}
-
 static bool choose_plan(struct count *count, const struct problem *problem, struct error *error)
 {
     const struct options *options = count->invocation->options;
@@ -190,6 +184,15 @@ static bool choose_plan(struct count *count, const struct problem *problem, stru
     const struct plan *recorded = count->history ? history_summary(count->history)->plan : NULL;
     return recorded ? planning_resume(options, problem, recorded, &count->split, error)
                     : planning_choose(options, problem, false, &count->split, error);
+}
+
+/* A stop is no failure, even before the tasks are numbered: the result then says so. */
+static bool run(struct count *count, struct error *error)
+{
+    bool ok = (count->history ? count_with_journal : count_without_journal)(count, error);
+    if (!count->activity.ranks)
+        activity_init(&count->activity, count->result.ranks, count->invocation->cluster->members);
+    return ok || error->status == STATUS_STOPPED;
 }
 
 static bool count_size(struct invocation *invocation, const struct problem *problem, bool with_n,
@@ -207,13 +210,8 @@ static bool count_size(struct invocation *invocation, const struct problem *prob
                    .schedule = options->schedules.at[0],
                    .activity = &count.activity},
     };
-    bool ok = choose_plan(&count, problem, error);
-    if (ok) {
-        ok = (count.history ? count_with_journal : count_without_journal)(&count, error);
-        if (!ok && error->status == STATUS_STOPPED)
-            present_early_stop(&count);
-    }
-    ok = ok && present(&count, with_n, error);
+    bool ok =
+        choose_plan(&count, problem, error) && run(&count, error) && present(&count, with_n, error);
     activity_free(&count.activity);
     planning_free(&count.split);
     if (count.history)

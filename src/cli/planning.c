@@ -122,9 +122,11 @@ bool planning_split(struct split *split, struct error *error)
 {
     const struct control control = {.poll = may_go_on};
     split->splitter = split->plan.method->new_splitter(&split->plan, &control, error);
-    if (!split->splitter && error->status == STATUS_STOPPED)
+    if (!split->splitter && error->status == STATUS_STOPPED) {
+        split->plan.depth = DEPTH_DEFAULT;
         error_set(error, STATUS_STOPPED, "stopped by %s before the tasks of N=%d were numbered",
                   stop_cause(), split->plan.problem->n);
+    }
     return split->splitter;
 }
 

@@ -18,7 +18,7 @@ bool planning_choose(const struct options *options, const struct problem *proble
 bool planning_resume(const struct options *options, const struct problem *problem,
                      const struct plan *recorded, struct split *split, struct error *error);
 
-/* Fails with STATUS_STOPPED on a request to stop. */
+/* Fails with STATUS_STOPPED on a request to stop, and then leaves the plan unsplit. */
 bool planning_split(struct split *split, struct error *error);
 
 /* The same for a journal's plan, which must come out as it was recorded. */

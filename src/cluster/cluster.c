@@ -141,19 +141,32 @@ bool cluster_check_kernel(const struct cluster *cluster, const char *name, struc
     return true;
 }
 
+static bool warn_if_host_is_crowded(const struct cluster *cluster, const char *host)
+{
+    uint64_t cpus[CPU_WORDS] = {0};
+    int ranks = 0, cores = 0;
+    for (const struct member *member = cluster->members; member < cluster->members + cluster->ranks;
+         member++) {
+        if (strcmp(member->host, host) != 0)
+            continue;
+        ranks++;
+        for (int word = 0; word < CPU_WORDS; word++) {
+            cores += __builtin_popcountll(member->cpus[word] & ~cpus[word]);
+            cpus[word] |= member->cpus[word];
+        }
+    }
+    if (ranks > cores)
+        note("warning: %d ranks outnumber their %d core%s on %s, so the times mean little", ranks,
+             cores, cores == 1 ? "" : "s", host);
+    return ranks > cores;
+}
+
 void cluster_warn_if_crowded(const struct cluster *cluster)
 {
     for (int rank = 0; rank < cluster->ranks; rank++) {
-        const struct member *member = &cluster->members[rank];
-        if (rank && strcmp(member->host, member[-1].host) == 0)
-            continue;
-        int sharing = 0;
-        for (int other = 0; other < cluster->ranks; other++)
-            sharing += strcmp(member->host, cluster->members[other].host) == 0;
-        if (sharing > member->cores) {
-            note("warning: %d ranks outnumber the %d cores of %s, so the times mean little",
-                 sharing, member->cores, member->host);
+        const char *host = cluster->members[rank].host;
+        if ((!rank || strcmp(host, cluster->members[rank - 1].host) != 0) &&
+            warn_if_host_is_crowded(cluster, host))
             return;
-        }
     }
 }

@@ -1,42 +1,71 @@
 #include "cluster/member.h"
 
+#include "base/alloc.h"
 #include "kernel/kernel.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* Linux names x86 processors by model and Arm ones by part number. */
-static void read_cpu_name(char *name, size_t size)
+/* The value of the first such line of one of Linux's "name: value" files. To be freed. */
+static char *read_fact(const char *path, const char *name)
 {
-    FILE *file = fopen("/proc/cpuinfo", "r");
+    FILE *file = fopen(path, "r");
     if (!file)
-        return;
-    for (char line[256]; fgets(line, sizeof line, file);) {
-        const char *value = strstr(line, ": ");
-        if (value && (strncmp(line, "model name", 10) == 0 || strncmp(line, "CPU part", 8) == 0)) {
-            snprintf(name, size, "%.*s", (int)strcspn(value + 2, "\n"), value + 2);
-            break;
+        return NULL;
+    char *line = NULL, *value = NULL;
+    for (size_t size = 0; !value && getline(&line, &size, file) > 0;)
+        if (strncmp(line, name, strlen(name)) == 0) {
+            line[strcspn(line, "\n")] = '\0';
+            value = alloc_string(line + strlen(name) + strspn(line + strlen(name), ": \t"));
         }
-    }
+    free(line);
     fclose(file);
+    return value;
+}
+
+/* x86 processors go by a model name, and Arm ones by a part number. */
+static void read_cpu_name(struct member *member, const char *otherwise)
+{
+    char *name = read_fact("/proc/cpuinfo", "model name");
+    name = name ? name : read_fact("/proc/cpuinfo", "CPU part");
+    snprintf(member->cpu, sizeof member->cpu, "%.63s", name ? name : otherwise);
+    free(name);
+}
+
+static void allow_cpus(struct member *member, long first, long last)
+{
+    for (long cpu = MAX(first, 0); cpu <= MIN(last, 64L * CPU_WORDS - 1); cpu++)
+        member->cpus[cpu / 64] |= UINT64_C(1) << cpu % 64;
+}
+
+/* Reads a list such as "0-3,8". */
+static void read_allowed_cpus(struct member *member)
+{
+    char *list = read_fact("/proc/self/status", "Cpus_allowed_list");
+    if (!list)
+        allow_cpus(member, 0, sysconf(_SC_NPROCESSORS_ONLN) - 1);
+    for (char *at = list; at; at = *at == ',' ? at + 1 : NULL) {
+        long first = strtol(at, &at, 10);
+        allow_cpus(member, first, *at == '-' ? strtol(at + 1, &at, 10) : first);
+    }
+    free(list);
 }
 
 void member_describe_self(struct member *member)
 {
     memset(member, 0, sizeof *member);
-    struct utsname system;
-    if (uname(&system) >= 0) {
-        snprintf(member->host, sizeof member->host, "%s", system.nodename);
-        snprintf(member->cpu, sizeof member->cpu, "%.32s", system.machine);
-    }
-    read_cpu_name(member->cpu, sizeof member->cpu);
+    struct utsname system = {0};
+    uname(&system);
+    snprintf(member->host, sizeof member->host, "%s", system.nodename);
+    read_cpu_name(member, system.machine);
+    read_allowed_cpus(member);
     snprintf(member->kernel, sizeof member->kernel, "%s", kernel_named("auto")->name);
     for (unsigned i = 0; kernels[i].name; i++)
         member->kernels |= (uint32_t)kernels[i].runs_here() << i;
-    member->cores = (int)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 uint64_t member_own_peak_memory(void)

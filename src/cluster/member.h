@@ -5,13 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { KERNEL_NAME_SIZE = 16 };
+enum { KERNEL_NAME_SIZE = 16, CPU_WORDS = 16 };
 
 struct member {
     char host[256], cpu[64];
     char kernel[KERNEL_NAME_SIZE]; /* of the latest job; before that, its fastest */
     uint32_t kernels;              /* bit i is set if kernels[i] runs there */
-    int cores;                     /* of its host */
+    uint64_t cpus[CPU_WORDS];      /* bit i is set if it may run on CPU i of its host */
     uint64_t peak_memory;          /* resident bytes */
     bool lost;                     /* it has stopped answering */
 };

@@ -139,16 +139,12 @@ struct verdict {
 
 static struct verdict verdict_on(const struct table *table, uint64_t task)
 {
-    struct verdict verdict = {TASK_DONE, false, table_next_standing(table, task, NULL)};
-    if (!verdict.first)
+    const struct entry *first = table_next_standing(table, task, NULL);
+    if (!first)
         return (struct verdict){.state = TASK_MISSING};
-    for (const struct entry *other = verdict.first;
-         (other = table_next_standing(table, task, other));) {
-        if (other->subtotal != verdict.first->subtotal)
-            return (struct verdict){.state = TASK_DISPUTED};
-        verdict.checked = true;
-    }
-    return verdict;
+    if (table_next_rival(table, task, first->subtotal, NULL))
+        return (struct verdict){.state = TASK_DISPUTED};
+    return (struct verdict){TASK_DONE, table_next_standing(table, task, first), first};
 }
 
 /* Adds a task's part of the summary (+1), or takes it out (-1) before the task changes. */
@@ -168,17 +164,17 @@ static void tally(struct history *history, uint64_t task, int sign)
     summary->task_seconds = (double)history->task_milliseconds / 1000;
 }
 
-static void strike(struct history *history, struct entry *entry)
+static void strike(struct history *history, struct entry *entry, bool is_void)
 {
-    if (entry->struck)
-        return;
     tally(history, entry->task, -1);
+    history->answers_of_host[history->workers[entry->worker].host_number] -= !entry->struck;
     entry->struck = true;
-    history->answers_of_host[history->workers[entry->worker].host_number]--;
+    if (is_void)
+        entry->is_void = true;
     tally(history, entry->task, +1);
 }
 
-void history_take_answer(struct history *history, const struct record *record, bool struck)
+void history_take_answer(struct history *history, const struct record *record, bool is_void)
 {
     const struct worker *worker = &history->workers[record->worker];
     struct entry *entry = table_find(&history->table, record);
@@ -188,15 +184,15 @@ void history_take_answer(struct history *history, const struct record *record, b
         history->answers_of_host[worker->host_number]++;
         tally(history, record->task, +1);
     }
-    if (struck || worker->distrusted)
-        strike(history, entry);
+    if (is_void || worker->distrusted)
+        strike(history, entry, is_void);
 }
 
 void history_strike_distrusted(struct history *history)
 {
     for (size_t i = 0; i < history->table.count; i++)
         if (history->workers[history->table.entries[i].worker].distrusted)
-            strike(history, &history->table.entries[i]);
+            strike(history, &history->table.entries[i], false);
 }
 
 void history_take_symmetric(struct history *history, struct symmetric_counts counts)
@@ -222,16 +218,23 @@ enum task_state history_state(const struct history *history, uint64_t task)
     return verdict_on(&history->table, task).state;
 }
 
+static struct answer answer_of(const struct history *history, const struct entry *entry)
+{
+    const struct worker *worker = &history->workers[entry->worker];
+    return (struct answer){entry->task, entry->subtotal, worker->host, worker->kernel,
+                           entry->milliseconds / 1000.0};
+}
+
 size_t history_answers(const struct history *history, uint64_t task, struct answer *answers,
                        size_t room)
 {
+    const struct table *table = &history->table;
+    const struct entry *first = table_next_standing(table, task, NULL);
     size_t count = 0;
     for (const struct entry *entry = NULL;
-         count < room && (entry = table_next_standing(&history->table, task, entry));) {
-        const struct worker *worker = &history->workers[entry->worker];
-        answers[count++] = (struct answer){task, entry->subtotal, worker->host, worker->kernel,
-                                           entry->milliseconds / 1000.0};
-    }
+         first && count < room && (entry = table_next(table, task, entry));)
+        if (!entry->struck || (!entry->is_void && entry->subtotal != first->subtotal))
+            answers[count++] = answer_of(history, entry);
     return count;
 }
 

@@ -53,8 +53,8 @@ const struct history_summary *history_summary(const struct history *history);
 
 enum task_state history_state(const struct history *history, uint64_t task);
 
-/* The answers that stand for a task, oldest first; returns how many, at most `room`.
- * `seconds` is in whole milliseconds, and may be 0. */
+/* The answers that stand for a task, and any distrusted ones that dispute them, oldest first.
+ * Returns how many, at most `room`. `seconds` may be 0. */
 size_t history_answers(const struct history *history, uint64_t task, struct answer *answers,
                        size_t room);
 

@@ -63,7 +63,7 @@ void history_sum_starts(struct history *history);
 uint32_t history_take_worker(struct history *history, const struct key *key, const char *host,
                              const char *kernel);
 
-void history_take_answer(struct history *history, const struct record *record, bool struck);
+void history_take_answer(struct history *history, const struct record *record, bool is_void);
 
 /* Strikes out the answers of the workers that have just been marked as distrusted. */
 void history_strike_distrusted(struct history *history);

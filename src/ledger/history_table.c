@@ -49,13 +49,12 @@ struct entry *table_add(struct table *table, const struct record *record)
     *entry = (struct entry){.subtotal = record->subtotal,
                             .task = record->task,
                             .milliseconds = record->milliseconds,
-                            .worker = record->worker & INT32_MAX};
+                            .worker = record->worker & (INT32_MAX >> 1)};
     *link = (uint32_t)table->count;
     return entry;
 }
 
-static struct entry *next_of_task(const struct table *table, uint64_t task,
-                                  const struct entry *previous)
+struct entry *table_next(const struct table *table, uint64_t task, const struct entry *previous)
 {
     uint32_t link = previous ? previous->next : table->count ? *bucket_of(table, task) : 0;
     while (link && table->entries[link - 1].task != task)
@@ -67,7 +66,7 @@ struct entry *table_find(const struct table *table, const struct record *record)
 {
     struct entry *entry = NULL;
     do
-        entry = next_of_task(table, record->task, entry);
+        entry = table_next(table, record->task, entry);
     while (entry && (entry->worker != record->worker || entry->subtotal != record->subtotal));
     return entry;
 }
@@ -75,9 +74,18 @@ struct entry *table_find(const struct table *table, const struct record *record)
 struct entry *table_next_standing(const struct table *table, uint64_t task,
                                   const struct entry *previous)
 {
-    struct entry *entry = next_of_task(table, task, previous);
+    struct entry *entry = table_next(table, task, previous);
     while (entry && entry->struck)
-        entry = next_of_task(table, task, entry);
+        entry = table_next(table, task, entry);
+    return entry;
+}
+
+struct entry *table_next_rival(const struct table *table, uint64_t task, uint64_t subtotal,
+                               const struct entry *previous)
+{
+    struct entry *entry = table_next(table, task, previous);
+    while (entry && (entry->is_void || entry->subtotal == subtotal))
+        entry = table_next(table, task, entry);
     return entry;
 }
 

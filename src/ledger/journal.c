@@ -100,17 +100,6 @@ static void write_distrust(struct journal *journal)
         journal_file_add_vital(&journal->file, line);
 }
 
-/* The first standing answer that has the subtotal, or that has another. */
-static const struct entry *find_standing(const struct history *history, uint64_t task,
-                                         uint64_t subtotal, bool equal)
-{
-    const struct entry *entry = NULL;
-    do
-        entry = table_next_standing(&history->table, task, entry);
-    while (entry && (entry->subtotal == subtotal) != equal);
-    return entry;
-}
-
 /* Repeats the doubts of earlier files. Jobs that ran side by side never saw their dispute. */
 static void write_doubts(struct journal *journal)
 {
@@ -119,7 +108,7 @@ static void write_doubts(struct journal *journal)
     for (size_t i = 0; history->summary.disputed && i < history->table.count; i++) {
         const struct entry *entry = &history->table.entries[i];
         const struct entry *first = table_next_standing(&history->table, entry->task, NULL);
-        if (!entry->struck && entry->subtotal != first->subtotal)
+        if (first && !entry->is_void && entry->subtotal != first->subtotal)
             write_pair(journal, "done", record_of_entry(first), record_of_entry(entry));
     }
 }
@@ -203,11 +192,27 @@ static struct record new_record(struct journal *journal, const struct answer *an
     return record;
 }
 
+static void overrule_rivals(struct journal *journal, struct record record)
+{
+    struct history *history = journal->history;
+    history_take_answer(history, &record, false);
+    for (const struct entry *rival;
+         (rival = table_next_rival(&history->table, record.task, record.subtotal, NULL));) {
+        struct record wrong = record_of_entry(rival);
+        write_pair(journal, "void", wrong, record);
+        history_take_answer(history, &wrong, true);
+    }
+}
+
 void journal_add(struct journal *journal, const struct answer *answer)
 {
     struct record record = new_record(journal, answer);
     const struct entry *rival =
-        find_standing(journal->history, answer->task, answer->subtotal, false);
+        table_next_rival(&journal->history->table, answer->task, answer->subtotal, NULL);
+    if (rival && history_state(journal->history, answer->task) == TASK_MISSING) {
+        overrule_rivals(journal, record);
+        return;
+    }
     if (rival)
         write_pair(journal, "done", record_of_entry(rival), record);
     else
@@ -215,22 +220,29 @@ void journal_add(struct journal *journal, const struct answer *answer)
     history_take_answer(journal->history, &record, false);
 }
 
+/* A faulty host may repeat its mistake, so it cannot overrule another by agreeing with itself. */
+static bool settles(const struct history *history, const struct answer *answer)
+{
+    bool agrees_at_home = false, opposed_from_abroad = false;
+    for (const struct entry *entry = NULL;
+         (entry = table_next(&history->table, answer->task, entry));) {
+        bool agrees = entry->subtotal == answer->subtotal && !entry->is_void;
+        bool abroad = strcmp(history->workers[entry->worker].host, answer->host) != 0;
+        if (agrees && abroad)
+            return true;
+        agrees_at_home |= agrees;
+        opposed_from_abroad |= abroad && !entry->struck;
+    }
+    return agrees_at_home && !opposed_from_abroad;
+}
+
 void journal_settle(struct journal *journal, const struct answer *answer)
 {
-    struct history *history = journal->history;
-    if (history_state(history, answer->task) != TASK_DISPUTED ||
-        !find_standing(history, answer->task, answer->subtotal, true)) {
+    if (history_state(journal->history, answer->task) == TASK_DISPUTED &&
+        settles(journal->history, answer))
+        overrule_rivals(journal, new_record(journal, answer));
+    else
         journal_add(journal, answer);
-        return;
-    }
-    struct record record = new_record(journal, answer);
-    history_take_answer(history, &record, false);
-    for (const struct entry *rival;
-         (rival = find_standing(history, answer->task, answer->subtotal, false));) {
-        struct record wrong = record_of_entry(rival);
-        write_pair(journal, "void", wrong, record);
-        history_take_answer(history, &wrong, true);
-    }
 }
 
 void journal_distrust(struct journal *journal, const char *host)

@@ -24,11 +24,13 @@ struct journal *journal_open(const struct journal_start *start, struct history *
 /* An answer that differs from a standing one makes the task disputed. */
 void journal_add(struct journal *journal, const struct answer *answer);
 
-/* The answer of a recount of a disputed task. If it equals one of the standing answers, the others
- * are struck out and the task is done; if not, it joins them and the task stays disputed. */
+/* The answer of a recount of a disputed task. It settles the dispute, and makes the other answers
+ * void, if it equals an answer of another host, or one of its own host that no other host
+ * contradicts. If not, it joins them and the task stays disputed. */
 void journal_settle(struct journal *journal, const struct answer *answer);
 
-/* Strikes out every answer that the host has given so far. Later ones stand. */
+/* Strikes out every answer that the host has given so far. Later ones stand.
+ * A disputed task stays disputed, or becomes missing. */
 void journal_distrust(struct journal *journal, const char *host);
 
 void journal_add_symmetric(struct journal *journal, struct symmetric_counts counts);

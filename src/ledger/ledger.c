@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NOBODY = -1, LARGEST_BATCH = 4096, SMALLEST_BATCH_LIMIT = 64, ALL_BATCHES_LIMIT = 1 << 19 };
+enum { NOBODY = -1, ALL_WISHES = 2 };
+enum { LARGEST_BATCH = 4096, SMALLEST_BATCH_LIMIT = 64, ALL_BATCHES_LIMIT = 1 << 19 };
 
 /* A position that is out. It lives while a worker holds it or it is listed as spare. */
 struct item {
@@ -35,7 +36,7 @@ struct ledger {
     struct ledger_setup setup;
     struct hand *hands;
     struct queue *queues;
-    bool *open_to_all; /* by queue: no live worker suits it */
+    int *strictness; /* by queue: how many of its wishes some live worker meets */
     size_t queue_count, first_shared_queue;
     struct item_list spare; /* items that another worker may take over */
     uint64_t waiting, answered;
@@ -65,31 +66,35 @@ static size_t load_of(const struct hand *hand)
     return hand->items.count - hand->head;
 }
 
-static bool suits(const struct ledger *ledger, const struct queue *queue, int worker)
+/* A queue wishes to stay with its owner, or else to avoid one host and then another. */
+static int wishes_met(const struct ledger *ledger, const struct queue *queue, int worker)
 {
-    for (size_t i = 0; i < LENGTH_OF(queue->avoid.hosts); i++)
-        if (queue->avoid.hosts[i] &&
-            strcmp(queue->avoid.hosts[i], ledger->setup.hosts[worker]) == 0)
-            return false;
-    return queue->owner == ANY_WORKER || queue->owner == worker;
+    if (queue->owner != ANY_WORKER)
+        return queue->owner == worker ? ALL_WISHES : 0;
+    int met = 0;
+    while (met < ALL_WISHES && (!queue->avoid.hosts[met] ||
+                                strcmp(queue->avoid.hosts[met], ledger->setup.hosts[worker]) != 0))
+        met++;
+    return met;
 }
 
 static bool may_take(const struct ledger *ledger, size_t queue, int worker)
 {
-    return ledger->open_to_all[queue] || suits(ledger, &ledger->queues[queue], worker);
+    return wishes_met(ledger, &ledger->queues[queue], worker) >= ledger->strictness[queue];
 }
 
-static void open_stranded_queues(struct ledger *ledger)
+static void set_strictness(struct ledger *ledger)
 {
     ledger->first_shared_queue = ledger->queue_count;
     for (size_t i = ledger->queue_count; i--;) {
         const struct queue *queue = &ledger->queues[i];
-        bool owned = queue->owner != ANY_WORKER;
-        bool served = owned && !ledger->hands[queue->owner].lost;
-        for (int worker = 0; !owned && !served && worker < ledger->setup.workers; worker++)
-            served = !ledger->hands[worker].lost && suits(ledger, queue, worker);
-        ledger->open_to_all[i] = !served;
-        if (!owned || !served)
+        bool kept = queue->owner != ANY_WORKER && !ledger->hands[queue->owner].lost;
+        int best = kept ? ALL_WISHES : 0;
+        for (int worker = 0; best < ALL_WISHES && worker < ledger->setup.workers; worker++)
+            if (!ledger->hands[worker].lost)
+                best = MAX(best, wishes_met(ledger, queue, worker));
+        ledger->strictness[i] = best;
+        if (!kept)
             ledger->first_shared_queue = i;
     }
 }
@@ -101,9 +106,9 @@ struct ledger *ledger_new(const struct ledger_setup *setup)
     ledger->hands = alloc_zeroed((size_t)setup->workers, sizeof *ledger->hands);
     ledger->queues =
         selection_queues(setup->selection, setup->schedule, setup->workers, &ledger->queue_count);
-    ledger->open_to_all = alloc_zeroed(ledger->queue_count, sizeof *ledger->open_to_all);
+    ledger->strictness = alloc_zeroed(ledger->queue_count, sizeof *ledger->strictness);
     ledger->waiting = setup->selection->size;
-    open_stranded_queues(ledger);
+    set_strictness(ledger);
     return ledger;
 }
 
@@ -132,7 +137,7 @@ void ledger_free(struct ledger *ledger)
         free(hand->items.at);
     }
     free(ledger->spare.at);
-    free(ledger->open_to_all);
+    free(ledger->strictness);
     free(ledger->queues);
     free(ledger->hands);
     free(ledger);
@@ -252,7 +257,7 @@ static void set_lost(struct ledger *ledger, struct hand *hand, bool lost)
     hand->lost = lost;
     for (size_t i = hand->head; i < hand->items.count; i++)
         hand->items.at[i]->live_holders += lost ? -1 : 1;
-    open_stranded_queues(ledger);
+    set_strictness(ledger);
 }
 
 void ledger_hear(struct ledger *ledger, int worker, double now)

@@ -10,11 +10,15 @@ const char *const schedule_names[SCHEDULE_COUNT + 1] = {"dynamic", "block", "cyc
 
 static void add_recheck(struct selection *selection, const struct history *history, uint64_t task)
 {
-    struct answer answers[2] = {{0}};
-    history_answers(history, task, answers, LENGTH_OF(answers));
+    struct answer answers[8] = {{0}};
+    size_t count = history_answers(history, task, answers, LENGTH_OF(answers));
+    const struct answer *latest = &answers[MAX(count, 1) - 1];
+    struct origin origin = {{latest->host}, latest->kernel};
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(answers[i].host, latest->host) != 0)
+            origin.hosts[1] = answers[i].host;
     RESERVE(selection->rechecks, selection->recheck_capacity, selection->recheck_count + 1);
-    selection->rechecks[selection->recheck_count++] =
-        (struct recheck){task, {{answers[0].host, answers[1].host}, answers[0].kernel}};
+    selection->rechecks[selection->recheck_count++] = (struct recheck){task, origin};
     selection->size++;
 }
 

@@ -11,7 +11,8 @@ extern const char *const schedule_names[SCHEDULE_COUNT + 1];
 
 /* Where a task was solved before. A second opinion should come from somewhere else. */
 struct origin {
-    const char *hosts[2], *kernel; /* any may be NULL */
+    const char *hosts[2]; /* the latest first, which matters most; either may be NULL */
+    const char *kernel;
 };
 
 struct recheck {

@@ -53,7 +53,8 @@ void gaps_tell_disputes(const struct history *history, struct fields *fields)
     if (told < disputed)
         note("%" PRIu64 " more tasks are disputed", disputed - told);
     if (disputed)
-        note("resume the count with its journal to have the disputed tasks counted again");
+        note("resume the count to have them counted again; a dispute between two hosts needs both "
+             "of them, a third, or --distrust for one");
     finish_list(fields, "disputes", &disputes);
 }
 

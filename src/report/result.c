@@ -59,7 +59,7 @@ static enum result_state judge(struct result *result)
     const struct problem *problem = result->plan->problem;
     if (tally->disputed)
         return doubt(result, "two answers for one task differ");
-    if (tally->done < tally->tasks)
+    if (tally->done < tally->tasks || !plan_is_split(result->plan))
         return RESULT_INCOMPLETE;
     if (result->sharded)
         return RESULT_SHARD_COMPLETE;
@@ -122,6 +122,8 @@ void result_write_headline(const struct result *result, struct text *text)
 {
     if (result->state == RESULT_DOUBTFUL) {
         text_printf(text, "no total, because %s", result->doubt);
+    } else if (!plan_is_split(result->plan)) {
+        text_puts(text, "incomplete: its tasks are not numbered yet");
     } else if (result->state == RESULT_INCOMPLETE) {
         text_puts(text, "incomplete: ");
         run_write_share(&result->tally, text);
@@ -157,7 +159,9 @@ void result_write_summary(const struct result *result, struct text *text)
         write_verification(result, text);
     }
     text_puts(text, "\n");
-    run_write_summary(result->plan, result->activity, result->seconds, result->core_seconds, text);
+    if (plan_is_split(result->plan))
+        run_write_summary(result->plan, result->activity, result->seconds, result->core_seconds,
+                          text);
 }
 
 static void add_classes(const struct result *result, bool complete, struct fields *fields)

@@ -5,6 +5,7 @@
 #include "kernel/kernel.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,8 +13,8 @@ void run_plan_fields(const struct plan *plan, struct fields *fields)
 {
     fields_string(fields, "method", plan->method->name);
     fields_flag(fields, "symmetry", plan->symmetry);
-    fields_integer(fields, "depth", (uint64_t)plan->depth);
-    fields_integer(fields, "tasks", plan->tasks);
+    fields_real(fields, "depth", plan_is_split(plan) ? (double)plan->depth : NAN, 0);
+    fields_real(fields, "tasks", plan_is_split(plan) ? (double)plan->tasks : NAN, 0);
 }
 
 static void write_kernels(const struct activity *activity, struct text *text)

@@ -23,6 +23,11 @@ struct plan {
     uint64_t tasks; /* gives the same tasks again. The splitter also counts them. */
 };
 
+static inline bool plan_is_split(const struct plan *plan)
+{
+    return plan->depth != DEPTH_DEFAULT;
+}
+
 /* What a worker needs to solve a task, in the method's own terms. */
 struct task {
     uint8_t size;

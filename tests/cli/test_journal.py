@@ -91,6 +91,14 @@ def test_unique_with_a_journal(method):
     assert count(12, "--journal", "plain", "--unique") == 1787
 
 
+def check_resume(arguments, solutions, **options):
+    """It keeps what is recorded, and solves the rest."""
+    kept = len(journals.tasks("j"))
+    result = run_json(*arguments, *J, **options)
+    assert int(result["solutions"]) == solutions
+    assert kept > 0 and journals.solved(result) == result["tasks"] - kept
+
+
 def kill_again_and_again(arguments, solutions, seed, kills, **options):
     """Most kills come at some moment after a save, and the others during start-up."""
     chance = random.Random(seed)
@@ -104,10 +112,7 @@ def kill_again_and_again(arguments, solutions, seed, kills, **options):
             job.kill()
             assert re.findall(r"^\d+$", job.stdout, re.M) in ([], [str(solutions)])
         assert journals.tasks("j") >= before
-    kept = len(journals.tasks("j"))
-    result = run_json(*arguments, *J, ranks=2)
-    assert int(result["solutions"]) == solutions
-    assert kept > 0 and journals.solved(result) == result["tasks"] - kept
+    check_resume(arguments, solutions, ranks=2)
 
 
 @pytest.mark.parametrize("seed", [1, *map(full, range(2, 6))])
@@ -183,14 +188,31 @@ def test_a_full_disk_stops_the_run_and_the_journal_resumes(method):
     arguments = [14, "--method", method]
     message = refusal(*arguments, *J, status=SYSTEM, **lasting(60, *arguments), **disk_of(900))
     assert "journal" in message
-    kept = len(journals.tasks("j"))
-    result = run_json(14, *J)
-    assert int(result["solutions"]) == SOLUTIONS[14]
-    assert kept > 0 and journals.solved(result) == result["tasks"] - kept
+    check_resume([14], SOLUTIONS[14])
+
+
+@pytest.fixture
+def small_disk():
+    """A file system of 16 KB, mounted where only the holder's /proc entry shows it."""
+    os.mkdir("disk")
+    script = "mount -t tmpfs -o size=16k none disk && echo mounted && cat"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(["env", "unshare", "--mount", "sh", "-c", script], **pipes) as holder:
+        if not holder.stdout.readline():
+            pytest.skip("this user may not mount a file system")
+        yield Path(f"/proc/{holder.pid}/cwd/disk")
+
+
+def test_a_disk_that_fills_under_a_launcher(small_disk):
+    (small_disk / "ballast").write_bytes(bytes(8192))
+    arguments = [14, "-k", 6, "--journal", small_disk / "j"]
+    assert "No space left" in refusal(*arguments, status=SYSTEM, ranks=3)
+    shutil.copytree(small_disk / "j", "j")
+    check_resume([14], SOLUTIONS[14])
 
 
 def test_a_journal_that_is_removed_stops_the_run():
-    with Job(20, "-k", 7, "--no-symmetry", *J) as job:
+    with Job(22, "-k", 7, *J) as job:
         job.wait_for(lambda: journals.tasks("j"))
         shutil.rmtree("j")
         job.finish(SYSTEM)

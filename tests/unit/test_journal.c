@@ -97,6 +97,20 @@ START_TEST(a_dispute_lasts_until_a_recount_agrees)
     kit_expect_total("j");
 }
 
+START_TEST(a_host_cannot_overrule_another_by_repeating_itself)
+{
+    struct kit_job job = kit_start("j");
+    kit_add(&job, 5, 666, "bad");
+    kit_count(&job, KIT_TASKS, "good");
+    kit_add(&job, 5, kit_truth(5), "good");
+    kit_settle(&job, 5, 666, "bad");
+    kit_settle(&job, 5, kit_truth(5), "good");
+    ck_assert_int_eq(history_state(job.history, 5), TASK_DISPUTED);
+    kit_settle(&job, 5, kit_truth(5), "bad");
+    kit_finish(&job);
+    kit_expect_total("j");
+}
+
 START_TEST(distrust_strikes_only_earlier_answers)
 {
     struct kit_job job = kit_start("j");
@@ -111,7 +125,8 @@ START_TEST(distrust_strikes_only_earlier_answers)
     journal_distrust(job.journal, "unheard-of");
     journal_distrust(job.journal, "bad");
     const struct history_summary *summary = history_summary(job.history);
-    ck_assert(summary->done == 2 && !summary->disputed && !summary->checked);
+    ck_assert(summary->done == 1 && summary->disputed == 1 && !summary->checked);
+    kit_settle(&job, 3, kit_truth(3), "a");
     kit_count(&job, KIT_TASKS, "bad");
     kit_finish(&job);
     kit_expect_total("j");
@@ -260,6 +275,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, totals_pass_64_bits_in_a_thin_shard);
     tcase_add_test(tests, names_keep_their_bytes);
     tcase_add_test(tests, a_dispute_lasts_until_a_recount_agrees);
+    tcase_add_test(tests, a_host_cannot_overrule_another_by_repeating_itself);
     tcase_add_test(tests, distrust_strikes_only_earlier_answers);
     tcase_add_test(tests, two_jobs_cannot_give_a_wrong_total);
     tcase_add_loop_test(tests, order_and_copies_do_not_matter, 0, 30);
