@@ -23,7 +23,8 @@ function busy(row) {
     const steps = Math.min(600, Math.ceil(6000 / document.querySelectorAll("g.row").length));
     let sum = 0;
     for (let i = 0.5; i < steps; i++) {
-        const hit = document.elementFromPoint(box.x + box.width * i / steps, box.y + box.height / 2);
+        const x = box.x + box.width * i / steps;
+        const hit = document.elementFromPoint(x, box.y + box.height / 2);
         if (hit.matches(".busy")) sum += Number(getComputedStyle(hit).opacity);
     }
     return sum / steps;
@@ -35,8 +36,9 @@ function describe(element) {
             left, right, top, bottom, width, height};
 }
 addEventListener("load", () => {
-    const found = Object.fromEntries(
-        SELECTORS.map(selector => [selector, [...document.querySelectorAll(selector)].map(describe)]));
+    const found = {};
+    for (const selector of SELECTORS)
+        found[selector] = [...document.querySelectorAll(selector)].map(describe);
     found.fetched = performance.getEntriesByType("resource").map(entry => entry.name);
     document.body.innerHTML = "<pre id=found></pre>";
     document.getElementById("found").textContent = JSON.stringify(found);

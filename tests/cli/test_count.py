@@ -5,7 +5,7 @@ from collections import Counter
 import plain
 import pytest
 from harness import oeis, run, run_json
-from kit import METHODS, SOLUTIONS, STOPPED, count, full, json_lines, kernels, matrix
+from kit import METHODS, SOLUTIONS, STOPPED, count, full, json_lines, kernels, lasting, matrix
 
 SYMMETRY = {True: [], False: ["--no-symmetry"]}
 
@@ -91,8 +91,9 @@ def test_every_depth_gives_92(depth, ranks, symmetry):
     assert sum(worker["tasks"] for worker in result["workers"]) == result["tasks"]
 
 
-@pytest.mark.parametrize("n, central_queens", [(9, 2), (10, 4), (11, 2), (12, 4)])
+@pytest.mark.parametrize("n, central_queens", [(9, 3), (10, 4), (11, 3), (12, 4)])
 def test_a_depth_below_the_central_queens_is_raised(n, central_queens):
+    """For odd N, a queen on the centre needs two more to tell the symmetries apart."""
     for depth in range(n + 1):
         result = run_json(n, "-k", depth)
         assert result["depth"] == max(depth, central_queens)
@@ -106,6 +107,11 @@ def test_tasks_without_symmetry_are_the_published_placements(depth):
     results = json_lines(done.stdout)
     assert {r["n"]: r["tasks"] for r in results} == placements
     assert all(r["depth"] == depth and r["complete"] for r in results)
+
+
+def test_every_rank_solves_tasks_the_master_too():
+    result = run_json(12, ranks=3, **lasting(2, 12))
+    assert all(worker["tasks"] and worker["busy_seconds"] for worker in result["workers"])
 
 
 @pytest.mark.parametrize("ranks", [None, 3])

@@ -132,6 +132,8 @@ def test_progress_in_a_log():
     with ExitStack() as stack:
         none, quiet, bar, lines = [stack.enter_context(Job(22, "-k", 7, *m)) for m in modes]
         auto = stack.enter_context(Job(22, "-k", 7, ranks=2))
+        listing = stack.enter_context(Job("list", 22, "-k", 7, "-o", "/dev/null"))
+        listing.wait_for(lambda: "boards/s" in listing.stderr)
         for job in [lines, auto]:
             job.wait_for(lambda: "left" in job.stderr and job.stderr.endswith("\n"))
             assert re.search(r"\d% done.* left.*/s", job.stderr)
