@@ -74,7 +74,8 @@ def against_cadical(setting: Setting, data: Path) -> None:
     setting.report.say(
         f"Whole processes on one core, added up over each group. {solver} gets the pairwise "
         f"encoding of the open squares, written beforehand, and {CADICAL_SECONDS} s for each "
-        "instance. Every verdict is compared with the known one."
+        "instance; where that leaves some undecided, the lead is a lower bound. Every verdict is "
+        "compared with the known one."
     )
     setting.report.table(["Group", "Instances", "`solve`", "`cadical`", "Rounds", "Lead"], rows)
 
