@@ -54,6 +54,9 @@ static bool audit(struct invocation *invocation, struct history *history, struct
     const struct options *options = invocation->options;
     const struct history_summary *summary = history_summary(history);
     uint64_t recorded = summary->done;
+    if (!recorded && !summary->disputed)
+        return FAIL(error, STATUS_USAGE, "the journal %s has no finished task to audit",
+                    options->operands.at[0]);
     struct split split;
     if (!planning_split_again(summary->plan, &split, error))
         return false;

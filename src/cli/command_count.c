@@ -172,8 +172,11 @@ static bool present(struct count *count, bool with_n, struct error *error)
     }
     if (count->history)
         gaps_tell_disputes(count->history, NULL);
-    return FAIL(error, STATUS_CHECK_FAILED, "check failed for N=%d: %s", result->plan->problem->n,
-                result->doubt);
+    return FAIL(error, STATUS_CHECK_FAILED, "check failed for N=%d: %s%s", result->plan->problem->n,
+                result->doubt,
+                count->history && !result->tally.disputed
+                    ? "; an audit with --fraction 1 finds the wrong tasks"
+                    : "");
 }
 
 static bool choose_plan(struct count *count, const struct problem *problem, struct error *error)

@@ -90,11 +90,9 @@ static bool present(struct invocation *invocation, const struct sampling *sampli
                 plan->problem->n, sampling->time.samples, options->seed);
     run_write_summary(plan, activity, activity->seconds, 0, &words);
     invocation_tell(invocation, &words);
-    text_printf(&plain, "core-hours: %.*f",
-                time.value < 360      ? 5
-                : time.value < 360000 ? 2
-                                      : 0,
-                time.value / 3600);
+    double hours = time.value / 3600;
+    text_printf(&plain, hours >= 1000 && hours < 1e12 ? "core-hours: %.0f" : "core-hours: %.3g",
+                hours);
     write_error(time, &plain);
     text_printf(&plain, "wall time:  %s on %d core%s", DURATION_TEXT(wall.value), cores,
                 cores == 1 ? "" : "s");

@@ -105,6 +105,11 @@ static bool check_fit(const struct options *options, uint64_t given, struct erro
     return true;
 }
 
+static bool is_same(const char *path, const char *other)
+{
+    return other && strcmp(path, other) == 0;
+}
+
 static const char *find_clash(const struct options *options)
 {
     if (options->json && options->csv)
@@ -121,7 +126,10 @@ static const char *find_clash(const struct options *options)
         return "--distrust needs the journal to resume: --journal DIR";
     if (options->schedules.count > 1 && options->command != COMMAND_SCALE)
         return "only scale takes several schedules";
-    if (options->report && strcmp(options->report, options->output ? options->output : "-") == 0)
+    if (options->journal &&
+        (is_same(options->journal, options->output) || is_same(options->journal, options->report)))
+        return "--journal needs a folder of its own, apart from -o and --report";
+    if (options->report && is_same(options->report, options->output ? options->output : "-"))
         return "--report needs a file of its own";
     return NULL;
 }

@@ -107,7 +107,7 @@ static void *new_splitter(struct plan *plan, const struct control *control, stru
     int n = plan->problem->n;
     struct forest forest = {.rules = rules_of(plan->problem)};
     if (uses_symmetry(plan)) {
-        plant_crosses(&forest);
+        plant_crosses(&forest, plan->depth);
         forest.last_default = n - least_default_rows(n);
     } else {
         plant_given_queens(&forest, plan->problem);

@@ -16,6 +16,7 @@ enum {
 struct planting {
     struct forest *forest;
     size_t capacity;
+    bool room_beside_centre; /* the depth allows those two queens too */
 };
 
 static struct placement image_of(int n, const struct placement *placement, int symmetry)
@@ -83,7 +84,7 @@ static void plant_beside_centre(struct planting *planting, const struct placemen
 static void fill_lines(struct planting *planting, const struct placement *cross, int line)
 {
     if (line == CENTRAL_LINES) {
-        if (__builtin_popcount(cross->rows) == 1)
+        if (__builtin_popcount(cross->rows) == 1 && planting->room_beside_centre)
             plant_beside_centre(planting, cross);
         else
             plant_if_first_of_class(planting, cross, SYMMETRIES);
@@ -115,11 +116,14 @@ static uint32_t rows_after_cross(int n, const struct placement *cross, int depth
     return goal | lowest_bits(last, wanted - __builtin_popcount(goal));
 }
 
-void plant_crosses(struct forest *forest)
+void plant_crosses(struct forest *forest, int depth)
 {
     int n = forest->rules.n;
-    struct planting planting = {.forest = forest};
+    bool room = depth == DEPTH_DEFAULT || depth >= QUEENS_WITH_CENTRE;
+    struct planting planting = {.forest = forest, .room_beside_centre = room};
     fill_lines(&planting, &(struct placement){0}, 0);
     forest->goal = rows_after_cross;
-    forest->least_depth = MIN(n, n % 2 ? QUEENS_WITH_CENTRE : CENTRAL_LINES);
+    forest->least_depth = MIN(n, n % 2 == 0 ? CENTRAL_LINES
+                                 : room     ? QUEENS_WITH_CENTRE
+                                            : CENTRAL_LINES / 2);
 }

@@ -8,7 +8,8 @@
 /* Up to this size the tasks suit BACKTRACK_COUNT_TOP_LAST. Task numbers depend on it. */
 enum { CROSS_TOP_LAST_MAX_N = 19 };
 
-/* Sets the roots, the goal and the least depth of a forest that has its rules; n is at least 1. */
-void plant_crosses(struct forest *forest);
+/* Sets the roots, the goal and the least depth of a forest that has its rules; n is at least 1.
+ * `depth` is the one that was asked for. */
+void plant_crosses(struct forest *forest, int depth);
 
 #endif

@@ -91,7 +91,7 @@ def test_every_depth_gives_92(depth, ranks, symmetry):
     assert sum(worker["tasks"] for worker in result["workers"]) == result["tasks"]
 
 
-@pytest.mark.parametrize("n, central_queens", [(9, 3), (10, 4), (11, 3), (12, 4)])
+@pytest.mark.parametrize("n, central_queens", [(9, 2), (10, 4), (11, 2), (12, 4)])
 def test_a_depth_below_the_central_queens_is_raised(n, central_queens):
     """For odd N, a queen on the centre needs two more to tell the symmetries apart."""
     for depth in range(n + 1):
