@@ -114,4 +114,5 @@ class Job:
         return self.log.rpartition("to resume: ")[2].splitlines()[0]
 
     def resume(self):
-        return Job(self.slurm, self.slurm.run("bash", "-c", self.resume_command()).stdout.split()[-1])
+        done = self.slurm.run("bash", "-c", self.resume_command())
+        return Job(self.slurm, done.stdout.split()[-1])

@@ -88,6 +88,7 @@ def submit_distrusting(slurm, **settings):
     return job
 
 
+@pytest.mark.full
 def test_distrust_is_not_repeated(slurm):
     job = submit_distrusting(slurm, sbatch="-w node1 -n 2")
     job.wait_until(lambda: 0 < (now := journal_status("old"))["tasks_done"] < now["tasks"])
@@ -111,10 +112,8 @@ def test_distrust_outlives_a_start_that_never_ran_the_program(slurm):
     assert sum(worker["tasks"] for worker in job.result["workers"]) == job.result["tasks"]
 
 
-@pytest.mark.parametrize(
-    "partition",
-    ["cancel", *(pytest.param(name, marks=pytest.mark.full) for name in ("requeue", "grace"))],
-)
+@pytest.mark.full
+@pytest.mark.parametrize("partition", ["cancel", "requeue", "grace"])
 def test_preemption(slurm, partition):
     job = submit_slow(slurm, sbatch=f"-N 2 -n 4 -p {partition}")
     job.wait_for_progress(start=1)
