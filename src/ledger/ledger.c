@@ -148,6 +148,12 @@ double ledger_batch_seconds(int workers)
     return fmax(0.02, workers * 1e-4);
 }
 
+/* A static schedule has nothing to balance, so it need not hold back near the end. */
+static uint64_t left_to_share(const struct ledger *ledger)
+{
+    return ledger->setup.schedule == SCHEDULE_DYNAMIC ? ledger->waiting : UINT64_MAX;
+}
+
 /* Batches grow as task times become known, and shrink with what is left. */
 static size_t batch_limit(const struct ledger *ledger, const struct hand *hand, uint64_t left)
 {
@@ -214,7 +220,7 @@ static struct queue *queue_for(const struct ledger *ledger, int worker)
 static void deal_waiting(struct ledger *ledger, int worker, double now, struct batch *batch)
 {
     struct hand *hand = &ledger->hands[worker];
-    size_t limit = batch_limit(ledger, hand, ledger->waiting);
+    size_t limit = batch_limit(ledger, hand, left_to_share(ledger));
     for (struct queue *queue;
          !batch->size && ledger->waiting && (queue = queue_for(ledger, worker));)
         for (; queue->next < queue->end && batch->size < limit; queue->next += queue->step) {
@@ -234,7 +240,7 @@ bool ledger_deal(struct ledger *ledger, int worker, double now, struct batch *ba
     struct hand *hand = &ledger->hands[worker];
     /* A second batch waits behind the first, except when it could keep a task from an idle rank. */
     size_t load = load_of(hand);
-    bool plenty = ledger->waiting >= (uint64_t)ledger->setup.workers;
+    bool plenty = left_to_share(ledger) >= (uint64_t)ledger->setup.workers;
     if (hand->lost || load > (plenty ? hand->last_batch : 0))
         return false;
     if (hand->head) {
