@@ -81,7 +81,9 @@ def test_an_audit_prefers_another_host():
 
 def test_a_stopped_audit_does_not_pass():
     run(12, *J)
-    assert "stopped" in refusal(*AUDIT_ALL, "--time-limit", "0.2s", status=STOPPED, **lasting(60, 12))
+    assert "stopped" in refusal(
+        *AUDIT_ALL, "--time-limit", "0.2s", status=STOPPED, **lasting(60, 12)
+    )
     assert count(12, *J) == SOLUTIONS[12]
 
 

@@ -128,5 +128,7 @@ def test_a_count_that_differs_from_the_published_one_is_withheld(method):
 
 def test_thirds_that_leave_a_remainder_are_a_failed_check():
     run(8, "--method", "halves", "--journal", "j")
-    journals.edit("j", lambda body: re.sub(r"^done 0,(\d+)", lambda m: f"done 0,{int(m[1]) + 1}", body))
+    journals.edit(
+        "j", lambda body: re.sub(r"^done 0,(\d+)", lambda m: f"done 0,{int(m[1]) + 1}", body)
+    )
     assert run("merge", "j", status=CHECK_FAILED).stdout == ""

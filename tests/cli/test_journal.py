@@ -256,7 +256,9 @@ def test_times_add_up_over_the_starts():
     assert second["seconds"] <= time.monotonic() - began
     assert first["core_seconds"] == pytest.approx(3 * first["seconds"], abs=0.01)
     assert second["core_seconds"] == pytest.approx(first["core_seconds"] + added, abs=0.01)
-    assert run_json(*arguments)["seconds"] == run_json("status", "j")["seconds"] == second["seconds"]
+    assert (
+        run_json(*arguments)["seconds"] == run_json("status", "j")["seconds"] == second["seconds"]
+    )
 
 
 def as_if_it_took_hours(body):

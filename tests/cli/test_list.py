@@ -236,9 +236,10 @@ def test_solve_the_largest_size():
 @pytest.mark.parametrize("name", TEXT_FORMATS)
 def test_solve_in_every_format(name):
     for n in [1, 8, 27, LARGEST_N.get(name, 5000)]:
-        assert f"1 board of size {n}" in run(
-            "check", input=run("solve", n, "--format", name).stdout
-        ).stdout
+        assert (
+            f"1 board of size {n}"
+            in run("check", input=run("solve", n, "--format", name).stdout).stdout
+        )
 
 
 @pytest.mark.parametrize("name, largest", LARGEST_N.items())

@@ -73,7 +73,9 @@ def test_a_signal_to_the_launcher(number):
     assert count(14, "--journal", "j") == SOLUTIONS[14]
 
 
-@pytest.mark.parametrize("number, rank", matrix(SIGNALS, [0, 1], quick=lambda *case: case == (signal.SIGTERM, 1)))
+@pytest.mark.parametrize(
+    "number, rank", matrix(SIGNALS, [0, 1], quick=lambda *case: case == (signal.SIGTERM, 1))
+)
 def test_a_signal_to_any_one_rank_stops_them_all(number, rank):
     with Job(22, "-k", 7, "--journal", "j", ranks=2) as job:
         job.wait_for(lambda: journals.tasks("j"))
