@@ -59,7 +59,7 @@ def check_counts(*start, method, kernel, largest):
 
 
 class Build:
-    """A build folder beside the source. `env` holds for everything that runs in it."""
+    """A build folder beside the source. `env` holds for all that runs, `settings` for make."""
 
     def __init__(self, source, name, env=None):
         self.source = source
@@ -68,13 +68,15 @@ class Build:
         self.program = self.folder / "nqueens-mpi"
         self.env = {"NQUEENS_SHARED": str(SHARED), "NQUEENS_TESTS": str(TOP / "tests")}
         self.env.update(env or {})
+        self.settings = []
 
     def configure(self, *arguments, **options):
         script = Path("..", self.source.name, "configure")
         return execute(script, *arguments, cwd=self.folder, env=self.env, **options)
 
     def make(self, *arguments, **options):
-        return execute("make", "-s", JOBS, *arguments, cwd=self.folder, env=self.env, **options)
+        words = ["make", "-s", JOBS, *self.settings, *arguments]
+        return execute(*words, cwd=self.folder, env=self.env, **options)
 
     def run_unit_test(self, name, emulator=()):
         done = execute(*emulator, self.folder / "tests/unit" / name, env=self.env)

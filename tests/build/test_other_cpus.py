@@ -9,7 +9,7 @@ from builds import UNIT_TESTS, Build, check_counts, execute, require
 from harness import messages
 
 METHODS = ["prefix", "halves"]
-KERNEL_TESTS = ["test_backtrack", "test_join"]
+KERNEL_TESTS = [name for name in UNIT_TESTS if name.startswith(("test_backtrack", "test_join"))]
 METHOD_TESTS = [
     pytest.param(name, marks=pytest.mark.full)
     for name in UNIT_TESTS
@@ -32,7 +32,8 @@ def avx512(release):
         stale.unlink()
     emulation = f"-I{release.source}/tests/emulated -Wno-psabi {flags}"
     # SIMDe takes a minute to compile at -O3.
-    build.make("CFLAGS=-O1", "CPPFLAGS=-DEMULATED_AVX512", f"AVX512_CFLAGS={emulation}")
+    build.settings = ["CFLAGS=-O1", "CPPFLAGS=-DEMULATED_AVX512", f"AVX512_CFLAGS={emulation}"]
+    build.make()
     return build, ()
 
 
@@ -48,7 +49,7 @@ def neon(source):
         "CFLAGS=-O2",
         f"CPPFLAGS={' '.join(headers)}",
         "LDFLAGS=-static -Wl,--unresolved-symbols=ignore-all",
-        f"CHECK_CFLAGS=-I{source}/tests/emulated/check",
+        f"CHECK_CFLAGS=-I{source}/tests/emulated/check -Werror=implicit-function-declaration",
         "CHECK_LIBS=-lm",
     )
     build.make()

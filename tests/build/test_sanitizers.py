@@ -19,9 +19,9 @@ TOUR = [
     (0, "audit b --fraction 1"),
     (0, "list 8 --format board -o boards"),
     (0, "check boards --complete"),
-    (1, "check boards --queen a1"),
+    (1, "check boards -n 8 --queen a1"),
     (0, "solve 20 --queen b4 --block d5 --format svg"),
-    (0, "estimate 12 --time-limit 1s"),
+    (0, "estimate 12"),
     (0, "scale 9 --schedule dynamic,cyclic --report page.html"),
     (2, "8 -k 9"),
     (3, "8 -o missing/file"),
@@ -39,45 +39,48 @@ def require_clang_runtime():
 def sanitized_build(source):
     require_clang_runtime()
     build = Build(source, "sanitized")
-    build.configure("CC=clang", "CFLAGS=-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all")
+    excuses = build.folder / "mpi_leaks.o"
+    execute("mpicc", "-c", source / "tests/build/mpi_leaks.c", "-o", excuses)
+    flags = "-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
+    build.configure("CC=clang", f"CFLAGS={flags}")
+    build.settings = [f"LIBS={excuses}"]
     build.make()
     return build
 
 
+@pytest.fixture(scope="module")
+def unit_logs(sanitized_build):
+    sanitized_build.make("-k", "unit-logs", status=None)
+    return sanitized_build.folder / "tests/unit"
+
+
 @pytest.fixture
-def sanitized(sanitized_build, tmp_path):
+def sanitized(sanitized_build, tmp_path, monkeypatch):
     """Reports go to files, so that a test which expects a failure cannot hide one."""
-    log = f"log_path={tmp_path}/sanitizer:exitcode=99"
-    sanitized_build.env.update(ASAN_OPTIONS=log, UBSAN_OPTIONS=log, LSAN_OPTIONS="")
+    options = f"log_path={tmp_path}/sanitizer:exitcode=99:print_suppressions=0"
+    for name in "ASAN_OPTIONS", "UBSAN_OPTIONS":
+        monkeypatch.setitem(sanitized_build.env, name, options)
     yield sanitized_build
     assert "".join(path.read_text() for path in tmp_path.glob("sanitizer.*")) == ""
 
 
-@pytest.fixture
-def sanitized_mpi(sanitized):
-    """Only the slow unwinder sees through libc to the library that leaked."""
-    leaks = f"suppressions='{TOP}/tests/build/mpi_leaks.supp':print_suppressions=0"
-    sanitized.env["LSAN_OPTIONS"] = f"{leaks}:fast_unwind_on_malloc=0"
-    return sanitized
-
-
 @pytest.mark.parametrize("name", UNIT_TESTS)
-def test_unit_tests_under_sanitizers(sanitized, name):
-    sanitized.make(f"tests/unit/{name}")
-    sanitized.run_unit_test(name)
+def test_unit_tests_under_sanitizers(unit_logs, name):
+    log = (unit_logs / f"{name}.log").read_text()
+    assert "100%: Checks: " in log and log.endswith("(exit status: 0)\n"), log
 
 
 @pytest.mark.parametrize("ranks", [None, 3], ids=["alone", "mpirun"])
-def test_every_command_under_sanitizers(sanitized_mpi, ranks):
-    options = {"program": sanitized_mpi.program, "env": sanitized_mpi.env, "ranks": ranks}
+def test_every_command_under_sanitizers(sanitized, ranks):
+    options = {"program": sanitized.program, "env": sanitized.env, "ranks": ranks}
     for status, words in TOUR:
         run(*words.split(), status=status, **options)
     assert "PASS" in run("burn-in", "--duration", "1s", **options).stdout
 
 
 @pytest.mark.full
-def test_command_tests_under_sanitizers(sanitized_mpi):
-    sanitized_mpi.run_command_tests("tests/cli")
+def test_command_tests_under_sanitizers(sanitized):
+    sanitized.run_command_tests("tests/cli")
 
 
 @pytest.mark.parametrize("target", FUZZ_TARGETS)

@@ -21,6 +21,7 @@ typedef int TCase, Suite, SRunner;
 #define ck_assert(condition) ck_assert_msg(condition, "not true: %s\n", #condition)
 #define ck_assert_int_eq(a, b) ck_assert((intmax_t)(a) == (intmax_t)(b))
 #define ck_assert_uint_eq(a, b) ck_assert((uintmax_t)(a) == (uintmax_t)(b))
+#define ck_assert_ptr_nonnull(pointer) ck_assert((pointer) != NULL)
 #define ck_assert_str_eq(a, b) ck_assert(strcmp(a, b) == 0)
 
 static inline void tcase_add_loop_test(TCase *passed, void (*test)(int), int from, int end)
