@@ -40,9 +40,11 @@ static bool present(struct invocation *invocation, const struct history *history
     run_activity_fields(activity, &fields);
     fields_string(&fields, "version", PACKAGE_VERSION);
     gaps_tell_disputes(history, &fields);
+    invocation->verdict = summary->disputed ? STATUS_CHECK_FAILED
+                          : complete        ? STATUS_OK
+                                            : STATUS_STOPPED;
     if (!invocation_print(invocation, &fields, &plain, error))
         return false;
-    invocation->verdict = summary->disputed ? STATUS_CHECK_FAILED : STATUS_OK;
     return complete || summary->disputed ||
            FAIL(error, STATUS_STOPPED,
                 "stopped by %s after %" PRIu64 " of the audit's %" PRIu64 " tasks, which all agree",

@@ -55,13 +55,17 @@ static void note_silent_ranks(struct burn_in *burn_in)
         burn_in->marks[rank].silent |= cluster->members[rank].lost;
 }
 
-static bool owes_a_total(const struct burn_in *burn_in)
+/* Whether to wait for a rank's first whole count. One that overruns that far is stuck. */
+static bool awaits_a_total(struct burn_in *burn_in, double seconds)
 {
     const struct cluster *cluster = burn_in->invocation->cluster;
+    bool awaited = false, overrun = seconds > burn_in->phase_seconds + OVERTIME_SECONDS;
     for (int rank = 0; !burn_in->kind->questions && rank < cluster->ranks; rank++)
-        if (!cluster->members[rank].lost && !exam_has_all_answers(burn_in->exam, rank))
-            return true;
-    return false;
+        if (!cluster->members[rank].lost && !exam_has_all_answers(burn_in->exam, rank)) {
+            burn_in->marks[rank].silent |= overrun;
+            awaited = !overrun;
+        }
+    return awaited;
 }
 
 static bool on_tick(void *context, double seconds)
@@ -76,7 +80,7 @@ static bool on_tick(void *context, double seconds)
         progress_show(&burn_in->progress, fmin(1, elapsed / duration), words.data);
         text_free(&words);
     }
-    return seconds < burn_in->phase_seconds + (owes_a_total(burn_in) ? OVERTIME_SECONDS : 0);
+    return seconds < burn_in->phase_seconds || awaits_a_total(burn_in, seconds);
 }
 
 static bool run_phase(struct burn_in *burn_in, bool is_long, struct error *error)

@@ -2,16 +2,20 @@
 #include "base/stop.h"
 #include "cli/counting.h"
 #include "cli/request.h"
+#include "ledger/reputation.h"
 #include "report/gaps.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The count of one size. */
 struct count {
     struct invocation *invocation;
     struct split split;
     struct history *history; /* NULL without a journal */
+    bool distrust_recorded;
     struct result result;
     struct activity activity;
 };
@@ -32,18 +36,15 @@ static bool count_without_journal(struct count *count, struct error *error)
 static bool check_distrusted(const struct words *hosts, const struct history *history,
                              struct error *error)
 {
-    for (size_t i = 0; i < hosts->count; i++) {
-        uint64_t tasks;
-        const char *host;
-        for (size_t at = 0; (host = history_host(history, at, &tasks)); at++)
-            if (strcmp(host, hosts->at[i]) == 0)
-                break;
-        if (!host)
-            return FAIL(error, STATUS_USAGE,
-                        "--distrust: the journal has no work from '%s'; status lists its hosts",
-                        hosts->at[i]);
-    }
-    return true;
+    struct reputations known = reputations_of(history);
+    size_t i = 0;
+    while (i < hosts->count && reputation_of(known, hosts->at[i]))
+        i++;
+    free(known.at);
+    return i == hosts->count ||
+           FAIL(error, STATUS_USAGE,
+                "--distrust: the journal has no work from '%s'; status lists its hosts",
+                hosts->at[i]);
 }
 
 static bool record_round(struct count *count, struct recording *recording, struct error *error)
@@ -75,14 +76,25 @@ static bool record_tasks(struct count *count, struct recording *recording, struc
     const struct words *distrusted = &count->invocation->options->distrusted;
     for (size_t i = 0; i < distrusted->count; i++)
         journal_distrust(recording->journal, distrusted->at[i]);
-    bool had_disputes = history_summary(count->history)->disputed;
-    bool ok = record_round(count, recording, error);
-    /* With no third host, a dispute between two may need a recount on each of them. */
-    if (ok && had_disputes && result->tally.disputed)
+    count->distrust_recorded = true;
+    result_take_history(result, count->history, NULL);
+    /* With no third host or kernel, a dispute between two may need a recount on each of them. */
+    int rounds = result->tally.disputed ? 2 : 1;
+    bool ok = true;
+    do {
+        for (; result->condemned_host; rounds = 2) {
+            note("%s has been wrong more than once, so all its work is counted again",
+                 result->condemned_host);
+            journal_distrust(recording->journal, result->condemned_host);
+            result_take_history(result, count->history, NULL);
+        }
         ok = record_round(count, recording, error);
+    } while (ok && (result->condemned_host || (--rounds && result->tally.disputed)));
+
     bool had_symmetric = result->has_symmetric;
     ok = ok && counting_add_symmetric(count->invocation, result, error);
-    if (ok && result->has_symmetric && !had_symmetric)
+    result_judge(result);
+    if (ok && result->state == RESULT_COMPLETE && result->has_symmetric && !had_symmetric)
         journal_add_symmetric(recording->journal, result->symmetric);
     return ok;
 }
@@ -91,7 +103,7 @@ static bool has_work_left(struct count *count)
 {
     struct result *result = &count->result;
     result_take_history(result, count->history, NULL);
-    return result->tally.done < result->tally.tasks ||
+    return result->tally.done < result->tally.tasks || result->condemned_host ||
            count->invocation->options->distrusted.count ||
            (result->wants_unique && !result->has_symmetric);
 }
@@ -130,7 +142,7 @@ static void tell_how_to_go_on(const struct count *count)
                                       : "nothing is saved; with --journal DIR a count can resume");
     for (char **word = invocation->argv + 1; count->history && *word; word++) {
         /* Distrusting a host a second time would throw its new work away too. */
-        if (strncmp(*word, "--distrust", strlen("--distrust")) == 0) {
+        if (count->distrust_recorded && strncmp(*word, "--distrust", strlen("--distrust")) == 0) {
             word += !strchr(*word, '=');
             continue;
         }
@@ -153,6 +165,7 @@ static bool present(struct count *count, bool with_n, struct error *error)
     result_write_summary(result, &summary);
     result_write_plain(result, with_n, &plain);
     result_fields(result, &fields);
+    invocation->verdict = result_status(result);
     bool ok = invocation_print(invocation, &fields, &plain, error);
     /* Even under -q, a count that could not be written must not be lost. */
     if (!ok && error->status != STATUS_OK && invocation->options->quiet)
@@ -160,7 +173,11 @@ static bool present(struct count *count, bool with_n, struct error *error)
                  sizeof error->message - strlen(error->message), "; %.*s",
                  (int)strcspn(summary.data, ";\n"), summary.data);
     invocation_tell(invocation, &summary);
-    if (ok && invocation->options->report) {
+    if (count->history)
+        gaps_tell_suspects(count->history);
+    /* A finished journal has no work to draw, so the page of the run that did it stays. */
+    const char *report = invocation->options->report;
+    if (ok && report && (count->split.splitter || access(report, F_OK) != 0)) {
         result_write_page(result, &html);
         ok = invocation_save_report(invocation, &html, error);
     }
@@ -174,7 +191,7 @@ static bool present(struct count *count, bool with_n, struct error *error)
         gaps_tell_disputes(count->history, NULL);
     return FAIL(error, STATUS_CHECK_FAILED, "check failed for N=%d: %s%s", result->plan->problem->n,
                 result->doubt,
-                count->history && !result->tally.disputed
+                count->history && !result->tally.disputed && !result->condemned_host
                     ? "; an audit with --fraction 1 finds the wrong tasks"
                     : "");
 }

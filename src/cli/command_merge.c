@@ -26,6 +26,8 @@ static bool merge(struct invocation *invocation, struct history *history, struct
     result_fields(&result, &fields);
     gaps_tell_missing(history, &fields);
     gaps_tell_disputes(history, &fields);
+    gaps_tell_suspects(history);
+    invocation->verdict = result_status(&result);
     if (!invocation_print(invocation, &fields, &plain, error))
         return false;
     if (result.state == RESULT_DOUBTFUL)

@@ -1,5 +1,6 @@
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "base/stop.h"
 #include "board/construct.h"
 #include "cli/listing.h"
 #include "cli/request.h"
@@ -58,7 +59,9 @@ static bool write_board(struct invocation *invocation, const struct solution *so
     struct board_writer *writer = board_writer_new(style, solution->n, &invocation->output);
     char *record = alloc_zeroed(formatter_record_size(formatter) + FORMATTER_SLACK, 1);
     formatter_write(formatter, solution->columns, record);
+    stop_enforce(!invocation->output.target);
     bool written = board_writer_put(writer, record, 1, error) && board_writer_finish(writer, error);
+    stop_enforce(false);
     free(record);
     board_writer_free(writer);
     formatter_free(formatter);

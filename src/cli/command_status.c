@@ -1,12 +1,13 @@
 #include "base/clock.h"
 #include "cli/journals.h"
 #include "cli/planning.h"
+#include "ledger/reputation.h"
 #include "report/gaps.h"
 #include "report/result.h"
 #include "report/run.h"
 
 #include <inttypes.h>
-#include <math.h>
+#include <stdlib.h>
 
 /* The shard of the latest start, unless the journal holds every task. */
 static struct result judge(const struct history *history, const void *splitter)
@@ -27,26 +28,31 @@ static struct result judge(const struct history *history, const void *splitter)
 
 static double seconds_left(const struct result *result, const struct history_summary *summary)
 {
-    double share_of_done = (double)result->tally.done / fmax(1, (double)summary->done);
-    return result->tally.done == result->tally.tasks
+    const struct tally *tally = &result->tally;
+    return tally->done == tally->tasks
                ? 0
-               : progress_seconds_left(&result->tally, summary->task_seconds * share_of_done,
-                                       summary->ranks);
+               : progress_seconds_left(tally, tally_task_seconds(tally, summary), summary->ranks);
 }
 
 static void add_hosts(const struct history *history, struct fields *fields, struct text *plain)
 {
     struct text hosts = {0};
-    uint64_t tasks;
-    const char *name;
-    for (size_t i = 0; (name = history_host(history, i, &tasks)); i++) {
+    struct reputations reputations = reputations_of(history);
+    for (size_t i = 0; i < reputations.count; i++) {
+        const struct reputation *own = &reputations.at[i];
         struct fields host = {0};
-        fields_string(&host, "host", name);
-        fields_integer(&host, "tasks", tasks);
+        fields_string(&host, "host", own->host);
+        fields_integer(&host, "tasks", own->standing);
+        fields_integer(&host, "wrong", own->wrong);
+        fields_flag(&host, "distrusted", own->distrusted);
         fields_write_json(&host, fields_next_item(&hosts));
         fields_free(&host);
-        text_printf(plain, "host:     %s, %" PRIu64 " tasks\n", name, tasks);
+        text_printf(plain, "host:     %s, %" PRIu64 " tasks", own->host, own->standing);
+        if (own->wrong)
+            text_printf(plain, ", %" PRIu64 " wrong", own->wrong);
+        text_puts(plain, own->distrusted ? ", once distrusted\n" : "\n");
     }
+    free(reputations.at);
     fields_list(fields, "hosts", &hosts);
 }
 
@@ -100,6 +106,7 @@ static bool status(struct invocation *invocation, struct history *history, struc
     fields_integer(&fields, "damaged_lines", summary->damaged_lines);
     add_hosts(history, &fields, &plain);
     gaps_tell_disputes(history, &fields);
+    gaps_tell_suspects(history);
     if (result.state == RESULT_DOUBTFUL)
         invocation->verdict = STATUS_CHECK_FAILED;
     return invocation_print(invocation, &fields, &plain, error);

@@ -1,10 +1,13 @@
 #include "cli/counting.h"
 
+#include "base/alloc.h"
 #include "base/clock.h"
 #include "base/stop.h"
+#include "ledger/reputation.h"
 #include "report/gaps.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* With the workers' own delay, this keeps unsaved work under ten seconds old. */
 static const double LONGEST_SAVE_INTERVAL = 4, SHORTEST_SAVE_INTERVAL = 0.2;
@@ -90,6 +93,28 @@ static bool on_tick(void *context, double seconds)
     return !counter->failed;
 }
 
+/* The ranks on hosts that the journal has ever distrusted. */
+static bool *find_shunned(const struct cluster *cluster, const struct history *history)
+{
+    bool *shunned = alloc_zeroed((size_t)cluster->ranks, sizeof *shunned);
+    struct reputations reputations = reputations_of(history);
+    int count = 0;
+    const char *example = NULL;
+    for (int rank = 0; rank < cluster->ranks; rank++) {
+        const struct reputation *host = reputation_of(reputations, cluster->members[rank].host);
+        shunned[rank] = host && host->distrusted;
+        count += shunned[rank];
+        example = shunned[rank] ? cluster->members[rank].host : example;
+    }
+    if (count == cluster->ranks)
+        note("warning: %s has been distrusted, but the job has no trusted host to do the work",
+             example);
+    else if (count)
+        note("ranks on distrusted hosts, such as %s, get no work", example);
+    free(reputations.at);
+    return shunned;
+}
+
 bool counting_run(struct invocation *invocation, struct counting *counting, struct error *error)
 {
     const struct split *split = counting->split;
@@ -106,18 +131,22 @@ bool counting_run(struct invocation *invocation, struct counting *counting, stru
     if (counting->recording && !counting->recording->audit) {
         const struct history_summary *summary = history_summary(counting->recording->history);
         counter.progress.earlier_seconds = summary->elapsed_seconds;
-        counter.progress.task_seconds =
-            summary->task_seconds * (double)counting->tally.done / fmax(1, (double)summary->done);
+        counter.progress.task_seconds = tally_task_seconds(&counting->tally, summary);
     }
     struct job job = invocation_job(invocation, &split->plan, split->splitter, WORK_COUNT);
     job.selection = counting->selection;
     job.schedule = counting->schedule;
     job.ranks = counting->ranks;
     job.reissue = true;
+    bool *shunned = counting->recording
+                        ? find_shunned(invocation->cluster, counting->recording->history)
+                        : NULL;
+    job.shunned = shunned;
     job.on_answer = on_answer;
     job.on_tick = on_tick;
     job.context = &counter;
     master_run(invocation->cluster, &job, &counting->activity);
+    free(shunned);
     progress_clear(&counter.progress);
     return !counter.failed;
 }

@@ -48,11 +48,14 @@ static bool run_command(struct invocation *invocation, double start, struct erro
     /* For estimate the limit is how long to sample, and reaching it is success. */
     if (options->time_limit > 0 && options->command != COMMAND_ESTIMATE)
         stop_set_deadline(start + options->time_limit);
-    if (!cluster_check_kernel(invocation->cluster, options->kernel, error) ||
-        !output_open(&invocation->output, options->output, error))
+    if (!cluster_check_kernel(invocation->cluster, options->kernel, error))
         return false;
-    bool done = output_open(&invocation->report, options->report, error) &&
-                commands[options->command](invocation, error) &&
+    /* Opening a named pipe waits for its reader. */
+    stop_enforce(true);
+    bool opened = output_open(&invocation->output, options->output, error) &&
+                  output_open(&invocation->report, options->report, error);
+    stop_enforce(false);
+    bool done = opened && commands[options->command](invocation, error) &&
                 output_commit(&invocation->output, error);
     output_discard(&invocation->report);
     output_discard(&invocation->output);
@@ -83,10 +86,11 @@ int main(int argc, char **argv)
         return (int)explain(&error);
     struct options options;
     struct invocation invocation = {
-        .options = &options, .argv = argv, .cluster = cluster_assemble()};
+        .options = &options, .argv = argv, .report = {.fd = -1}, .cluster = cluster_assemble()};
     bool done =
         options_parse(argc, argv, &options, &error) && run_command(&invocation, start, &error);
-    enum status status = done ? invocation.verdict : explain(&error);
+    /* A reader that has gone is no error, but neither does it undo a failed check. */
+    enum status status = done || error.status == STATUS_OK ? invocation.verdict : explain(&error);
     options_free(&options);
     cluster_dismiss(invocation.cluster, status);
     return (int)status;

@@ -39,11 +39,19 @@ bool launch_transport(bool force_mpi, struct error *error)
     long srun_copies = getenv("SLURM_PROCID") ? number_in("SLURM_STEP_NUM_TASKS", 0) : 0;
     if (!launcher && srun_copies > 1 && transport_needs_srun_plugin())
         return refuse_bare_srun(srun_copies, error);
-    /* mpirun starts its helpers through srun, so its only rank can inherit a larger number. */
-    bool meant_alone = number_in("OMPI_COMM_WORLD_SIZE", number_in("PMI_SIZE", 0)) == 1;
+    /* mpirun starts its helpers through srun, so its own number comes before the inherited one. */
+    long copies = number_in("OMPI_COMM_WORLD_SIZE", number_in("PMI_SIZE", 0));
+    long own_copy = number_in("OMPI_COMM_WORLD_RANK", number_in("PMI_RANK", 0));
     transport_start(launcher || (getenv("SLURM_PROCID") && srun_copies != 1));
-    if (transport_ranks() > 1 || srun_copies <= 1 || meant_alone)
+    if (transport_ranks() > 1 || (copies ? copies : srun_copies) <= 1)
         return true;
     transport_end();
-    return refuse_bare_srun(srun_copies, error);
+    if (!copies)
+        return refuse_bare_srun(srun_copies, error);
+    if (own_copy)
+        return FAIL(error, STATUS_USAGE, "%s", "");
+    return FAIL(error, STATUS_USAGE,
+                "the launcher started %ld separate copies instead of one MPI job: use the mpirun "
+                "of the MPI library that --version names",
+                copies);
 }

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 
-/* Fails when srun has started several copies that cannot reach each other; only the first of them
- * gets a message. The transport has then ended again. */
+/* Fails when a launcher has started several copies that cannot reach each other; only the first of
+ * them gets a message. The transport has then ended again. */
 bool launch_transport(bool force_mpi, struct error *error);
 
 #endif

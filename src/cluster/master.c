@@ -110,6 +110,8 @@ static void deliver_boards(struct master *master, struct packet *packet)
     struct report report = message_report(packet);
     if (report.boards && !master->ended_by_caller)
         end_unless(master, job->on_boards(job->context, message_records(packet), report.boards));
+    /* Nor is the time that a slow reader takes to be held against the workers. */
+    master->seconds = clock_now() - master->start;
     if (!master->ended)
         transport_send(packet->from,
                        message_of_number(MESSAGE_CREDIT, report.head.job, packet->body.length));
@@ -164,6 +166,7 @@ static void on_report(void *context, struct packet *packet)
 static void review(struct master *master)
 {
     const struct job *job = master->job;
+    ledger_hear(master->ledger, 0, master->ledger_time);
     ledger_review(master->ledger, master->ledger_time);
     /* Every rank gets one batch before any gets a second. */
     for (bool dealt = true; dealt;) {
@@ -204,7 +207,8 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
     const char **hosts = alloc_zeroed((size_t)job->ranks, sizeof *hosts);
     for (int rank = 0; rank < job->ranks; rank++)
         hosts[rank] = cluster->members[rank].host;
-    struct ledger_setup setup = {job->selection, job->schedule, job->ranks, hosts, job->reissue};
+    struct ledger_setup setup = {job->selection, job->schedule, job->ranks,
+                                 hosts,          job->reissue,  job->shunned};
     struct master master = {
         .cluster = cluster,
         .job = job,

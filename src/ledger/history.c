@@ -30,9 +30,7 @@ void history_free(struct history *history)
     names_free(&history->kernels);
     free(history->workers);
     free(history->starts);
-    free(history->answers_of_host);
     free(history->damage_of_file);
-    free(history->sorted_hosts);
     free(history);
 }
 
@@ -102,30 +100,16 @@ void history_sum_starts(struct history *history)
     }
 }
 
-static uint32_t number_host(struct history *history, const char *host)
-{
-    uint32_t known = history->hosts.count, number = names_number(&history->hosts, host);
-    if (number < known)
-        return number;
-    COVER(history->answers_of_host, history->host_capacity, number);
-    RESERVE(history->sorted_hosts, history->sorted_capacity, (size_t)known + 1);
-    uint32_t *sorted = history->sorted_hosts, place = known;
-    for (; place && strcmp(history->hosts.strings[sorted[place - 1]], host) > 0; place--)
-        sorted[place] = sorted[place - 1];
-    sorted[place] = number;
-    return number;
-}
-
 uint32_t history_take_worker(struct history *history, const struct key *key, const char *host,
                              const char *kernel)
 {
     uint32_t index = names_number(&history->worker_keys, key->digits);
     COVER(history->workers, history->worker_capacity, index);
-    struct worker *worker = &history->workers[index];
+    struct recorded_worker *worker = &history->workers[index];
     if (host && !worker->host) {
         uint32_t kernel_number = names_number(&history->kernels, kernel);
         worker->kernel = history->kernels.strings[kernel_number];
-        worker->host_number = number_host(history, host);
+        worker->host_number = names_number(&history->hosts, host);
         worker->host = history->hosts.strings[worker->host_number];
     }
     return index;
@@ -167,7 +151,6 @@ static void tally(struct history *history, uint64_t task, int sign)
 static void strike(struct history *history, struct entry *entry, bool is_void)
 {
     tally(history, entry->task, -1);
-    history->answers_of_host[history->workers[entry->worker].host_number] -= !entry->struck;
     entry->struck = true;
     if (is_void)
         entry->is_void = true;
@@ -176,12 +159,11 @@ static void strike(struct history *history, struct entry *entry, bool is_void)
 
 void history_take_answer(struct history *history, const struct record *record, bool is_void)
 {
-    const struct worker *worker = &history->workers[record->worker];
+    const struct recorded_worker *worker = &history->workers[record->worker];
     struct entry *entry = table_find(&history->table, record);
     if (!entry) {
         tally(history, record->task, -1);
         entry = table_add(&history->table, record);
-        history->answers_of_host[worker->host_number]++;
         tally(history, record->task, +1);
     }
     if (is_void || worker->distrusted)
@@ -218,9 +200,14 @@ enum task_state history_state(const struct history *history, uint64_t task)
     return verdict_on(&history->table, task).state;
 }
 
+bool history_is_checked(const struct history *history, uint64_t task)
+{
+    return verdict_on(&history->table, task).checked;
+}
+
 static struct answer answer_of(const struct history *history, const struct entry *entry)
 {
-    const struct worker *worker = &history->workers[entry->worker];
+    const struct recorded_worker *worker = &history->workers[entry->worker];
     return (struct answer){entry->task, entry->subtotal, worker->host, worker->kernel,
                            entry->milliseconds / 1000.0};
 }
@@ -236,12 +223,4 @@ size_t history_answers(const struct history *history, uint64_t task, struct answ
         if (!entry->struck || (!entry->is_void && entry->subtotal != first->subtotal))
             answers[count++] = answer_of(history, entry);
     return count;
-}
-
-const char *history_host(const struct history *history, size_t index, uint64_t *tasks)
-{
-    if (index >= history->hosts.count)
-        return NULL;
-    *tasks = history->answers_of_host[history->sorted_hosts[index]];
-    return history->hosts.strings[history->sorted_hosts[index]];
 }

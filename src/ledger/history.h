@@ -52,14 +52,11 @@ bool history_read(struct history *history, const char *folder, struct error *err
 const struct history_summary *history_summary(const struct history *history);
 
 enum task_state history_state(const struct history *history, uint64_t task);
+bool history_is_checked(const struct history *history, uint64_t task);
 
 /* The answers that stand for a task, and any distrusted ones that dispute them, oldest first.
  * Returns how many, at most `room`. `seconds` may be 0. */
 size_t history_answers(const struct history *history, uint64_t task, struct answer *answers,
                        size_t room);
-
-/* Hosts in order of name, then NULL; `tasks` is set to the number of the host's answers that stand.
- */
-const char *history_host(const struct history *history, size_t index, uint64_t *tasks);
 
 #endif

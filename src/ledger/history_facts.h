@@ -9,7 +9,7 @@
 #include "ledger/record_header.h"
 
 /* One host and kernel, in one start. */
-struct worker {
+struct recorded_worker {
     const char *host, *kernel; /* NULL while only its key is known */
     uint32_t host_number;
     bool distrusted;
@@ -33,17 +33,14 @@ struct history {
 
     /* Each array is indexed by the numbers of the names before it. */
     struct names worker_keys;
-    struct worker *workers;
+    struct recorded_worker *workers;
     struct names start_keys;
     struct start_progress *starts;
     struct names hosts;
-    uint64_t *answers_of_host;
     struct names files;
     uint64_t *damage_of_file;
-    size_t worker_capacity, start_capacity, host_capacity, file_capacity;
+    size_t worker_capacity, start_capacity, file_capacity;
 
-    uint32_t *sorted_hosts;
-    size_t sorted_capacity;
     struct names kernels;
 };
 

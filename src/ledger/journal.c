@@ -220,20 +220,27 @@ void journal_add(struct journal *journal, const struct answer *answer)
     history_take_answer(journal->history, &record, false);
 }
 
-/* A faulty host may repeat its mistake, so it cannot overrule another by agreeing with itself. */
+/* A faulty host or kernel may repeat its mistake, so it cannot overrule another by agreeing with
+ * itself. The answers that agree must come from two, or from the very one that they overrule. */
 static bool settles(const struct history *history, const struct answer *answer)
 {
-    bool agrees_at_home = false, opposed_from_abroad = false;
+    bool agreed = false, host_agrees = false, kernel_agrees = false;
+    bool host_opposes = false, kernel_opposes = false;
     for (const struct entry *entry = NULL;
          (entry = table_next(&history->table, answer->task, entry));) {
-        bool agrees = entry->subtotal == answer->subtotal && !entry->is_void;
-        bool abroad = strcmp(history->workers[entry->worker].host, answer->host) != 0;
-        if (agrees && abroad)
-            return true;
-        agrees_at_home |= agrees;
-        opposed_from_abroad |= abroad && !entry->struck;
+        const struct recorded_worker *worker = &history->workers[entry->worker];
+        bool other_host = strcmp(worker->host, answer->host) != 0;
+        bool other_kernel = strcmp(worker->kernel, answer->kernel) != 0;
+        if (entry->subtotal == answer->subtotal && !entry->is_void) {
+            agreed = true;
+            host_agrees |= other_host;
+            kernel_agrees |= other_kernel;
+        } else if (!entry->struck) {
+            host_opposes |= other_host;
+            kernel_opposes |= other_kernel;
+        }
     }
-    return agrees_at_home && !opposed_from_abroad;
+    return agreed && (host_agrees || !host_opposes) && (kernel_agrees || !kernel_opposes);
 }
 
 void journal_settle(struct journal *journal, const struct answer *answer)
@@ -250,7 +257,7 @@ void journal_distrust(struct journal *journal, const char *host)
     struct history *history = journal->history;
     bool news = false;
     for (uint32_t i = 0; i < history->worker_keys.count; i++) {
-        struct worker *worker = &history->workers[i];
+        struct recorded_worker *worker = &history->workers[i];
         if (!worker->distrusted && worker->host && strcmp(worker->host, host) == 0)
             worker->distrusted = news = true;
     }

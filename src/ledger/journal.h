@@ -24,9 +24,8 @@ struct journal *journal_open(const struct journal_start *start, struct history *
 /* An answer that differs from a standing one makes the task disputed. */
 void journal_add(struct journal *journal, const struct answer *answer);
 
-/* The answer of a recount of a disputed task. It settles the dispute, and makes the other answers
- * void, if it equals an answer of another host, or one of its own host that no other host
- * contradicts. If not, it joins them and the task stays disputed. */
+/* The answer of a recount of a disputed task. If it and an earlier one agree independently enough,
+ * the others become void. If not, it joins them and the task stays disputed. */
 void journal_settle(struct journal *journal, const struct answer *answer);
 
 /* Strikes out every answer that the host has given so far. Later ones stand.

@@ -37,6 +37,7 @@ struct ledger {
     struct hand *hands;
     struct queue *queues;
     int *strictness; /* by queue: how many of its wishes some live worker meets */
+    bool needs_shunned;
     size_t queue_count, first_shared_queue;
     struct item_list spare; /* items that another worker may take over */
     uint64_t waiting, answered;
@@ -83,15 +84,26 @@ static bool may_take(const struct ledger *ledger, size_t queue, int worker)
     return wishes_met(ledger, &ledger->queues[queue], worker) >= ledger->strictness[queue];
 }
 
+static bool can_work(const struct ledger *ledger, int worker)
+{
+    const bool *shunned = ledger->setup.shunned;
+    return !ledger->hands[worker].lost && (!shunned || !shunned[worker] || ledger->needs_shunned);
+}
+
 static void set_strictness(struct ledger *ledger)
 {
+    ledger->needs_shunned = false;
+    int able = 0;
+    while (able < ledger->setup.workers && !can_work(ledger, able))
+        able++;
+    ledger->needs_shunned = able == ledger->setup.workers;
     ledger->first_shared_queue = ledger->queue_count;
     for (size_t i = ledger->queue_count; i--;) {
         const struct queue *queue = &ledger->queues[i];
-        bool kept = queue->owner != ANY_WORKER && !ledger->hands[queue->owner].lost;
+        bool kept = queue->owner != ANY_WORKER && can_work(ledger, queue->owner);
         int best = kept ? ALL_WISHES : 0;
         for (int worker = 0; best < ALL_WISHES && worker < ledger->setup.workers; worker++)
-            if (!ledger->hands[worker].lost)
+            if (can_work(ledger, worker))
                 best = MAX(best, wishes_met(ledger, queue, worker));
         ledger->strictness[i] = best;
         if (!kept)
@@ -241,7 +253,7 @@ bool ledger_deal(struct ledger *ledger, int worker, double now, struct batch *ba
     /* A second batch waits behind the first, except when it could keep a task from an idle rank. */
     size_t load = load_of(hand);
     bool plenty = left_to_share(ledger) >= (uint64_t)ledger->setup.workers;
-    if (hand->lost || load > (plenty ? hand->last_batch : 0))
+    if (!can_work(ledger, worker) || load > (plenty ? hand->last_batch : 0))
         return false;
     if (hand->head) {
         memmove(hand->items.at, hand->items.at + hand->head, load * sizeof(struct item *));

@@ -15,6 +15,7 @@ struct ledger_setup {
     int workers;
     const char *const *hosts; /* by worker */
     bool reissue;             /* overdue tasks go to a second worker */
+    const bool *shunned;      /* by worker, or NULL: it gets work only while no other is left */
 };
 
 struct batch {

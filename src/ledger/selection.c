@@ -106,9 +106,12 @@ struct selection selection_of_spread(uint64_t plan_tasks, uint64_t period, uint6
 struct selection selection_of_audit(const struct history *history, uint64_t size, uint64_t seed)
 {
     struct selection selection = {0};
-    uint64_t unseen = history_summary(history)->done;
+    const struct history_summary *summary = history_summary(history);
+    bool all_checked = summary->checked == summary->done;
+    uint64_t unseen = summary->done - (all_checked ? 0 : summary->checked);
     for (uint64_t task = 0; unseen && selection.size < size; task++)
         if (history_state(history, task) == TASK_DONE &&
+            history_is_checked(history, task) == all_checked &&
             random_below(&seed, unseen--) < size - selection.size)
             add_recheck(&selection, history, task);
     group_by_origin(&selection);

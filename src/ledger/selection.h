@@ -49,7 +49,7 @@ struct selection selection_of_shard(uint64_t plan_tasks, struct shard shard,
 struct selection selection_of_spread(uint64_t plan_tasks, uint64_t period, uint64_t repeat,
                                      uint64_t seed);
 
-/* A random `size` of the tasks that are done. */
+/* Up to `size` of the tasks that are done, at random; checked ones only if there are no others. */
 struct selection selection_of_audit(const struct history *history, uint64_t size, uint64_t seed);
 
 void selection_free(struct selection *selection);

@@ -61,6 +61,11 @@ void tally_add(struct tally *tally, uint64_t subtotal, double weight)
     tally->weight_left = fmax(0, tally->weight_left - weight);
 }
 
+double tally_task_seconds(const struct tally *tally, const struct history_summary *summary)
+{
+    return summary->task_seconds * (double)tally->done / fmax(1, (double)summary->done);
+}
+
 double tally_share_done(const struct tally *tally)
 {
     if (tally->done == tally->tasks)

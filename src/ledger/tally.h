@@ -17,6 +17,9 @@ struct tally tally_of(const struct plan *plan, const void *splitter, struct shar
 double tally_weight(const struct plan *plan, const void *splitter, uint64_t task);
 void tally_add(struct tally *tally, uint64_t subtotal, double weight);
 
+/* The part of a history's time on tasks that went into those of the tally. */
+double tally_task_seconds(const struct tally *tally, const struct history_summary *summary);
+
 /* From 0 to 1, which it reaches only when every task is done. */
 double tally_share_done(const struct tally *tally);
 

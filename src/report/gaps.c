@@ -1,6 +1,7 @@
 #include "report/gaps.h"
 
 #include "base/alloc.h"
+#include "ledger/reputation.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -53,9 +54,22 @@ void gaps_tell_disputes(const struct history *history, struct fields *fields)
     if (told < disputed)
         note("%" PRIu64 " more tasks are disputed", disputed - told);
     if (disputed)
-        note("resume the count to have them counted again; a dispute between two hosts needs both "
-             "of them, a third, or --distrust for one");
+        note("resume the count to have them counted again; if the dispute stays, use a third host "
+             "and --kernel auto, or --distrust one side");
     finish_list(fields, "disputes", &disputes);
+}
+
+void gaps_tell_suspects(const struct history *history)
+{
+    struct reputations reputations = reputations_of(history);
+    for (size_t i = 0; i < reputations.count; i++) {
+        const struct reputation *host = &reputations.at[i];
+        if (host->wrong && host->unchecked)
+            note("warning: %s got %" PRIu64 " task%s wrong, and %" PRIu64
+                 " of its answers stand unchecked; --distrust has them counted again",
+                 host->host, host->wrong, host->wrong == 1 ? "" : "s", host->unchecked);
+    }
+    free(reputations.at);
 }
 
 static void tell_missing_shards(const struct history *history, struct fields *fields)

@@ -9,6 +9,9 @@
 void gaps_tell_disputes(const struct history *history, struct fields *fields);
 void gaps_tell_missing(const struct history *history, struct fields *fields);
 
+/* Warns of hosts that have been wrong, and some of whose answers stand unchecked. */
+void gaps_tell_suspects(const struct history *history);
+
 /* One line on stderr, with each answer and where it came from. */
 void gaps_tell_dispute(const struct answer *answers, size_t count);
 

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
+#include "ledger/reputation.h"
 #include "report/page.h"
 #include "report/run.h"
 #include "search/published.h"
@@ -17,6 +18,12 @@ void result_take_history(struct result *result, const struct history *history, c
     result->tally = tally_of(result->plan, splitter, result->shard, history);
     result->seconds = summary->elapsed_seconds;
     result->core_seconds = summary->core_seconds;
+    struct reputations reputations = reputations_of(history);
+    result->condemned_host = NULL;
+    for (size_t i = 0; i < reputations.count; i++)
+        if (reputations.at[i].condemned)
+            result->condemned_host = reputations.at[i].host;
+    free(reputations.at);
     if (summary->has_symmetric) {
         result->has_symmetric = true;
         result->symmetric = summary->symmetric;
@@ -59,6 +66,13 @@ static enum result_state judge(struct result *result)
     const struct problem *problem = result->plan->problem;
     if (tally->disputed)
         return doubt(result, "two answers for one task differ");
+    if (result->condemned_host) {
+        snprintf(
+            result->doubt, sizeof result->doubt,
+            "%s has been wrong more than once, so its work has to be counted again (--distrust)",
+            result->condemned_host);
+        return RESULT_DOUBTFUL;
+    }
     if (tally->done < tally->tasks || !plan_is_split(result->plan))
         return RESULT_INCOMPLETE;
     if (result->sharded)

@@ -19,6 +19,7 @@ struct result {
     bool sharded;
     struct shard shard;
     struct tally tally;
+    const char *condemned_host; /* or NULL */
     bool wants_unique, has_symmetric;
     struct symmetric_counts symmetric;
 
@@ -31,10 +32,10 @@ struct result {
     enum result_state state;
     count128 solutions, unique, classes[4]; /* classes of 1, 2, 4 and 8 boards */
     bool is_published;
-    char doubt[200];
+    char doubt[400];
 };
 
-/* The tally, times and symmetric counts of a history's part that the shard names. */
+/* What a history says of the result's shard. The history must outlive the result. */
 void result_take_history(struct result *result, const struct history *history,
                          const void *splitter);
 

@@ -159,3 +159,45 @@ def test_distrust_outlasts_a_stop_and_is_not_repeated():
 def test_a_misspelt_host_is_refused():
     run(12, *J)
     assert "nod1" in refusal(12, *J, "--distrust", "nod1")
+
+
+def test_a_host_that_is_wrong_twice_has_all_its_work_counted_again():
+    run(*UNPUBLISHED, *J, **on_hosts("bad", **fault("wrong:all")))
+    run("audit", "j", "--fraction", 0.1, status=CHECK_FAILED, **on_hosts("good"))
+    assert count(*UNPUBLISHED, *J, **on_hosts("third")) == UNPUBLISHED_SOLUTIONS
+    assert count("merge", "j") == UNPUBLISHED_SOLUTIONS
+
+
+def test_a_host_that_is_wrong_once_is_warned_of():
+    run(*UNPUBLISHED, *J, "--shard", "0/1000", **on_hosts("odd", **fault("wrong:all")))
+    run(*AUDIT_ALL, status=CHECK_FAILED, **on_hosts("good"))
+    run(*UNPUBLISHED, *J, "--shard", "0/1000", **on_hosts("third"))
+    (warning,) = messages(run(*UNPUBLISHED, *J, "-q", **on_hosts("odd")).stderr)
+    assert "odd got 1 task wrong" in warning
+
+
+def test_a_distrusted_host_gets_no_work_beside_a_trusted_one():
+    run(*UNPUBLISHED, *J, **on_hosts("bad", **fault("wrong:all")))
+    cluster = on_hosts("bad", "good", **fault("wrong:0"))
+    result = run_json(*UNPUBLISHED, *J, "--distrust", "bad", ranks=2, **cluster)
+    assert (int(result["solutions"]), result["workers"][0]["tasks"]) == (UNPUBLISHED_SOLUTIONS, 0)
+
+
+def test_distrust_stays_in_the_advice_until_it_is_recorded():
+    arguments = [18, "-k", 7, "--shard", "0/10000", *J]
+    host = run_json(*arguments)["workers"][0]["host"]
+    done = run(*arguments, "--distrust", host, "--time-limit", "0.000001s", status=STOPPED)
+    assert "--distrust" in messages(done.stderr)[-1]
+
+
+def test_audits_add_up():
+    tasks = run_json(14, *J)["tasks"]
+    first = run_json("audit", "j", "--fraction", 0.75)["tasks_audited"]
+    assert run_json(*AUDIT_ALL)["tasks_audited"] == tasks - first
+    assert len(audited("j")) == tasks
+
+
+def test_wrong_symmetric_counts_are_not_recorded():
+    run(10, *J)
+    run(10, *J, "--unique", status=CHECK_FAILED, **fault("wrong:all"))
+    assert count(10, *J, "--unique") == 92

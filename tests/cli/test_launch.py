@@ -72,3 +72,7 @@ def test_waiting_ranks_sleep():
         before = {pid: cpu_seconds(pid) for pid in pids}
         job.wait_for(lambda: any(cpu_seconds(pid) >= before[pid] + 1 for pid in pids))
         assert min(cpu_seconds(pid) - before[pid] for pid in pids) < 0.5
+
+
+def test_copies_started_by_another_mpis_launcher_are_refused():
+    assert "separate copies" in refusal(8, env={"PMI_RANK": "0", "PMI_SIZE": "4", "PMI_ID": "0"})

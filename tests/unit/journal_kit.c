@@ -106,13 +106,15 @@ void kit_expect_same(const struct history *a, const struct history *b)
     ck_assert(x->has_symmetric == y->has_symmetric);
     for (uint64_t task = 0; task < KIT_TASKS; task++)
         ck_assert_int_eq(history_state(a, task), history_state(b, task));
-    uint64_t tasks = 0, other_tasks = 0;
-    const char *host = "";
-    for (size_t i = 0; host; i++) {
-        host = history_host(a, i, &tasks);
-        ck_assert_pstr_eq(host, history_host(b, i, &other_tasks));
-        ck_assert_uint_eq(tasks, other_tasks);
+    struct reputations of_a = reputations_of(a), of_b = reputations_of(b);
+    ck_assert_uint_eq(of_a.count, of_b.count);
+    for (size_t i = 0; i < of_a.count; i++) {
+        ck_assert_str_eq(of_a.at[i].host, of_b.at[i].host);
+        ck_assert_uint_eq(of_a.at[i].standing, of_b.at[i].standing);
+        ck_assert_uint_eq(of_a.at[i].wrong, of_b.at[i].wrong);
     }
+    free(of_a.at);
+    free(of_b.at);
 }
 
 void kit_finish(struct kit_job *job)

@@ -3,6 +3,7 @@
 #define TESTS_JOURNAL_KIT_H
 
 #include "ledger/journal.h"
+#include "ledger/reputation.h"
 #include "suite.h"
 
 enum { KIT_TASKS = 40 };

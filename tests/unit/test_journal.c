@@ -5,6 +5,7 @@
 #include "base/checksum.h"
 #include "base/random.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -67,9 +68,11 @@ START_TEST(names_keep_their_bytes)
     struct kit_job job = kit_start("j");
     for (size_t i = LENGTH_OF(hosts); i--;)
         kit_add(&job, i, 1, hosts[i]);
-    uint64_t tasks;
+    struct reputations known = reputations_of(job.history);
+    ck_assert_uint_eq(known.count, LENGTH_OF(hosts));
     for (size_t i = 0; i < LENGTH_OF(hosts); i++)
-        ck_assert_str_eq(history_host(job.history, i, &tasks), hosts[i]);
+        ck_assert_str_eq(known.at[i].host, hosts[i]);
+    free(known.at);
     kit_finish(&job);
 }
 
@@ -107,6 +110,19 @@ START_TEST(a_host_cannot_overrule_another_by_repeating_itself)
     kit_settle(&job, 5, kit_truth(5), "good");
     ck_assert_int_eq(history_state(job.history, 5), TASK_DISPUTED);
     kit_settle(&job, 5, kit_truth(5), "bad");
+    kit_finish(&job);
+    kit_expect_total("j");
+}
+
+START_TEST(a_kernel_cannot_overrule_another_by_repeating_itself)
+{
+    struct kit_job job = kit_start("j");
+    journal_add(job.journal, &(struct answer){5, 666, "a", "portable", 0});
+    kit_count(&job, KIT_TASKS, "b");
+    kit_add(&job, 5, kit_truth(5), "b");
+    kit_settle(&job, 5, 666, "c");
+    ck_assert_int_eq(history_state(job.history, 5), TASK_DISPUTED);
+    kit_settle(&job, 5, kit_truth(5), "d");
     kit_finish(&job);
     kit_expect_total("j");
 }
@@ -276,6 +292,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, names_keep_their_bytes);
     tcase_add_test(tests, a_dispute_lasts_until_a_recount_agrees);
     tcase_add_test(tests, a_host_cannot_overrule_another_by_repeating_itself);
+    tcase_add_test(tests, a_kernel_cannot_overrule_another_by_repeating_itself);
     tcase_add_test(tests, distrust_strikes_only_earlier_answers);
     tcase_add_test(tests, two_jobs_cannot_give_a_wrong_total);
     tcase_add_loop_test(tests, order_and_copies_do_not_matter, 0, 30);

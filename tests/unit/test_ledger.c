@@ -13,7 +13,7 @@ static const char *const hosts[MOST_WORKERS] = {"a", "a", "b", "b", "c", "c", "d
 static struct ledger *ledger_for(const struct selection *selection, enum schedule schedule,
                                  int workers)
 {
-    return ledger_new(&(struct ledger_setup){selection, schedule, workers, hosts, true});
+    return ledger_new(&(struct ledger_setup){selection, schedule, workers, hosts, true, NULL});
 }
 
 static struct selection all_of(uint64_t tasks)
