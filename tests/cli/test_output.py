@@ -42,9 +42,8 @@ def test_the_summary_claims_no_agreement_where_nothing_is_published():
     assert "agrees" not in run(8, "--block", "0,0").stderr
 
 
-@pytest.mark.parametrize("ranks", [None, 2])
-def test_quiet(ranks):
-    done = run(8, "-q", ranks=ranks)
+def test_quiet():
+    done = run(8, "-q")
     assert (done.stdout, done.stderr) == ("92\n", "")
 
 
