@@ -1,14 +1,25 @@
 /* Counts the pairs that fit between a block, which has as many words as a vector has bits, and a
- * list of any length. Each byte of a word of the list picks a vector from a table: the members of
- * the block that fit that byte. Four such vectors, ANDed, are the members that fit the word. */
+ * list of any length. Each field of a word of the list picks a vector from a table: the members of
+ * the block that fit that field. Those vectors, ANDed, are the members that fit the word. */
 #ifndef KERNEL_JOIN_BLOCK_H
 #define KERNEL_JOIN_BLOCK_H
 
 #include "kernel/join_vector.h"
 
-enum { BLOCK = VECTOR_BYTES * 8, FIELDS = 4, FIELD_BITS = 8, ENTRIES = 1 << FIELD_BITS };
+/* With 64-byte vectors, four tables would overflow the first-level cache. */
+enum { BLOCK = VECTOR_BYTES * 8, FIELDS = VECTOR_BYTES > 32 ? 5 : 4 };
 
-_Static_assert(sizeof(vector) * FIELDS * ENTRIES <= JOIN_TABLE_BYTES, "the tables must fit");
+_Static_assert(FIELDS *VECTOR_BYTES << (31 / FIELDS + 1) <= JOIN_TABLE_BYTES, "tables must fit");
+
+INLINE int field_start(int field)
+{
+    return 32 * field / FIELDS;
+}
+
+INLINE uint32_t table_entries(int field)
+{
+    return 1U << (field_start(field + 1) - field_start(field));
+}
 
 /* Member i of a block is bit i / lanes of lane i % lanes. */
 INLINE vector first_members(size_t count)
@@ -85,12 +96,14 @@ struct lookup {
 INLINE vector members_fitting(const struct lookup *lookup, uint32_t word)
 {
     vector fitting = ~(vector){0};
+    const char *table = lookup->tables;
 #pragma GCC unroll 8
     for (int field = 0; field < FIELDS; field++) {
         /* One rotation both finds the field and scales it to an offset. */
-        int turn = (field * FIELD_BITS - __builtin_ctz(VECTOR_BYTES)) & 31;
+        int turn = (field_start(field) - __builtin_ctz(VECTOR_BYTES)) & 31;
         uint32_t offset = (word >> turn | word << (-turn & 31)) & lookup->offset_mask[field];
-        fitting &= *(const vector *)(lookup->tables + field * ENTRIES * VECTOR_BYTES + offset);
+        fitting &= *(const vector *)(table + offset);
+        table += table_entries(field) * VECTOR_BYTES;
     }
     return fitting;
 }
@@ -155,10 +168,11 @@ static void count_pairs(const struct word_list *block, const struct word_list *o
     vector tied = members ^ first_members(block->count - block->tied);
     transpose(block, lacking);
     struct lookup lookup = {.tables = tables};
-    for (int field = 0; field < FIELDS; field++) {
-        uint32_t bits = live >> field * FIELD_BITS & (ENTRIES - 1);
+    vector *table = tables;
+    for (int field = 0; field < FIELDS; table += table_entries(field++)) {
+        uint32_t bits = live >> field_start(field) & (table_entries(field) - 1);
         lookup.offset_mask[field] = bits * VECTOR_BYTES;
-        fill_table((vector *)tables + field * ENTRIES, lacking + field * FIELD_BITS, bits, members);
+        fill_table(table, lacking + field_start(field), bits, members);
     }
 
     const uint32_t *words = others->words;

@@ -81,14 +81,19 @@ INLINE uint64_t bits_in_use(const struct word_list *list, bool wide)
     return wide ? bits : (uint32_t)(bits | bits >> 32);
 }
 
+typedef uint32_t eight_words __attribute__((vector_size(32)));
+
 /* Counts the users of each bit in a sample spread over the list, and returns the sample's size.
- * users[j][k] is for bit j of byte k. The counters are four bits wide at first, then eight. */
-INLINE size_t sample_users(const struct word_list *list, uint16_t users[8][8], bool wide)
+ * The counters are four bits wide at first, then eight, then whole words. */
+INLINE size_t sample_users(const struct word_list *list, uint32_t *users, bool wide)
 {
-    enum { NIBBLE_MAX = 15, MANY_WORDS = 1 << 13 };
-    size_t lanes = lane_count(wide), rounds = (list->count < MANY_WORDS ? 1U : 8U) << wide;
+    enum { NIBBLE_MAX = 15, WORDS_PER_ROUND = 4096, MOST_ROUNDS = 16 };
+    size_t lanes = lane_count(wide), rounds = 1 + list->count / WORDS_PER_ROUND;
+    rounds = rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS;
     size_t step = list->count / (rounds * NIBBLE_MAX), index = 0, sampled = 0;
     step = step < lanes ? lanes : step;
+    for (size_t bit = 0; bit < 8 * word_bytes(wide); bit++)
+        users[bit] = 0;
     for (; rounds && index < list->count; rounds--) {
         vector nibbles[4] = {{0}};
         for (int i = 0; i < NIBBLE_MAX && index < list->count; i++, index += step) {
@@ -97,11 +102,18 @@ INLINE size_t sample_users(const struct word_list *list, uint16_t users[8][8], b
                 nibbles[j] += v >> j & 0x11111111;
             sampled += lanes;
         }
+        uint32_t sums[2][8]; /* byte k of sums[h][j] is for bit 32 h + 8 k + j */
         for (int j = 0; j < 8; j++) {
-            uint64_t sums = sum_of_lanes((wide_vector)(nibbles[j % 4] >> (j & 4) & 0x0f0f0f0f));
-            sums = wide ? sums : (uint32_t)(sums + (sums >> 32));
-            for (size_t k = 0; k < word_bytes(wide); k++)
-                users[j][k] += (uint8_t)(sums >> 8 * k);
+            uint64_t sum = sum_of_lanes((wide_vector)(nibbles[j % 4] >> (j & 4) & 0x0f0f0f0f));
+            sums[0][j] = (uint32_t)(wide ? sum : sum + (sum >> 32));
+            sums[1][j] = (uint32_t)(sum >> 32);
+        }
+        for (size_t k = 0; k < word_bytes(wide); k++) {
+            eight_words sum, known;
+            memcpy(&sum, sums[k / 4], sizeof sum);
+            memcpy(&known, users + 8 * k, sizeof known);
+            known += sum >> 8 * (k % 4) & 0xff;
+            memcpy(users + 8 * k, &known, sizeof known);
         }
     }
     return sampled < list->count ? sampled : list->count;
@@ -109,19 +121,24 @@ INLINE size_t sample_users(const struct word_list *list, uint16_t users[8][8], b
 
 INLINE struct busy_bit busiest(const struct word_list lists[2], uint64_t candidates, bool wide)
 {
-    uint16_t users[2][8][8] = {{{0}}};
+    uint32_t users[2][64], best = 0;
     size_t sampled[2];
     for (int side = 0; side < 2; side++)
         sampled[side] = sample_users(&lists[side], users[side], wide);
-    uint32_t best = 0;
-    for (; candidates; candidates &= candidates - 1) {
-        uint32_t bit = (uint32_t)__builtin_ctzll(candidates), j = bit % 8, k = bit / 8;
-        uint32_t score = (uint32_t)users[0][j][k] * users[1][j][k] << 6 | bit;
-        best = score > best ? score : best;
+    for (uint32_t k = 0; k < word_bytes(wide); k++) {
+        /* A bit from a fuller byte saves more of count_pairs' tables. */
+        uint32_t byte = (uint8_t)(candidates >> 8 * k);
+        uint32_t favour = wide ? 1 : 4 + (uint32_t)__builtin_popcount(byte);
+#pragma GCC unroll 1
+        for (uint32_t j = 0; j < 8; j++) {
+            uint32_t bit = 8 * k + j, clashes = (users[0] + 8 * k)[j] * (users[1] + 8 * k)[j];
+            uint32_t score = (((clashes * favour >> 2) + 1) << 6 | bit) & -(byte >> j & 1);
+            best = score > best ? score : best;
+        }
     }
     struct busy_bit busy = {.bit = (uint64_t)1 << best % 64};
     for (int side = 0; side < 2; side++)
-        busy.share[side] = (float)users[side][best % 8][best % 64 / 8] / (float)sampled[side];
+        busy.share[side] = (float)users[side][best % 64] / (float)sampled[side];
     return busy;
 }
 
@@ -134,6 +151,7 @@ INLINE char *end_of(const struct word_list *list, bool wide)
 INLINE void split(const struct word_list *from, uint64_t bit, struct word_list *with,
                   struct word_list *without, bool wide)
 {
+    enum { BATCH = 4, CACHE_LINE = 64, PREFETCH_BYTES = 1024 };
     const void *words = from->words;
     size_t count = from->count, lanes = lane_count(wide), tied_without = 0, i;
     vector mask = broadcast(bit, wide), zero = {0};
@@ -143,19 +161,27 @@ INLINE void split(const struct word_list *from, uint64_t bit, struct word_list *
     }
 
     char *users = with ? end_of(with, wide) : NULL, *start = end_of(without, wide), *rest = start;
-    for (i = 0; i + lanes <= count; i += lanes) {
-        vector v = load(words, i, wide);
-        unsigned clear = lanes_matching(v, mask, zero, wide);
-        rest = append(rest, v, clear, wide);
-        if (with)
-            users = append(users, v, clear ^ first_lanes(lanes, wide), wide);
+    /* All loads of a batch come first, so that none waits for the address of a store. */
+    for (i = 0; i + BATCH * lanes <= count; i += BATCH * lanes) {
+        vector v[BATCH];
+        unsigned clear[BATCH];
+        for (size_t k = 0; wide && k < BATCH * VECTOR_BYTES; k += CACHE_LINE)
+            __builtin_prefetch((const char *)words + i * sizeof(uint64_t) + k + PREFETCH_BYTES);
+        for (size_t k = 0; k < BATCH; k++) {
+            v[k] = load(words, i + k * lanes, wide);
+            clear[k] = lanes_matching(v[k], mask, zero, wide);
+        }
+        for (size_t k = 0; k < BATCH; k++)
+            rest = append(rest, v[k], clear[k], wide);
+        for (size_t k = 0; with && k < BATCH; k++)
+            users = append(users, v[k], clear[k] ^ first_lanes(lanes, wide), wide);
     }
-    if (i < count) {
+    for (; i < count; i += lanes) {
         vector v = load(words, i, wide);
         unsigned clear = lanes_matching(v, mask, zero, wide), last = first_lanes(count - i, wide);
         rest = append(rest, v, clear & last, wide);
         if (with)
-            append(users, v, ~clear & last, wide);
+            users = append(users, v, ~clear & last, wide);
     }
 
     size_t kept = (size_t)(rest - start) / word_bytes(wide);

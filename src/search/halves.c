@@ -1,5 +1,8 @@
 /* The halves method: lists the top and the bottom halves of a task, and counts the pairs that share
  * no diagonal. See docs/methods.md. */
+/* For madvise, where there is one. */
+#define _DEFAULT_SOURCE
+
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "kernel/kernel.h"
@@ -8,14 +11,16 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     THIRDS = 3,
     SYMMETRIES = 8,
-    OTHER_BYTES = 27 << 20,     /* of the cap, for the rest of the process */
-    FEWEST_BYTES = 1 << 18,     /* enough to join any two words */
-    MOST_SLAB_WORDS = 1 << 18,  /* larger slabs fall out of the cache */
-    MOST_LIST_WORDS = 1 << 25,  /* longer lists gain nothing */
+    OTHER_BYTES = 27 << 20, /* of the cap, for the rest of the process */
+    FEWEST_BYTES = 1 << 18, /* enough to join any two words */
+    MOST_SLAB_WORDS = 1 << 20,
+    MOST_LIST_WORDS = 1 << 24, /* more of either gains nothing */
+    LONG_LIST_WORDS = 1 << 19,
     ARENA_WORDS_PER_WORD = 3,   /* a word of a list, and scratch space for two */
     LINE_WORDS = JOIN_SLACK / 8 /* lists start on multiples of this */
 };
@@ -27,6 +32,7 @@ struct solver {
     void *tables;
     uint64_t *arena; /* both lists of a chunk, then the join's scratch space */
     size_t arena_words, list_words;
+    size_t cold_words;  /* at its start: likely to be used, and not yet touched for `sample` */
     bool surveys_first; /* most tasks would overflow the arena */
 
     struct walk walk;
@@ -75,14 +81,27 @@ static double words_in_heavy_task(int n)
     return words / (1 << dividing_diagonals(n));
 }
 
+/* Long lists are split faster on huge pages. It is only advice, so a refusal does not matter. */
+static void prefer_huge_pages(void *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t page = 2 << 20;
+    size_t skipped = page - (uintptr_t)memory % page;
+    if (bytes > skipped + page)
+        madvise((char *)memory + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+#else
+    (void)memory, (void)bytes;
+#endif
+}
+
 static void *new_solver(const struct plan *plan, const struct kernel *kernel, size_t memory)
 {
     struct solver *solver = alloc_zeroed(1, sizeof *solver);
     solver->n = plan->problem->n;
     solver->kernel = kernel->join;
     size_t bytes = MAX(memory - MIN(memory / 2, OTHER_BYTES), FEWEST_BYTES);
-    size_t slab_words = MIN(bytes / 8 / SLAB_BYTES_PER_WORD, MOST_SLAB_WORDS);
-    bytes -= slab_words * SLAB_BYTES_PER_WORD;
+    size_t slab_words = MIN(bytes / 5 / LISTER_BYTES_PER_WORD, MOST_SLAB_WORDS);
+    bytes -= slab_words * LISTER_BYTES_PER_WORD;
     solver->lister = lister_new(plan->problem, kernel->join, slab_words);
     solver->tables = alloc_aligned(JOIN_TABLE_BYTES);
 
@@ -91,6 +110,9 @@ static void *new_solver(const struct plan *plan, const struct kernel *kernel, si
     solver->list_words = MIN(bytes / sizeof(uint64_t) / ARENA_WORDS_PER_WORD, useful);
     solver->arena_words = solver->list_words * ARENA_WORDS_PER_WORD;
     solver->arena = alloc_aligned(solver->arena_words * sizeof(uint64_t));
+    if (heavy > LONG_LIST_WORDS)
+        prefer_huge_pages(solver->arena, solver->arena_words * sizeof(uint64_t));
+    solver->cold_words = MIN(solver->arena_words, (size_t)(2 * heavy));
     solver->surveys_first = heavy > (double)solver->list_words;
     return solver;
 }
@@ -247,12 +269,33 @@ static bool count(void *opaque, const struct task *task, const struct control *c
     return true;
 }
 
+/* A long run pays for fresh pages only once, so a sample must not be charged for them. */
+static bool warm_arena(struct solver *solver, const struct control *control)
+{
+    while (solver->cold_words) {
+        size_t some = MIN(solver->cold_words, WALK_POLL_WORK / 2);
+        solver->cold_words -= some;
+        memset(solver->arena + solver->cold_words, 0, some * sizeof *solver->arena);
+        if (!control->poll(control->context))
+            return false;
+    }
+    return true;
+}
+
 static bool sample(void *opaque, const struct task *task, const struct control *control,
                    uint64_t seed, struct sample *guess)
 {
+    const double short_seconds = 0.03;
     struct solver *solver = opaque;
-    if (!solve(solver, task, (struct walk){.control = control, .sampling = true, .random = seed}))
+    struct walk walk = {.control = control, .sampling = true, .random = seed};
+    if (!warm_arena(solver, control) || !solve(solver, task, walk))
         return false;
+    /* In a run, a task finds the left slabs that the one before has made. Short ones gain by it. */
+    if (solver->walk.seconds < short_seconds) {
+        lister_forget(solver->lister, RIGHT);
+        if (!solve(solver, task, walk))
+            return false;
+    }
     *guess = (struct sample){solver->scaled_thirds, solver->walk.seconds};
     return true;
 }

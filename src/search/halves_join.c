@@ -8,20 +8,18 @@
 enum {
     SLICE = 1 << 16,        /* words between polls; a multiple of every vector's length */
     NARROW_WORDS = 1 << 16, /* longer lists stay wide, so that narrow ones need no slices */
+    NARROW_BITS = 32,
+    FEW_BLOCKS = 3, /* up to here, a split is judged by the blocks that it leaves */
     ALIGNMENT = 64,
 };
 
 /* A sampling walk solves the whole of a node that has no more pairs than this. */
 #define SAMPLED_PAIRS 1e11
 
-#ifndef TUNE
-#define TUNE(name, value) (value)
-#endif
-
 /* Costs, in the time that one word takes to meet a block. */
-#define BLOCK_COST TUNE(0, 250.0F)
-#define SPLIT_COST TUNE(1, 80.0F)
-#define SPLIT_WORD_COST TUNE(2, 0.12F)
+#define BLOCK_COST 250.0F
+#define SPLIT_COST 80.0F
+#define SPLIT_WORD_COST 0.12F
 
 struct node {
     struct word_list lists[2];
@@ -74,17 +72,18 @@ static uint32_t plan_folding(uint64_t live, struct folding *folding)
     return taken;
 }
 
+/* False if there is no room. */
 static bool narrow_if_possible(struct join *join, struct node *node)
 {
-    enum { MAY_HAVE_DIED = 3 }; /* besides the bits that were split on */
     const struct word_list wide[2] = {node->lists[0], node->lists[1]};
-    int excess = __builtin_popcountll(node->live) - 32;
     if (wide[0].count + wide[1].count > NARROW_WORDS)
         return true;
-    if (excess > 0 &&
-        (excess <= TUNE(5, 2) || MIN(wide[0].count, wide[1].count) <= join->kernel->block))
+    /* Bits also die when one list no longer has them, but finding those costs a pass. */
+    int excess = __builtin_popcountll(node->live) - NARROW_BITS;
+    bool few = MIN(wide[0].count, wide[1].count) <= join->kernel->block;
+    if (excess == 1 || (excess > 1 && few))
         node->live &= node->loops->bits_in_use(&wide[0]) & node->loops->bits_in_use(&wide[1]);
-    if (__builtin_popcountll(node->live) > 32)
+    if (__builtin_popcountll(node->live) > NARROW_BITS)
         return true;
     struct folding folding;
     node->live = plan_folding(node->live, &folding);
@@ -134,12 +133,12 @@ static int side_to_split(const struct join *join, const struct node *node,
     float count[2] = {(float)node->lists[0].count, (float)node->lists[1].count};
     const float *share = busy->share;
     if (node->loops == &join->kernel->wide ||
-        MIN(count[0], count[1]) > TUNE(3, 3.0F) * (float)join->kernel->block) {
-        /* Uneven branches cost less than even ones, and the list with the lower share gives them.
-         */
-        float bias = TUNE(4, 3.0F) * (share[1] - share[0]);
-        return bias > 0 ? count[1] > count[0] * (1 + bias) * (1 + bias)
-                        : count[1] * (1 - bias) * (1 - bias) > count[0];
+        MIN(count[0], count[1]) > (float)(FEW_BLOCKS * join->kernel->block)) {
+        /* The longer list, unless the other's share is much lower: that makes the branches uneven,
+         * and uneven branches cost less. */
+        int lower = share[1] < share[0];
+        float favour = 1 + 4 * (share[!lower] - share[lower]);
+        return count[lower] * favour * favour > count[!lower] ? lower : !lower;
     }
     float best = cost_unsplit(join, count[0], count[1]) - SPLIT_COST -
                  SPLIT_WORD_COST * (count[0] + count[1]);

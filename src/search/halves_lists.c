@@ -9,11 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Up to this size every right slab is kept, for the next left pattern that goes with it. */
+enum { LAST_N_TO_KEEP_SLABS = 19 };
+
 struct lister {
     const struct join_kernel *kernel;
     struct half_board boards[2];
     struct slab_maker *maker;
-    uint32_t patterns[2]; /* the last task's, by side */
+    uint64_t *sorted, *sorted_end; /* space for groups on their way to be paired */
+    uint32_t patterns[2];          /* the last task's, by side */
 };
 
 /* A half with some of its queens placed. */
@@ -23,6 +27,14 @@ struct draft {
     /* The diagonals of the middle row's queen, for the side that does not hold her. They are kept
      * out of its slab, which then serves for all her squares. */
     uint64_t avoided[2];
+    double scale; /* how many drafts this one stands for */
+};
+
+/* A square for a queen. The column and the row are single bits. */
+struct choice {
+    enum side side;
+    uint32_t column, row;
+    uint64_t square;
 };
 
 /* One call of list_halves or survey_halves. */
@@ -34,6 +46,8 @@ struct listing {
     int slab_rows;   /* with more empty rows than this, a queen is placed first */
     bool surveying;
     uint64_t random;
+    size_t drafts;       /* that were paired */
+    double scaled_count; /* of words, each at its draft's scale */
 };
 
 struct lister *lister_new(const struct problem *problem, const struct join_kernel *kernel,
@@ -44,28 +58,46 @@ struct lister *lister_new(const struct problem *problem, const struct join_kerne
     for (enum half half = TOP; half <= BOTTOM; half++)
         half_board_init(&lister->boards[half], problem, half);
     lister->maker = slab_maker_new(problem->n, kernel, slab_words);
+    lister->sorted = alloc_aligned(slab_words * sizeof *lister->sorted + JOIN_SLACK);
+    lister->sorted_end = lister->sorted + slab_words;
     return lister;
 }
 
 void lister_free(struct lister *lister)
 {
     slab_maker_free(lister->maker);
+    free(lister->sorted);
     free(lister);
 }
 
+static bool keeps_slabs(const struct lister *lister, enum side side)
+{
+    return side == RIGHT && lister->boards[TOP].n <= LAST_N_TO_KEEP_SLABS;
+}
+
+void lister_forget(struct lister *lister, enum side side)
+{
+    if (!keeps_slabs(lister, side))
+        slabs_forget(lister->maker, side);
+}
+
+static size_t words_listed(const struct listing *listing)
+{
+    return listing->count[0] + listing->count[1];
+}
+
 /* Pairs as many words of the shorter list at a time as are sure to fit, and not to delay a poll. */
-static bool pair_groups(struct listing *listing, const struct word_list groups[2], uint64_t needed,
-                        bool tied)
+static bool pair_by_trial(struct listing *listing, const struct word_list groups[2],
+                          uint64_t needed, bool tied)
 {
     int shorter = groups[RIGHT].count < groups[LEFT].count;
     const struct word_list *few = &groups[shorter], *many = &groups[!shorter];
     uint64_t *words = tied ? listing->space.spare : listing->space.words;
     for (size_t done = 0, some; done < few->count; done += some) {
-        size_t room = listing->space.capacity - listing->count[0] - listing->count[1];
-        size_t most = MIN(room, WALK_POLL_WORK);
+        size_t room = listing->space.capacity - words_listed(listing);
         some = few->count - done;
-        if (some * many->count > most)
-            some = most / many->count;
+        if (some * many->count > MIN(room, WALK_POLL_WORK))
+            some = MIN(room / many->count, MAX(WALK_POLL_WORK / many->count, 1));
         if (!some || !walk_on(listing->walk, some * many->count))
             return false;
         listing->count[tied] += listing->lister->kernel->pair_up(
@@ -75,57 +107,69 @@ static bool pair_groups(struct listing *listing, const struct word_list groups[2
     return true;
 }
 
+/* One quadrant or the other must use a needed diagonal. Sorting both groups by it halves the pairs
+ * to be tried. `free` is where the sorted words may go. */
+static bool pair_groups(struct listing *listing, const struct word_list groups[2], uint64_t needed,
+                        bool tied, uint64_t *free)
+{
+    enum { FEW_PAIRS = 256, SLACK_WORDS = JOIN_SLACK / sizeof(uint64_t) };
+    const struct lister *lister = listing->lister;
+    size_t room = 2 * (groups[LEFT].count + groups[RIGHT].count) + 4 * SLACK_WORDS;
+    if (!needed || groups[LEFT].count * groups[RIGHT].count < FEW_PAIRS ||
+        room > (size_t)(lister->sorted_end - free))
+        return pair_by_trial(listing, groups, needed, tied);
+    uint64_t diagonal = needed & -needed;
+    struct word_list used_by[2][2]; /* by the side that uses it, then by side */
+    for (enum side side = LEFT; side <= RIGHT; side++) {
+        for (enum side user = LEFT; user <= RIGHT; user++) {
+            used_by[user][side] = (struct word_list){.words = free};
+            free += groups[side].count + SLACK_WORDS;
+        }
+        lister->kernel->wide.split(&groups[side], diagonal, &used_by[side][side],
+                                   &used_by[!side][side]);
+    }
+    return walk_on(listing->walk, room) &&
+           pair_groups(listing, used_by[LEFT], needed ^ diagonal, tied, free) &&
+           pair_groups(listing, used_by[RIGHT], needed ^ diagonal, tied, free);
+}
+
 static bool pair_slabs(struct listing *listing, const struct draft *draft,
                        const struct slab slabs[2])
 {
-    struct slab_maker *maker = listing->lister->maker;
+    const struct lister *lister = listing->lister;
     const struct quadrant *left = &draft->sides[LEFT];
+    size_t before = words_listed(listing);
     for (size_t i = 0, count = slabs[LEFT].group_count; i < count; i++) {
         if (!slabs[LEFT].groups[i].count || !slabs[RIGHT].groups[count - 1 - i].count)
             continue;
-        struct word_list groups[2] = {
-            slab_group(maker, &slabs[LEFT], i, draft->avoided[LEFT]),
-            slab_group(maker, &slabs[RIGHT], count - 1 - i, draft->avoided[RIGHT]),
-        };
+        struct word_list groups[2];
+        uint64_t *free = lister->sorted;
+        for (enum side side = LEFT; side <= RIGHT; side++) {
+            struct word_group run = slabs[side].groups[side == LEFT ? i : count - 1 - i];
+            struct word_list all = {(uint64_t *)slabs[side].words + run.start, run.count, 0};
+            groups[side] = all;
+            if (draft->avoided[side]) {
+                groups[side] = (struct word_list){.words = free};
+                lister->kernel->wide.filter(&all, draft->avoided[side], &groups[side]);
+                free += groups[side].count;
+            }
+        }
         bool tied = spoke_key(left->board->n, slabs[LEFT].rows[i] | left->taken) == left->bound;
-        if (!pair_groups(listing, groups, draft->needed, tied))
+        if (!pair_groups(listing, groups, draft->needed, tied, free))
             return false;
     }
+    listing->drafts++;
+    listing->scaled_count += draft->scale * (double)(words_listed(listing) - before);
     return true;
 }
 
 static bool complete(struct listing *listing, const struct draft *draft);
 
-/* Tries a queen on each square of one column that is in `rows` and has the diagonal, if any. */
-static bool place_in_column(struct listing *listing, const struct draft *draft, enum side side,
-                            int column, uint32_t rows, uint64_t diagonal)
-{
-    const struct half_board *board = draft->sides[side].board;
-    for (rows &= open_rows(&draft->sides[side], column); rows; rows &= rows - 1) {
-        uint64_t square = board->squares[column][__builtin_ctz(rows)];
-        uint64_t shared = square & ~board->borrowed[side];
-        if ((shared & diagonal) != diagonal || shared & draft->avoided[side])
-            continue;
-        struct draft next = *draft;
-        struct quadrant *own = &next.sides[side], *other = &next.sides[!side];
-        own->columns ^= 1U << column;
-        own->used |= square;
-        own->taken |= rows & -rows;
-        other->rows = own->rows ^= rows & -rows;
-        other->banned |= shared;
-        next.needed &= ~shared;
-        if (!complete(listing, &next))
-            return false;
-    }
-    return true;
-}
-
-/* Tries each row for one more queen; a survey tries only one. She goes on a needed diagonal if
- * there is one, or else in the innermost column of the side that has more. */
-static bool place_queen(struct listing *listing, const struct draft *draft)
+/* The squares to try for one more queen: those on a needed diagonal if there is one, or else the
+ * innermost column of the side that has more. No row has two. Returns how many. */
+static size_t find_choices(const struct draft *draft, struct choice *choices)
 {
     uint64_t diagonal = draft->needed & -draft->needed;
-    uint32_t rows = draft->sides[LEFT].rows;
     uint32_t columns[2] = {draft->sides[LEFT].columns, draft->sides[RIGHT].columns};
     if (!diagonal) {
         int side = __builtin_popcount(columns[RIGHT]) > __builtin_popcount(columns[LEFT]);
@@ -133,27 +177,58 @@ static bool place_queen(struct listing *listing, const struct draft *draft)
                                      : columns[side] & -columns[side];
         columns[!side] = 0;
     }
-    if (listing->surveying) {
-        uint64_t skipped = random_below(&listing->random, (uint64_t)__builtin_popcount(rows));
-        for (; skipped; skipped--)
-            rows &= rows - 1;
-        rows &= -rows;
-    }
+    size_t count = 0;
     for (enum side side = LEFT; side <= RIGHT; side++)
-        for (uint32_t rest = columns[side]; rest; rest &= rest - 1)
-            if (!walk_on(listing->walk, 64) ||
-                !place_in_column(listing, draft, side, __builtin_ctz(rest), rows, diagonal))
-                return false;
+        for (uint32_t rest = columns[side]; rest; rest &= rest - 1) {
+            const struct quadrant *quadrant = &draft->sides[side];
+            int column = __builtin_ctz(rest);
+            for (uint32_t rows = open_rows(quadrant, column); rows; rows &= rows - 1) {
+                uint64_t square = quadrant->board->squares[column][__builtin_ctz(rows)];
+                uint64_t shared = square & ~quadrant->board->borrowed[side];
+                if ((shared & diagonal) == diagonal && !(shared & draft->avoided[side]))
+                    choices[count++] = (struct choice){side, rest & -rest, rows & -rows, square};
+            }
+        }
+    return count;
+}
+
+static bool complete_with(struct listing *listing, struct draft draft, const struct choice *queen)
+{
+    struct quadrant *own = &draft.sides[queen->side], *other = &draft.sides[!queen->side];
+    uint64_t shared = queen->square & ~own->board->borrowed[queen->side];
+    own->columns ^= queen->column;
+    own->rows ^= queen->row;
+    own->taken |= queen->row;
+    own->used |= queen->square;
+    other->rows = own->rows;
+    other->banned |= shared;
+    draft.needed &= ~shared;
+    return complete(listing, &draft);
+}
+
+/* A survey tries only one choice, which stands for them all. */
+static bool place_queen(struct listing *listing, const struct draft *draft)
+{
+    struct choice choices[HALVES_MAX_ROWS];
+    size_t count = find_choices(draft, choices);
+    if (!walk_on(listing->walk, 512))
+        return false;
+    if (listing->surveying && count) {
+        struct draft scaled = *draft;
+        scaled.scale *= (double)count;
+        return complete_with(listing, scaled, &choices[random_below(&listing->random, count)]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!complete_with(listing, *draft, &choices[i]))
+            return false;
     return true;
 }
 
 /* Lists every way to finish the draft. False if the walk stopped or the list is full. */
 static bool complete(struct listing *listing, const struct draft *draft)
 {
-    /* Pairing finds needed diagonals only by trial, but small slabs are slow to grow. */
-    enum { FEWEST_ROWS_TO_PLACE_NEEDED = 12 };
     int rows = __builtin_popcount(draft->sides[LEFT].rows);
-    if (rows <= listing->slab_rows && (!draft->needed || rows < FEWEST_ROWS_TO_PLACE_NEEDED)) {
+    if (rows <= listing->slab_rows) {
         struct slab_maker *maker = listing->lister->maker;
         struct slab slabs[2];
         if (slab_make(maker, &draft->sides[LEFT], listing->walk, &slabs[LEFT]) &&
@@ -178,18 +253,20 @@ static bool complete_with_middle_queen(struct listing *listing, struct draft dra
 static struct draft empty_draft(struct lister *lister, const struct chunk *chunk, enum half half)
 {
     int n = lister->boards[half].n;
-    struct draft draft = {.needed = chunk->needed[half]};
+    struct draft draft = {.needed = chunk->needed[half], .scale = 1};
     for (enum side side = LEFT; side <= RIGHT; side++) {
         uint32_t pattern = side == LEFT ? chunk->task.left : chunk->task.right;
         if (lister->patterns[side] != pattern)
-            slabs_forget(lister->maker, side);
+            lister_forget(lister, side);
         lister->patterns[side] = pattern;
+        /* The left slab's bound is enough to rule a pair of groups out. */
+        bool bounded = !chunk->cross && !keeps_slabs(lister, side);
         draft.sides[side] = (struct quadrant){
             .board = &lister->boards[half],
             .banned = chunk->banned[half],
             .side = side,
             .rows = all_lines(n),
-            .bound = chunk->cross ? UINT32_MAX : spoke_key(n, chunk->task.left),
+            .bound = bounded ? spoke_key(n, chunk->task.left) : UINT32_MAX,
         };
         for (int x = 0; x < n / 2; x++)
             if ((pattern >> x & 1) == (half == BOTTOM))
@@ -222,39 +299,42 @@ static bool list_chunk(struct listing *listing, const struct chunk *chunk, enum 
     return true;
 }
 
+/* Puts the tied words behind the others. */
+static struct word_list finished_list(const struct listing *listing)
+{
+    uint64_t *end = listing->space.words + listing->count[0];
+    size_t tied = listing->count[1];
+    for (size_t done = 0, some = 0; done < tied && walk_on(listing->walk, some); done += some) {
+        some = MIN(tied - done, WALK_POLL_WORK);
+        memcpy(end + done, listing->space.spare + done, some * sizeof *end);
+    }
+    return (struct word_list){listing->space.words, words_listed(listing), tied};
+}
+
 bool list_halves(struct lister *lister, const struct chunk *chunk, enum half half,
                  struct list_space space, struct walk *walk, struct word_list *list)
 {
     struct listing listing = {
         .lister = lister, .walk = walk, .space = space, .slab_rows = HALVES_MAX_ROWS};
     bool whole = list_chunk(&listing, chunk, half);
-    size_t untied = listing.count[0], tied = listing.count[1];
-    *list = (struct word_list){space.words, untied + tied, tied};
-    for (size_t done = 0, some = 0; done < tied && walk_on(walk, some); done += some) {
-        some = MIN(tied - done, WALK_POLL_WORK);
-        memcpy(space.words + untied + done, space.spare + done, some * sizeof *space.words);
-    }
+    *list = finished_list(&listing);
     return whole && !walk->stopped;
 }
 
 double survey_halves(struct lister *lister, const struct chunk *chunk, enum half half,
                      struct list_space space, struct walk *walk, struct word_list *list)
 {
-    enum { SURVEY_ROWS = 7, ENOUGH_WORDS = 4000, FEWEST_PROBES = 100, MOST_PROBES = 2000 };
+    enum { SURVEY_ROWS = 7, ENOUGH_DRAFTS = 300, MOST_PROBES = 600 };
     struct listing listing = {.lister = lister,
                               .walk = walk,
                               .space = space,
                               .slab_rows = SURVEY_ROWS,
                               .surveying = true};
+    listing.space.capacity /= 2; /* the other half's survey needs room too */
     int probes = 1;
-    while (list_chunk(&listing, chunk, half) && probes < MOST_PROBES &&
-           (probes < FEWEST_PROBES || listing.count[0] + listing.count[1] < ENOUGH_WORDS))
+    while (list_chunk(&listing, chunk, half) && listing.drafts < ENOUGH_DRAFTS &&
+           probes < MOST_PROBES)
         probes++;
-    size_t found = listing.count[0] + listing.count[1];
-    memcpy(space.words + listing.count[0], space.spare, listing.count[1] * sizeof *space.words);
-    *list = (struct word_list){space.words, found, listing.count[1]};
-    double guess = (double)found / probes;
-    for (int rows = lister->boards[half].n / 2; rows > listing.slab_rows; rows--)
-        guess *= rows;
-    return guess;
+    *list = finished_list(&listing);
+    return listing.scaled_count / probes;
 }

@@ -23,10 +23,15 @@ struct list_space {
 
 struct lister;
 
+enum { LISTER_BYTES_PER_WORD = SLAB_BYTES_PER_WORD + sizeof(uint64_t) };
+
 /* Leaves out the problem's blocked squares. No slab has more than `slab_words`. */
 struct lister *lister_new(const struct problem *problem, const struct join_kernel *kernel,
                           size_t slab_words);
 void lister_free(struct lister *lister);
+
+/* Drops the slabs that a new pattern on one side would make it drop. */
+void lister_forget(struct lister *lister, enum side side);
 
 /* False if the walk stopped or the list does not fit; then `list` is only the first words. */
 bool list_halves(struct lister *lister, const struct chunk *chunk, enum half half,

@@ -3,19 +3,26 @@
 #include "search/halves_slabs.h"
 
 #include "base/alloc.h"
+#include "base/random.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { REMEMBERED = HALVES_MAX_ROWS + 8, STORE_SLABS = 5, STORE_GROUPS = 1 << 15 };
+enum { MOST_KEPT = 8192, BUCKET_BITS = 12, STORE_SLABS = 5 };
 
-/* The slabs of one side. */
+struct kept_slab {
+    struct quadrant quadrant;
+    struct slab slab;
+    uint16_t bucket, next; /* entry 0 is unused, and ends a chain */
+};
+
+/* The slabs of one side, in a hash table. */
 struct store {
-    struct quadrant quadrants[REMEMBERED];
-    struct slab slabs[REMEMBERED];
+    struct kept_slab *kept;
+    uint16_t count, buckets[1 << BUCKET_BITS];
     uint64_t *words;
     struct word_group *groups;
-    size_t count, word_count, group_count;
+    size_t word_count, group_count, most_groups;
 };
 
 struct slab_maker {
@@ -37,8 +44,11 @@ struct slab_maker *slab_maker_new(int n, const struct join_kernel *kernel, size_
     maker->kernel = kernel;
     maker->most_words = most_words;
     for (int i = 0; i < 2; i++) {
-        maker->stores[i].words = alloc_aligned(STORE_SLABS * bytes + JOIN_SLACK);
-        maker->stores[i].groups = alloc_aligned(STORE_GROUPS * sizeof(struct word_group));
+        struct store *store = &maker->stores[i];
+        store->kept = alloc_aligned((MOST_KEPT + 1) * sizeof *store->kept);
+        store->words = alloc_aligned(STORE_SLABS * bytes + JOIN_SLACK);
+        store->most_groups = MAX(most_words / 2, sets / 2 + 1);
+        store->groups = alloc_aligned(store->most_groups * sizeof *store->groups);
         maker->growing[i] = alloc_aligned(2 * bytes + JOIN_SLACK);
     }
     maker->group_of = alloc_zeroed(sets, sizeof *maker->group_of);
@@ -50,6 +60,7 @@ struct slab_maker *slab_maker_new(int n, const struct join_kernel *kernel, size_
 void slab_maker_free(struct slab_maker *maker)
 {
     for (int i = 0; i < 2; i++) {
+        free(maker->stores[i].kept);
         free(maker->stores[i].words);
         free(maker->stores[i].groups);
         free(maker->growing[i]);
@@ -82,9 +93,8 @@ uint32_t open_rows(const struct quadrant *quadrant, int column)
     uint32_t open = quadrant->rows & board->open[column];
     if (2 * column + 1 == board->n)
         open &= quadrant->middle_rows;
-    for (uint32_t rest = open; rest; rest &= rest - 1)
-        if (board->squares[column][__builtin_ctz(rest)] & closed)
-            open ^= rest & -rest;
+    for (int row = 0; row < board->n / 2; row++)
+        open &= ~((uint32_t)((board->squares[column][row] & closed) != 0) << row);
     return open;
 }
 
@@ -124,7 +134,15 @@ static size_t grow(struct slab_maker *maker, const struct quadrant *quadrant, st
 void slabs_forget(struct slab_maker *maker, enum side side)
 {
     struct store *store = &maker->stores[side];
-    store->count = store->word_count = store->group_count = 0;
+    for (; store->count; store->count--)
+        store->buckets[store->kept[store->count].bucket] = 0;
+    store->word_count = store->group_count = 0;
+}
+
+static uint16_t bucket_of(const struct quadrant *quadrant)
+{
+    uint64_t mixed = quadrant->used * 31 + quadrant->banned + quadrant->columns;
+    return (uint16_t)(random_next(&mixed) >> (64 - BUCKET_BITS));
 }
 
 bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct walk *walk,
@@ -132,15 +150,16 @@ bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct
 {
     struct store *store = &maker->stores[quadrant->side];
     find_subsets(maker, quadrant->rows);
-    for (size_t i = 0; i < store->count; i++)
-        if (memcmp(&store->quadrants[i], quadrant, sizeof *quadrant) == 0) {
-            *slab = store->slabs[i];
+    uint16_t bucket = bucket_of(quadrant);
+    for (uint16_t i = store->buckets[bucket]; i; i = store->kept[i].next)
+        if (memcmp(&store->kept[i].quadrant, quadrant, sizeof *quadrant) == 0) {
+            *slab = store->kept[i].slab;
             return true;
         }
 
     const uint32_t *first = &maker->first_of_size[__builtin_popcount(quadrant->columns)];
     size_t group_count = first[1] - first[0];
-    if (store->count == REMEMBERED || store->group_count + group_count > STORE_GROUPS ||
+    if (store->count == MOST_KEPT || store->group_count + group_count > store->most_groups ||
         store->word_count > (STORE_SLABS - 2) * maker->most_words)
         slabs_forget(maker, quadrant->side);
     uint64_t *words = store->words + store->word_count;
@@ -153,19 +172,8 @@ bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct
         groups[i] = maker->group_of[slab->rows[i]];
     store->word_count += word_count;
     store->group_count += group_count;
-    store->quadrants[store->count] = *quadrant;
-    store->slabs[store->count++] = *slab;
+    store->kept[++store->count] =
+        (struct kept_slab){*quadrant, *slab, bucket, store->buckets[bucket]};
+    store->buckets[bucket] = store->count;
     return true;
-}
-
-struct word_list slab_group(struct slab_maker *maker, const struct slab *slab, size_t group,
-                            uint64_t diagonals)
-{
-    struct word_group run = slab->groups[group];
-    struct word_list all = {.words = (uint64_t *)slab->words + run.start, .count = run.count};
-    if (!diagonals)
-        return all;
-    struct word_list some = {.words = maker->growing[0]};
-    maker->kernel->wide.filter(&all, diagonals, &some);
-    return some;
 }

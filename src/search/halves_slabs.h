@@ -29,8 +29,8 @@ struct slab {
 
 struct slab_maker;
 
-/* Takes up to SLAB_BYTES_PER_WORD times the words of the largest slab, and 2 MB more. */
-enum { SLAB_BYTES_PER_WORD = 112 };
+/* Takes up to SLAB_BYTES_PER_WORD times the words of the largest slab, and 3 MB more. */
+enum { SLAB_BYTES_PER_WORD = 120 };
 struct slab_maker *slab_maker_new(int n, const struct join_kernel *kernel, size_t most_words);
 void slab_maker_free(struct slab_maker *maker);
 
@@ -44,10 +44,5 @@ bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct
 
 /* Reusing the memory of slabs that will not be wanted again keeps it in the cache. */
 void slabs_forget(struct slab_maker *maker, enum side side);
-
-/* The words of a group that have none of the diagonals; they last until the next call of any kind.
- */
-struct word_list slab_group(struct slab_maker *maker, const struct slab *slab, size_t group,
-                            uint64_t diagonals);
 
 #endif
