@@ -71,7 +71,7 @@ have_package() {
 
 missing_packages() {
     local package
-    for package; do have_package "$package" || printf '%s ' "$package"; done
+    for package; do have_package "$package" || echo "$package"; done | sort -u | xargs
 }
 
 # quietly COMMAND...: shows the output only on failure, and leaves stdin to the program.
@@ -118,8 +118,8 @@ need_packages() {
     one_at_a_time install_missing "$@" && return
     local missing
     missing=$(missing_packages "$@")
-    say "cannot install what is missing: ${missing% }"
-    die "load modules that provide it or, on Debian, run as root: apt-get install ${missing% }"
+    say "cannot install what is missing: $missing"
+    die "load modules that provide it or, on Debian, run as root: apt-get install $missing"
 }
 
 # want_packages PACKAGE...: the same for packages that the script can do without.

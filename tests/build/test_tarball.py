@@ -94,7 +94,7 @@ def test_other_mpi_libraries_pass_the_command_tests(source, tmp_path, package, l
     execute("micromamba", "create", "-y", "-p", mpi, "-c", "conda-forge", package)
     env = {"NQUEENS_MPIRUN": f"{mpi}/bin/mpirun", "OMPI_CC": "gcc", "MPICH_CC": "gcc"}
     build = Build(source, tmp_path.name, env)
-    build.configure(f"MPICC={mpi}/bin/mpicc")
+    build.configure(f"MPICC={mpi}/bin/mpicc", f"LDFLAGS=-Wl,-rpath,{mpi}/lib")
     build.make()
     assert library in run("--version", program=build.program).stdout
     build.run_command_tests("tests/cli")

@@ -48,7 +48,7 @@ static inline void tcase_add_loop_test(TCase *tests, void (*test)(int), int from
     ((tests)->set_up = (up), (tests)->tear_down = (down))
 #define tcase_create(name) calloc(1, sizeof(TCase))
 #define tcase_set_timeout(tests, seconds) (void)(seconds)
-#define suite_create(name) NULL
+#define suite_create(name) ((void)(name), NULL)
 #define suite_add_tcase(suite, tests) ((suite) = (tests))
 #define srunner_create(suite) (suite)
 #define srunner_run_all(runner, mode)                                                              \
