@@ -80,13 +80,13 @@ def test_scale_as_csv_without_a_launcher(n):
 @pytest.mark.skipif(os.cpu_count() > 32, reason="it would take too many ranks")
 def test_scale_warns_when_ranks_outnumber_cores():
     (warning,) = messages(run("scale", 8, ranks=os.cpu_count() + 1).stderr)
-    assert "cores" in warning
+    assert "outnumber" in warning
 
 
 def test_scale_warns_when_ranks_are_confined_to_fewer_cores():
     """As in a container or an allocation of part of a node."""
     done = run("-c", min(os.sched_getaffinity(0)), PROGRAM, "scale", 8, program="taskset", ranks=2)
-    assert any("cores" in line for line in messages(done.stderr))
+    assert any("outnumber" in line for line in messages(done.stderr))
 
 
 def test_scale_gives_no_times_for_a_wrong_count():
