@@ -300,7 +300,8 @@ def test_a_version_1_journal_resumes(name):
     assert status["method"] == name.partition("-")[0] and status["damaged_lines"] == 0
     assert status["tasks"] / 4 < status["tasks_done"] < status["tasks"] * 3 / 4
     audit = run_json("audit", "j", "--fraction", 1)
-    assert (audit["tasks_audited"], audit["tasks_disputed"]) == (status["tasks_done"], 0)
+    assert audit["tasks_disputed"] == 0
+    assert run_json("status", "j")["tasks_checked"] == status["tasks_done"]
     result = run_json(*arguments, *J)
     assert int(result["solutions"]) == solutions
     assert journals.solved(result) == status["tasks_missing"]
