@@ -24,7 +24,7 @@ INLINE char *append(char *to, vector v, unsigned lanes, bool wide)
     __m512i all = (__m512i)v;
     _mm512_storeu_si512(to, wide ? _mm512_mask_compress_epi64(all, (__mmask8)lanes, all)
                                  : _mm512_mask_compress_epi32(all, (__mmask16)lanes, all));
-    return to + (size_t)__builtin_popcount(lanes) * word_bytes(wide);
+    return to + (size_t)__builtin_popcountll(lanes) * word_bytes(wide);
 }
 
 INLINE vector low_halves(wide_vector first, wide_vector second)

@@ -25,6 +25,8 @@ enum {
     LINE_WORDS = JOIN_SLACK / 8 /* lists start on multiples of this */
 };
 
+enum goal { LIST_ONLY, LIST_AND_JOIN };
+
 struct solver {
     int n;
     const struct join_kernel *kernel;
@@ -35,6 +37,7 @@ struct solver {
     size_t cold_words;  /* at its start: likely to be used, and not yet touched for `sample` */
     bool surveys_first; /* most tasks would overflow the arena */
 
+    enum goal goal;
     struct walk walk;
     uint64_t thirds;
     double scaled_thirds;
@@ -166,6 +169,8 @@ static bool solve_at_once(struct solver *solver, const struct chunk *chunk, doub
         if (!whole || !lists[half].count)
             return whole;
     }
+    if (solver->goal == LIST_ONLY)
+        return true;
     struct join join = {
         .kernel = solver->kernel,
         .walk = &solver->walk,
@@ -212,7 +217,7 @@ static struct chunk branch_of(struct chunk chunk, enum half half, uint64_t diago
 static void solve_chunk(struct solver *solver, const struct chunk *chunk)
 {
     double sizes[2] = {0};
-    struct busy_bit busiest[2];
+    struct busy_bit busiest[2] = {{0}};
     if (solver->surveys_first)
         survey(solver, chunk, sizes, busiest);
     if (sizes[TOP] + sizes[BOTTOM] < 0.85 * (double)solver->list_words &&
@@ -237,7 +242,7 @@ static void solve_chunk(struct solver *solver, const struct chunk *chunk)
         }
 }
 
-static bool solve(struct solver *solver, const struct task *task, struct walk walk)
+static bool solve(struct solver *solver, const struct task *task, struct walk walk, enum goal goal)
 {
     int n = solver->n;
     struct chunk chunk = {0};
@@ -246,6 +251,7 @@ static bool solve(struct solver *solver, const struct task *task, struct walk wa
         chunk = branch_of(chunk, TOP, dividing_diagonal(n, i), chunk.task.part >> i & 1);
     solver->thirds = 0;
     solver->scaled_thirds = 0;
+    solver->goal = goal;
     solver->walk = walk;
     solver->walk.scale = 1;
     solver->walk.mark = clock_now();
@@ -263,7 +269,7 @@ static bool count(void *opaque, const struct task *task, const struct control *c
                   uint64_t *thirds)
 {
     struct solver *solver = opaque;
-    if (!solve(solver, task, (struct walk){.control = control}))
+    if (!solve(solver, task, (struct walk){.control = control}, LIST_AND_JOIN))
         return false;
     *thirds = solver->thirds;
     return true;
@@ -285,17 +291,18 @@ static bool warm_arena(struct solver *solver, const struct control *control)
 static bool sample(void *opaque, const struct task *task, const struct control *control,
                    uint64_t seed, struct sample *guess)
 {
-    const double short_seconds = 0.03;
     struct solver *solver = opaque;
     struct walk walk = {.control = control, .sampling = true, .random = seed};
-    if (!warm_arena(solver, control) || !solve(solver, task, walk))
+    if (!warm_arena(solver, control))
         return false;
-    /* In a run, a task finds the left slabs that the one before has made. Short ones gain by it. */
-    if (solver->walk.seconds < short_seconds) {
-        lister_forget(solver->lister, RIGHT);
-        if (!solve(solver, task, walk))
+    /* In a run, a task finds slabs that earlier ones have made. Short tasks gain by that. */
+    if (words_in_heavy_task(solver->n) <= LONG_LIST_WORDS) {
+        if (!solve(solver, task, walk, LIST_ONLY))
             return false;
+        lister_forget(solver->lister, RIGHT);
     }
+    if (!solve(solver, task, walk, LIST_AND_JOIN))
+        return false;
     *guess = (struct sample){solver->scaled_thirds, solver->walk.seconds};
     return true;
 }

@@ -99,13 +99,26 @@ struct halves_task halves_task_at(const struct halves_numbering *numbering, uint
     };
 }
 
-/* The left key bounds the upper and lower spokes as it does the right one, so both lists shrink
- * with the share of right patterns. That holds for an odd board only with a queen on its centre. */
+/* How far a pattern's ones lie outwards of the middle of the spoke, in half lines. */
+static int lean_of(int lines, uint32_t pattern)
+{
+    int lean = 0;
+    for (; pattern; pattern &= pattern - 1)
+        lean += 2 * __builtin_ctz(pattern) + 1 - lines;
+    return lean;
+}
+
+/* Fitted to timings at N = 20 to 24. Tasks are cheaper when their columns are unevenly spread, and
+ * when a small left key rules out most upper and lower spokes, as it does right ones. */
 double halves_task_cost(const struct halves_numbering *numbering, uint64_t number)
 {
-    int n = numbering->n;
+    int n = numbering->n, lines = MAX(n / 2, 1);
     const struct bundle *bundle = bundle_of(numbering, number >> dividing_diagonals(n));
     double share = (double)bundle->rights / numbering->class_size[right_class(n, bundle->left)];
-    double bounded = share * (1 + share) / 2;
-    return n % 2 ? 0.9 + 0.1 * bounded : 0.05 + 0.95 * bounded;
+    struct halves_task task = halves_task_at(numbering, number);
+    double left = lean_of(lines, task.left), right = lean_of(lines, task.right);
+    double leaning = (left + right) * (left + right) + (left - right) * (left - right) / 2;
+    double surplus = 2 * __builtin_popcount(task.left) - lines;
+    double uneven = 1 + leaning / (lines * lines * lines) + 0.6 * surplus * surplus / lines;
+    return (n % 2 ? 0.9 + 0.1 * share : 0.05 + 0.95 * share) / (uneven * uneven);
 }

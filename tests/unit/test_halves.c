@@ -255,8 +255,8 @@ START_TEST(task_numbers_are_permanent)
     struct task task = task_at(&run, pinned[_i].number);
     ck_assert(task.size == sizeof pinned[_i].task);
     ck_assert(memcmp(task.data, &pinned[_i].task, task.size) == 0);
-    double late = method->weight(run.splitter, run.plan.tasks * 7 / 8);
-    ck_assert(late > 0 && late < method->weight(run.splitter, 0));
+    double last = method->weight(run.splitter, run.plan.tasks - 1);
+    ck_assert(last > 0 && last < method->weight(run.splitter, pinned[_i].number));
     if (pinned[_i].thirds)
         ck_assert_uint_eq(solve(&run, task), pinned[_i].thirds);
     finish(&run);
