@@ -69,7 +69,9 @@ static void write_plain(const struct result *result, const struct history_summar
     if (result->state == RESULT_INCOMPLETE) {
         text_puts(plain, summary->running ? "running" : "stopped");
     } else {
-        text_puts(plain, result->state == RESULT_DOUBTFUL ? "doubtful" : "finished");
+        text_puts(plain, result->state == RESULT_DOUBTFUL ? "doubtful"
+                         : result->sharded                ? "this shard is finished"
+                                                          : "finished");
         text_puts(plain, "\nresult:   ");
         result_write_headline(result, plain);
     }

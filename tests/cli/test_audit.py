@@ -201,3 +201,8 @@ def test_wrong_symmetric_counts_are_not_recorded():
     run(10, *J)
     run(10, *J, "--unique", status=CHECK_FAILED, **fault("wrong:all"))
     assert count(10, *J, "--unique") == 92
+
+
+def test_a_journal_with_no_finished_task_cannot_pass_an_audit():
+    run(8, "--shard", "1000/1001", *J)
+    assert "no finished task" in refusal("audit", "j")

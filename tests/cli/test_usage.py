@@ -122,3 +122,11 @@ def test_one_message_for_all_ranks(arguments):
 @pytest.mark.parametrize("kernel", sorted({"avx512", "avx2", "neon"} - set(kernels())))
 def test_a_kernel_that_the_cpu_lacks(kernel):
     assert kernel in refusal(8, "--kernel", kernel)
+
+
+def test_solve_judges_the_depth_too():
+    assert "-k" in refusal("solve", 8, "-k", 9)
+
+
+def test_a_journal_and_the_result_cannot_share_a_name():
+    assert "--journal" in refusal(8, "--journal", "same", "-o", "same")
