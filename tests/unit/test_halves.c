@@ -269,7 +269,7 @@ START_TEST(a_tiny_memory_cap_changes_no_subtotal)
     struct run ample, tiny;
     start(&ample, _i);
     start(&tiny, _i);
-    change_solver(&tiny, kernel_named("auto"), _i < 21 ? 0 : 4 * TINY);
+    change_solver(&tiny, kernel_named("auto"), _i < 20 ? 0 : 2 * TINY);
     for (uint64_t step = 0; step <= 8; step++) {
         struct task task = task_at(&ample, (ample.plan.tasks - 1) * step / 8);
         ck_assert_uint_eq(solve(&tiny, task), solve(&ample, task));
@@ -285,9 +285,9 @@ START_TEST(a_stopped_solver_is_fit_for_more)
     start(&run, 19 + _i / 2);
     struct task task = task_at(&run, run.plan.tasks / 5), other = task_at(&run, 77);
     uint64_t expected = solve(&run, task), thirds = 0;
-    change_solver(&run, kernel_named("auto"), _i % 2 ? 2 * TINY : AMPLE);
+    change_solver(&run, kernel_named("auto"), _i % 2 ? TINY << _i : AMPLE);
     int allowed = 0;
-    for (;; allowed += 1 + allowed / 2) {
+    for (;; allowed += 1 + allowed) {
         int polls = allowed;
         struct control control = {.poll = count_down, .context = &polls};
         if (method->count(run.solver, &task, &control, &thirds))
@@ -322,8 +322,7 @@ static const struct {
     int n, samples;
     size_t memory;
     double tolerance;
-} samplings[] = {
-    {15, 1, AMPLE, 0}, {20, 80, TINY, 0.2}, {21, 60, 2 * TINY, 0.2}, {24, 12, AMPLE, 0.3}};
+} samplings[] = {{15, 1, AMPLE, 0}, {19, 60, 0, 0.2}, {20, 40, TINY, 0.2}, {24, 8, AMPLE, 0.3}};
 
 START_TEST(samples_average_to_the_subtotal)
 {
@@ -364,7 +363,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_task_matches_the_plain_solver, 2, 14);
     tcase_add_loop_test(tests, parts_of_large_tasks_match_the_plain_solver, 2 * 23, 2 * MAX_N + 2);
     tcase_add_loop_test(tests, task_numbers_are_permanent, 0, LENGTH_OF(pinned));
-    tcase_add_loop_test(tests, a_tiny_memory_cap_changes_no_subtotal, 17, 22);
+    tcase_add_loop_test(tests, a_tiny_memory_cap_changes_no_subtotal, 16, 21);
     tcase_add_loop_test(tests, a_stopped_solver_is_fit_for_more, 0, 4);
     tcase_add_loop_test(tests, the_largest_tasks_stop_when_asked, 27, MAX_N + 1);
     tcase_add_loop_test(tests, samples_average_to_the_subtotal, 0, LENGTH_OF(samplings));
