@@ -86,7 +86,9 @@ def test_ways_to_name_the_compiler(source, tmp_path, settings, found):
 
 @pytest.mark.full
 @pytest.mark.parametrize(
-    "package, library", [("openmpi=5", "Open MPI v5"), ("mpich", "MPICH")], ids=["openmpi5", "mpich"]
+    "package, library",
+    [("openmpi=5", "Open MPI v5"), ("mpich", "MPICH")],
+    ids=["openmpi5", "mpich"],
 )
 def test_other_mpi_libraries_pass_the_command_tests(source, tmp_path, package, library):
     require("micromamba")
