@@ -139,7 +139,8 @@ static bool pair_slabs(struct listing *listing, const struct draft *draft,
     const struct lister *lister = listing->lister;
     const struct quadrant *left = &draft->sides[LEFT];
     size_t before = words_listed(listing);
-    for (size_t i = 0, count = slabs[LEFT].group_count; i < count; i++) {
+    /* The right slab is the one that may have left the cache, so it is read forwards. */
+    for (size_t count = slabs[LEFT].group_count, i = count; i-- > 0;) {
         if (!slabs[LEFT].groups[i].count || !slabs[RIGHT].groups[count - 1 - i].count)
             continue;
         struct word_list groups[2];
