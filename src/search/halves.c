@@ -13,14 +13,15 @@
 #include <string.h>
 #include <sys/mman.h>
 
+enum { THIRDS = 3, SYMMETRIES = 8 };
+
 enum {
-    THIRDS = 3,
-    SYMMETRIES = 8,
     OTHER_BYTES = 27 << 20, /* of the cap, for the rest of the process */
     FEWEST_BYTES = 1 << 18, /* enough to join any two words */
+    SLAB_SHARE = 5,         /* slabs get one part in so many of the memory */
     MOST_SLAB_WORDS = 1 << 20,
-    MOST_LIST_WORDS = 1 << 24, /* more of either gains nothing */
-    LONG_LIST_WORDS = 1 << 19,
+    MOST_LIST_WORDS = 1 << 24,  /* more of either gains nothing */
+    LONG_LIST_WORDS = 1 << 19,  /* beyond the caches */
     ARENA_WORDS_PER_WORD = 3,   /* a word of a list, and scratch space for two */
     LINE_WORDS = JOIN_SLACK / 8 /* lists start on multiples of this */
 };
@@ -103,7 +104,7 @@ static void *new_solver(const struct plan *plan, const struct kernel *kernel, si
     solver->n = plan->problem->n;
     solver->kernel = kernel->join;
     size_t bytes = MAX(memory - MIN(memory / 2, OTHER_BYTES), FEWEST_BYTES);
-    size_t slab_words = MIN(bytes / 5 / LISTER_BYTES_PER_WORD, MOST_SLAB_WORDS);
+    size_t slab_words = MIN(bytes / SLAB_SHARE / LISTER_BYTES_PER_WORD, MOST_SLAB_WORDS);
     bytes -= slab_words * LISTER_BYTES_PER_WORD;
     solver->lister = lister_new(plan->problem, kernel->join, slab_words);
     solver->tables = alloc_aligned(JOIN_TABLE_BYTES);
@@ -231,7 +232,7 @@ static void solve_chunk(struct solver *solver, const struct chunk *chunk)
     enum half half = !busiest[TOP].bit || (busiest[BOTTOM].bit && sizes[BOTTOM] > sizes[TOP]);
     const struct busy_bit *busy = &busiest[half];
     if (!busy->bit)
-        abort(); /* all words are equal, and far fewer than fill the smallest cap allowed */
+        abort(); /* only equal words are left, and no task has enough of them to fill memory */
     enum branches branches = BOTH_BRANCHES;
     if (solver->walk.sampling)
         branches = walk_pick(&solver->walk, busy->share[half], busy->share[!half]);
