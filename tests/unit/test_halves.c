@@ -285,7 +285,7 @@ START_TEST(a_stopped_solver_is_fit_for_more)
     start(&run, 19 + _i / 2);
     struct task task = task_at(&run, run.plan.tasks / 5), other = task_at(&run, 77);
     uint64_t expected = solve(&run, task), thirds = 0;
-    change_solver(&run, kernel_named("auto"), _i % 2 ? TINY << _i : AMPLE);
+    change_solver(&run, kernel_named("auto"), _i % 2 ? (size_t)TINY << _i : AMPLE);
     int allowed = 0;
     for (;; allowed += 1 + allowed) {
         int polls = allowed;
