@@ -1,8 +1,5 @@
 /* The halves method: lists the top and the bottom halves of a task, and counts the pairs that share
  * no diagonal. See docs/methods.md. */
-/* For madvise, where there is one. */
-#define _DEFAULT_SOURCE
-
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "kernel/kernel.h"
@@ -11,7 +8,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { THIRDS = 3, SYMMETRIES = 8 };
 
@@ -85,19 +81,6 @@ static double words_in_heavy_task(int n)
     return words / (1 << dividing_diagonals(n));
 }
 
-/* Long lists are split faster on huge pages. It is only advice, so a refusal does not matter. */
-static void prefer_huge_pages(void *memory, size_t bytes)
-{
-#ifdef MADV_HUGEPAGE
-    const size_t page = 2 << 20;
-    size_t skipped = page - (uintptr_t)memory % page;
-    if (bytes > skipped + page)
-        madvise((char *)memory + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
-#else
-    (void)memory, (void)bytes;
-#endif
-}
-
 static void *new_solver(const struct plan *plan, const struct kernel *kernel, size_t memory)
 {
     struct solver *solver = alloc_zeroed(1, sizeof *solver);
@@ -114,8 +97,6 @@ static void *new_solver(const struct plan *plan, const struct kernel *kernel, si
     solver->list_words = MIN(bytes / sizeof(uint64_t) / ARENA_WORDS_PER_WORD, useful);
     solver->arena_words = solver->list_words * ARENA_WORDS_PER_WORD;
     solver->arena = alloc_aligned(solver->arena_words * sizeof(uint64_t));
-    if (heavy > LONG_LIST_WORDS)
-        prefer_huge_pages(solver->arena, solver->arena_words * sizeof(uint64_t));
     solver->cold_words = MIN(solver->arena_words, (size_t)(2 * heavy));
     solver->surveys_first = heavy > (double)solver->list_words;
     return solver;
