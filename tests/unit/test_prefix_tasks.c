@@ -28,7 +28,8 @@ static const struct {
     uint64_t tasks, digest;
 } pinned[] = {
     {{8, true, 0}, 4, 47, 0x388430fe566f09c6},
-    {{9, true, 0}, 3, 34, 0x8e74387240f44b0e},
+    {{9, true, 0}, 2, 12, 0x6db69cfcd1c29a68},
+    {{9, true, 3}, 3, 34, 0x8e74387240f44b0e},
     {{8, true, 7}, 7, 53, 0x7096fe9a378f2881},
     {{8, false, DEPTH_DEFAULT}, 2, 42, 0x6ce398f50d366f5e},
     {{17, true, DEPTH_DEFAULT}, 3, 386, 0x4ec30fa311043aff},
