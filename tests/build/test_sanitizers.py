@@ -61,7 +61,9 @@ def sanitized(sanitized_build, tmp_path, monkeypatch):
     for name in "ASAN_OPTIONS", "UBSAN_OPTIONS":
         monkeypatch.setitem(sanitized_build.env, name, options)
     yield sanitized_build
-    assert "".join(path.read_text() for path in tmp_path.glob("sanitizer.*")) == ""
+    reports = "".join(path.read_text() for path in tmp_path.glob("sanitizer.*"))
+    # After rank 0 fails, mpirun ends the other ranks' symbolizers while the leak check runs.
+    assert [line for line in reports.splitlines() if "symbolizer" not in line] == []
 
 
 @pytest.mark.parametrize("name", UNIT_TESTS)
