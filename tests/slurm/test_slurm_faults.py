@@ -35,7 +35,10 @@ def test_an_audit_catches_a_wrong_node(slurm, repair):
     job, result = audit(slurm, status=1)
     assert result["tasks_disputed"] == 1 and "node2" in job.log
     assert run("merge", "journal", status=1).stdout == ""
-    job = slurm.submit(*BOARD, *repair, sbatch="-w node1 -n 2").ends()
+    if not repair:
+        # The auditor's host alone cannot tell which of the two was at fault.
+        assert "third host" in slurm.submit(*BOARD, sbatch="-w node1 -n 2").ends(1).log
+    job = slurm.submit(*BOARD, *repair, sbatch=TWO_HOSTS).ends()
     assert job.result["solutions"] == run(*BOARD[:3]).stdout.strip()
     if repair:
         hosts = journal_status("journal")["hosts"]
