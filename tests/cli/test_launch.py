@@ -22,7 +22,7 @@ def starts_mpi(*arguments, env=None):
     with Job(8, *arguments, env={**TRACE, **(env or {})}) as job:
 
         def has_started():
-            return bool(re.search(BINDING.format("MPI_Init"), job.stderr))
+            return bool(re.search(BINDING.format("P?MPI_Init"), job.stderr))
 
         job.wait_for(lambda: not job.is_running() or has_started())
         return has_started()
