@@ -1,6 +1,7 @@
 """What a second rank gains, and what start-up, memory and the journal cost."""
 
 import shutil
+import statistics
 
 from program import MEGABYTE
 from setting import Setting
@@ -20,14 +21,14 @@ def speed_up(race: Race, least: float) -> Row:
 def ranks(setting: Setting) -> None:
     """two ranks against one"""
 
-    def row(n: int, method: str) -> Row:
+    def row(n: int, method: str, rounds: int) -> Row:
         def on(count: int) -> Contestant:
             return lambda: setting.program.count(n, "--method", method, ranks=count).own_seconds
 
-        race = setting.race(f"two ranks, N={n}", {"one": on(1), "two": on(2)})
+        race = setting.race(f"two ranks, N={n}", {"one": on(1), "two": on(2)}, rounds)
         return [str(n), method, *speed_up(race, 1.85)]
 
-    rows = [row(setting.pick(18, 16), "prefix"), row(setting.pick(19, 17), "halves")]
+    rows = [row(setting.pick(18, 16), "prefix", 11), row(setting.pick(19, 17), "halves", 5)]
     setting.report.heading("Two ranks against one")
     setting.report.say("Under `mpirun`, start-up aside: the times are `seconds` of `--json`.")
     setting.report.table(["N", "Method", *RANK_COLUMNS], rows)
@@ -60,17 +61,27 @@ def footprint(setting: Setting) -> None:
 def journal(setting: Setting) -> None:
     """the cost of a journal"""
     n, folder = setting.pick(19, 17), setting.scratch / "journal"
+    solving: list[float] = []
 
-    def journaled() -> float:
-        seconds = setting.counter(n, "--method", "halves", "--journal", folder)()
-        shutil.rmtree(folder)
-        return seconds
+    def beside_solver(*options: object) -> float:
+        counted = setting.program.count(n, "--method", "halves", *options)
+        shutil.rmtree(folder, ignore_errors=True)
+        solving.append(counted.fields["workers"][0]["busy_seconds"])
+        return counted.whole_seconds - solving[-1]
 
-    plain = setting.counter(n, "--method", "halves")
-    race = setting.race("journal", {"with": journaled, "without": plain}, rounds=7, seconds=80)
-    cost = Result(100 * (race.median("with") / race.median("without") - 1), at_most(2, "%"))
+    contestants: dict[str, Contestant] = {
+        "with": lambda: beside_solver("--journal", folder),
+        "without": beside_solver,
+    }
+    race = setting.race("journal", contestants, rounds=3)
+    extra = race.median("with") - race.median("without")
+    cost = Result(100 * extra / statistics.median(solving), at_most(2, "%"))
     setting.report.heading("The journal")
-    setting.report.say("Whole processes on one core, with the journal in the temporary folder.")
+    setting.report.say(
+        "Whole processes on one core, with the journal in the temporary folder. The solver's own "
+        "time varies by far more than the target, so the times here are those spent outside it, "
+        "and the cost is their difference over the solver's time."
+    )
     setting.report.table(
         ["N", "With", "Without", "Rounds", "Cost"],
         [[str(n), race.time("with"), race.time("without"), race.rounds("with", "without"), cost]],
