@@ -8,7 +8,7 @@ nqueens_mpi_SOURCES = src/cli/main.c
 nqueens_mpi_LDADD = $(noinst_LIBRARIES) $(MPI_LIBS) -lm
 
 noinst_LIBRARIES = libnqueens.a
-libnqueens_a_SOURCES = $(library_sources)
+libnqueens_a_SOURCES = $(engine_sources) $(program_sources)
 libnqueens_a_LIBADD =
 
 # Each kernel is compiled with its own flags, and joins the library.

@@ -1,4 +1,4 @@
-/* Runs the real master, ledger and journal over the tasks of the halves method, with modelled
+/* Runs the real master, scheduler and journal over the tasks of the halves method, with modelled
  * workers in virtual time, and prints a JSON object. `seconds` is the virtual length of the run,
  * which depends on the arguments alone. Waiting takes no real time, so `real_seconds` is the
  * master's own work, and the model's. */

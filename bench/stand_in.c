@@ -28,7 +28,7 @@ struct flight {
 
 static struct model model;
 static struct traffic traffic;
-static struct member every_member;
+static struct rank_info every_rank;
 static struct modelled_worker *workers;
 static double now;
 static struct flight *heap;
@@ -88,7 +88,7 @@ static void report_at(int rank, struct report *report, double time)
 {
     report->to = time;
     report->busy = time - report->from;
-    memcpy(report->kernel, every_member.kernel, sizeof report->kernel);
+    memcpy(report->kernel, every_rank.kernel, sizeof report->kernel);
     struct packet *packet = message_begin_report();
     message_seal_report(packet, report, solved);
     packet->from = rank;
@@ -184,11 +184,11 @@ int transport_ranks(void)
 
 void transport_gather(const void *own, size_t size, void *all)
 {
-    memcpy(&every_member, own, size);
-    struct member *members = all;
+    memcpy(&every_rank, own, size);
+    struct rank_info *rank_info = all;
     for (int rank = 0; rank < model.ranks; rank++) {
-        members[rank] = every_member;
-        snprintf(members[rank].host, sizeof members->host, "node%04d", rank / RANKS_PER_HOST);
+        rank_info[rank] = every_rank;
+        snprintf(rank_info[rank].host, sizeof rank_info->host, "node%04d", rank / RANKS_PER_HOST);
     }
 }
 

@@ -1,8 +1,8 @@
-#include "base/stop.h"
 #include "cli/counting.h"
 #include "cli/journals.h"
 #include "report/gaps.h"
 #include "report/run.h"
+#include "system/stop.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,11 +1,11 @@
 #include "base/alloc.h"
 #include "base/clock.h"
 #include "base/random.h"
-#include "base/stop.h"
 #include "cli/invocation.h"
 #include "cli/planning.h"
+#include "problem/published.h"
 #include "report/hosts.h"
-#include "search/published.h"
+#include "system/stop.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,7 +27,7 @@ static const struct phase_kind {
 
 struct burn_in {
     struct invocation *invocation;
-    struct marks *marks;
+    struct rank_health *health;
     struct progress progress;
     double start;
     uint64_t seed;
@@ -35,7 +35,7 @@ struct burn_in {
     /* The phase under way. */
     const struct phase_kind *kind;
     struct selection selection;
-    struct exam *exam;
+    struct cross_check *check;
     double phase_seconds;
 };
 
@@ -43,8 +43,9 @@ static bool on_answer(void *context, const struct job_answer *answer)
 {
     struct burn_in *burn_in = context;
     const struct selection *selection = &burn_in->selection;
-    exam_add(burn_in->exam, answer->rank, answer->position / selection->repeat % selection->period,
-             answer->answer.subtotal, answer->answer.seconds);
+    cross_check_add(burn_in->check, answer->rank,
+                    answer->position / selection->repeat % selection->period,
+                    answer->answer.subtotal, answer->answer.seconds);
     return true;
 }
 
@@ -52,7 +53,7 @@ static void note_silent_ranks(struct burn_in *burn_in)
 {
     const struct cluster *cluster = burn_in->invocation->cluster;
     for (int rank = 0; rank < cluster->ranks; rank++)
-        burn_in->marks[rank].silent |= cluster->members[rank].lost;
+        burn_in->health[rank].silent |= cluster->rank_info[rank].lost;
 }
 
 /* Whether to wait for a rank's first whole count. One that overruns that far is stuck. */
@@ -61,8 +62,8 @@ static bool awaits_a_total(struct burn_in *burn_in, double seconds)
     const struct cluster *cluster = burn_in->invocation->cluster;
     bool awaited = false, overrun = seconds > burn_in->phase_seconds + OVERTIME_SECONDS;
     for (int rank = 0; !burn_in->kind->questions && rank < cluster->ranks; rank++)
-        if (!cluster->members[rank].lost && !exam_has_all_answers(burn_in->exam, rank)) {
-            burn_in->marks[rank].silent |= overrun;
+        if (!cluster->rank_info[rank].lost && !cross_check_has_all_answers(burn_in->check, rank)) {
+            burn_in->health[rank].silent |= overrun;
             awaited = !overrun;
         }
     return awaited;
@@ -96,7 +97,7 @@ static bool run_phase(struct burn_in *burn_in, bool is_long, struct error *error
     burn_in->selection =
         selection_of_spread(split.plan.tasks, questions, kind->repeats * (uint64_t)cluster->ranks,
                             random_next(&burn_in->seed));
-    burn_in->exam = exam_new(burn_in->marks, cluster->ranks, questions);
+    burn_in->check = cross_check_new(burn_in->health, cluster->ranks, questions);
     struct job job = invocation_job(burn_in->invocation, &split.plan, split.splitter, WORK_COUNT);
     job.selection = &burn_in->selection;
     job.schedule = SCHEDULE_CYCLIC;
@@ -110,7 +111,7 @@ static bool run_phase(struct burn_in *burn_in, bool is_long, struct error *error
     count128 total = 0;
     bool has_total = !kind->questions && published_solutions(&problem, &total);
     total *= kind->method->scale;
-    exam_end(burn_in->exam, has_total ? &total : NULL);
+    cross_check_end(burn_in->check, has_total ? &total : NULL);
     activity_free(&activity);
     selection_free(&burn_in->selection);
     planning_free(&split);
@@ -162,7 +163,7 @@ static bool present(struct burn_in *burn_in, struct error *error)
     const struct options *options = invocation->options;
     const struct cluster *cluster = invocation->cluster;
     struct host_table table =
-        hosts_judge(cluster->members, burn_in->marks, cluster->ranks, options->slow_percent);
+        hosts_summarize(cluster->rank_info, burn_in->health, cluster->ranks, options->slow_percent);
     bool stopped = stop_requested() && !table.failed;
     const char *verdict = table.failed ? "FAIL" : stopped ? "STOPPED" : "PASS";
     invocation->verdict = table.failed ? STATUS_CHECK_FAILED : STATUS_OK;
@@ -182,7 +183,7 @@ bool command_burn_in(struct invocation *invocation, struct error *error)
     cluster_warn_if_crowded(invocation->cluster);
     struct burn_in burn_in = {
         .invocation = invocation,
-        .marks = alloc_zeroed((size_t)invocation->cluster->ranks, sizeof *burn_in.marks),
+        .health = alloc_zeroed((size_t)invocation->cluster->ranks, sizeof *burn_in.health),
         .progress = {.mode = invocation->options->progress},
         .start = clock_now(),
         .seed = invocation->options->seed,
@@ -190,6 +191,6 @@ bool command_burn_in(struct invocation *invocation, struct error *error)
     bool ok = run_phases(&burn_in, error);
     progress_clear(&burn_in.progress);
     ok = ok && present(&burn_in, error);
-    free(burn_in.marks);
+    free(burn_in.health);
     return ok;
 }

@@ -1,8 +1,8 @@
-#include "base/stop.h"
-#include "board/check.h"
-#include "board/construct.h"
+#include "check/check.h"
 #include "cli/listing.h"
 #include "cli/request.h"
+#include "problem/construct.h"
+#include "system/stop.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 #include "base/clock.h"
-#include "base/stop.h"
 #include "cli/counting.h"
 #include "cli/request.h"
-#include "ledger/reputation.h"
+#include "journal/reputation.h"
 #include "report/gaps.h"
+#include "system/stop.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -211,7 +211,7 @@ static bool run(struct count *count, struct error *error)
 {
     bool ok = (count->history ? count_with_journal : count_without_journal)(count, error);
     if (!count->activity.ranks)
-        activity_init(&count->activity, count->result.ranks, count->invocation->cluster->members);
+        activity_init(&count->activity, count->result.ranks, count->invocation->cluster->rank_info);
     return ok || error->status == STATUS_STOPPED;
 }
 

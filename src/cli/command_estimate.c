@@ -1,11 +1,11 @@
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "base/stop.h"
 #include "cli/invocation.h"
 #include "cli/planning.h"
 #include "cli/request.h"
 #include "report/estimator.h"
 #include "report/run.h"
+#include "system/stop.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -83,7 +83,7 @@ static bool present(struct invocation *invocation, const struct sampling *sampli
     struct estimate wall = {time.value / useful_cores, time.error / useful_cores};
     uint64_t memory = 0;
     for (int rank = 0; rank < activity->ranks; rank++)
-        memory = MAX(memory, activity->members[rank].peak_memory);
+        memory = MAX(memory, activity->rank_info[rank].peak_memory);
 
     struct text words = {0}, plain = {0};
     text_printf(&words, "N=%d: %.0f samples with seed %" PRIu64 "; intervals are 95%%\n",

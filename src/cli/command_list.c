@@ -1,8 +1,8 @@
 #include "base/alloc.h"
-#include "base/stop.h"
 #include "cli/listing.h"
 #include "cli/request.h"
-#include "search/published.h"
+#include "problem/published.h"
+#include "system/stop.h"
 
 #include <inttypes.h>
 #include <stdio.h>

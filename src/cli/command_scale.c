@@ -1,8 +1,8 @@
 #include "base/alloc.h"
-#include "base/stop.h"
 #include "cli/counting.h"
 #include "cli/request.h"
 #include "report/run.h"
+#include "system/stop.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "base/stop.h"
-#include "board/construct.h"
 #include "cli/listing.h"
 #include "cli/request.h"
+#include "problem/construct.h"
 #include "report/run.h"
+#include "system/stop.h"
 
 #include <stdlib.h>
 #include <string.h>

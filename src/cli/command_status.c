@@ -1,7 +1,7 @@
 #include "base/clock.h"
 #include "cli/journals.h"
 #include "cli/planning.h"
-#include "ledger/reputation.h"
+#include "journal/reputation.h"
 #include "report/gaps.h"
 #include "report/result.h"
 #include "report/run.h"

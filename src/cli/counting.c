@@ -2,9 +2,9 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "base/stop.h"
-#include "ledger/reputation.h"
+#include "journal/reputation.h"
 #include "report/gaps.h"
+#include "system/stop.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,7 +30,7 @@ bool recording_close(struct recording *recording, bool ok, struct error *error)
 
 struct counter {
     struct counting *counting;
-    const struct member *members;
+    const struct rank_info *rank_info;
     struct progress progress;
     double next_save;
     bool saved_for_stop, failed;
@@ -61,7 +61,7 @@ static bool on_answer(void *context, const struct job_answer *answer)
         counter->progress.task_seconds += answer->answer.seconds;
     }
     if (answer->kind == REPLY_DIFFERS) {
-        const struct member *first = &counter->members[answer->first.worker];
+        const struct rank_info *first = &counter->rank_info[answer->first.worker];
         struct answer both[] = {
             {answer->answer.task, answer->first.count, first->host, first->kernel, 0},
             answer->answer,
@@ -94,17 +94,17 @@ static bool on_tick(void *context, double seconds)
 }
 
 /* The ranks on hosts that the journal has ever distrusted. */
-static bool *find_shunned(const struct cluster *cluster, const struct history *history)
+static bool *find_last_resort(const struct cluster *cluster, const struct history *history)
 {
-    bool *shunned = alloc_zeroed((size_t)cluster->ranks, sizeof *shunned);
+    bool *last_resort = alloc_zeroed((size_t)cluster->ranks, sizeof *last_resort);
     struct reputations reputations = reputations_of(history);
     int count = 0;
     const char *example = NULL;
     for (int rank = 0; rank < cluster->ranks; rank++) {
-        const struct reputation *host = reputation_of(reputations, cluster->members[rank].host);
-        shunned[rank] = host && host->distrusted;
-        count += shunned[rank];
-        example = shunned[rank] ? cluster->members[rank].host : example;
+        const struct reputation *host = reputation_of(reputations, cluster->rank_info[rank].host);
+        last_resort[rank] = host && host->distrusted;
+        count += last_resort[rank];
+        example = last_resort[rank] ? cluster->rank_info[rank].host : example;
     }
     if (count == cluster->ranks)
         note("warning: %s has been distrusted, but the job has no trusted host to do the work",
@@ -112,7 +112,7 @@ static bool *find_shunned(const struct cluster *cluster, const struct history *h
     else if (count)
         note("ranks on distrusted hosts, such as %s, get no work", example);
     free(reputations.at);
-    return shunned;
+    return last_resort;
 }
 
 bool counting_run(struct invocation *invocation, struct counting *counting, struct error *error)
@@ -120,7 +120,7 @@ bool counting_run(struct invocation *invocation, struct counting *counting, stru
     const struct split *split = counting->split;
     struct counter counter = {
         .counting = counting,
-        .members = invocation->cluster->members,
+        .rank_info = invocation->cluster->rank_info,
         .progress = {.mode = invocation->options->progress,
                      .n = split->plan.problem->n,
                      .ranks = counting->ranks,
@@ -138,15 +138,15 @@ bool counting_run(struct invocation *invocation, struct counting *counting, stru
     job.schedule = counting->schedule;
     job.ranks = counting->ranks;
     job.reissue = true;
-    bool *shunned = counting->recording
-                        ? find_shunned(invocation->cluster, counting->recording->history)
-                        : NULL;
-    job.shunned = shunned;
+    bool *last_resort = counting->recording
+                            ? find_last_resort(invocation->cluster, counting->recording->history)
+                            : NULL;
+    job.last_resort = last_resort;
     job.on_answer = on_answer;
     job.on_tick = on_tick;
     job.context = &counter;
     master_run(invocation->cluster, &job, &counting->activity);
-    free(shunned);
+    free(last_resort);
     progress_clear(&counter.progress);
     return !counter.failed;
 }

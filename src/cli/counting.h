@@ -4,7 +4,7 @@
 
 #include "cli/invocation.h"
 #include "cli/planning.h"
-#include "ledger/journal.h"
+#include "journal/journal.h"
 #include "report/result.h"
 
 /* A journal that is open for writing. */

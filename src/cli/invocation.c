@@ -57,11 +57,11 @@ struct job invocation_job(const struct invocation *invocation, const struct plan
     struct job job = {
         .plan = plan,
         .splitter = splitter,
-        .orders = {.work = work, .memory = options->memory, .seed = options->seed},
+        .settings = {.work = work, .memory = options->memory, .seed = options->seed},
         .ranks = invocation->cluster->ranks,
     };
     /* The constrained method is plain C on every CPU. */
-    snprintf(job.orders.kernel, sizeof job.orders.kernel, "%s",
+    snprintf(job.settings.kernel, sizeof job.settings.kernel, "%s",
              plan->method == &constrained_method ? "portable" : options->kernel);
     return job;
 }

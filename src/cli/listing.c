@@ -1,9 +1,9 @@
 #include "cli/listing.h"
 
 #include "base/alloc.h"
-#include "base/stop.h"
+#include "problem/published.h"
 #include "report/run.h"
-#include "search/published.h"
+#include "system/stop.h"
 
 #include <inttypes.h>
 
@@ -45,7 +45,7 @@ static bool on_tick(void *context, double seconds)
     struct lister *lister = context;
     progress_update(&lister->progress, &lister->tally, seconds);
     for (int rank = 0; !lister->listing->any_order && rank < lister->cluster->ranks; rank++)
-        if (lister->cluster->members[rank].lost)
+        if (lister->cluster->rank_info[rank].lost)
             return false;
     return true;
 }
@@ -93,10 +93,10 @@ bool listing_run(struct invocation *invocation, struct listing *listing, struct 
     };
     struct job job = invocation_job(invocation, &split->plan, split->splitter, WORK_LIST);
     job.selection = &selection;
-    job.orders.formatted = listing->style;
-    job.orders.style = listing->style ? *listing->style : (struct style){0};
-    job.orders.unique = options->unique;
-    job.orders.limit = listing->limit;
+    job.settings.formatted = listing->style;
+    job.settings.style = listing->style ? *listing->style : (struct style){0};
+    job.settings.unique = options->unique;
+    job.settings.limit = listing->limit;
     job.reissue = listing->any_order;
     job.ordered = !listing->any_order;
     job.on_answer = on_answer;

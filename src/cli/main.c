@@ -1,9 +1,9 @@
 #include "base/clock.h"
-#include "base/stop.h"
 #include "cli/invocation.h"
 #include "cluster/launch.h"
 #include "cluster/transport.h"
-#include "kernel/kernel.h"
+#include "simd/kernel.h"
+#include "system/stop.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "board/format.h"
-#include "ledger/selection.h"
+#include "formats/format.h"
 #include "report/progress.h"
+#include "schedule/selection.h"
 
 enum command {
     COMMAND_COUNT,

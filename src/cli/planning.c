@@ -1,7 +1,7 @@
 #include "cli/planning.h"
 
-#include "base/stop.h"
-#include "search/prefix.h"
+#include "methods/prefix/prefix.h"
+#include "system/stop.h"
 
 #include <inttypes.h>
 #include <string.h>

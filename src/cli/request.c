@@ -1,9 +1,9 @@
 #include "cli/request.h"
 
 #include "base/alloc.h"
-#include "base/stop.h"
-#include "board/constraint_file.h"
 #include "cli/values.h"
+#include "formats/constraint_file.h"
+#include "system/stop.h"
 
 #include <stdlib.h>
 #include <string.h>

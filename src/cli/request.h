@@ -2,8 +2,8 @@
 #ifndef CLI_REQUEST_H
 #define CLI_REQUEST_H
 
-#include "board/problem.h"
 #include "cli/options.h"
+#include "problem/problem.h"
 
 /* Without constraints. */
 enum { LARGEST_SEARCH_N = 32 };

@@ -7,11 +7,11 @@
 
 static const double FIRST_SLOT_SECONDS = 1e-6, FIRST_CLASS_SECONDS = 1e-6;
 
-void activity_init(struct activity *activity, int ranks, const struct member *members)
+void activity_init(struct activity *activity, int ranks, const struct rank_info *rank_info)
 {
     *activity = (struct activity){
         .ranks = ranks,
-        .members = members,
+        .rank_info = rank_info,
         .of_rank = alloc_zeroed((size_t)ranks, sizeof *activity->of_rank),
         .slot_seconds = FIRST_SLOT_SECONDS,
     };

@@ -2,7 +2,7 @@
 #ifndef CLUSTER_ACTIVITY_H
 #define CLUSTER_ACTIVITY_H
 
-#include "cluster/member.h"
+#include "cluster/rank_info.h"
 
 enum { ACTIVITY_SLOTS = 512, ACTIVITY_TIME_CLASSES = 96 };
 
@@ -14,7 +14,7 @@ struct rank_activity {
 
 struct activity {
     int ranks;
-    const struct member *members; /* by rank; not owned */
+    const struct rank_info *rank_info; /* by rank; not owned */
     struct rank_activity *of_rank;
     double seconds;      /* the length of the run */
     double slot_seconds; /* doubles whenever the run outgrows the timeline */
@@ -22,7 +22,7 @@ struct activity {
     double longest_task;
 };
 
-void activity_init(struct activity *activity, int ranks, const struct member *members);
+void activity_init(struct activity *activity, int ranks, const struct rank_info *rank_info);
 void activity_free(struct activity *activity);
 
 /* The rank worked for `busy` seconds, spread evenly between two times since the start. */

@@ -2,10 +2,10 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "base/stop.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
-#include "kernel/kernel.h"
+#include "simd/kernel.h"
+#include "system/stop.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,8 +17,8 @@ static const double PATIENCE_SECONDS = 5, HURRIED_PATIENCE_SECONDS = 1.5;
 static void take_report(struct cluster *cluster, struct packet *packet)
 {
     struct report report = message_report(packet);
-    struct member *member = &cluster->members[packet->from];
-    member->peak_memory = MAX(member->peak_memory, report.peak_memory);
+    struct rank_info *info = &cluster->rank_info[packet->from];
+    info->peak_memory = MAX(info->peak_memory, report.peak_memory);
     cluster_set_lost(cluster, packet->from, false);
     if (report.signal)
         stop_pass_on(report.signal);
@@ -48,8 +48,8 @@ static void attend(void *context)
 
 struct cluster *cluster_assemble(void)
 {
-    struct member self;
-    member_describe_self(&self);
+    struct rank_info self;
+    rank_info_describe_self(&self);
     if (transport_rank() != 0) {
         transport_gather(&self, sizeof self, NULL);
         worker_serve();
@@ -58,17 +58,17 @@ struct cluster *cluster_assemble(void)
     }
     struct cluster *cluster = alloc_zeroed(1, sizeof *cluster);
     cluster->ranks = transport_ranks();
-    cluster->members = alloc_zeroed((size_t)cluster->ranks, sizeof self);
+    cluster->rank_info = alloc_zeroed((size_t)cluster->ranks, sizeof self);
     cluster->awaited = alloc_zeroed((size_t)cluster->ranks, sizeof *cluster->awaited);
     cluster->own_worker = worker_new(attend, cluster);
-    transport_gather(&self, sizeof self, cluster->members);
+    transport_gather(&self, sizeof self, cluster->rank_info);
     return cluster;
 }
 
 void cluster_stop_rank(struct cluster *cluster, int rank)
 {
     transport_send(rank, message_of_number(MESSAGE_STOP, cluster->job, 0));
-    if (!cluster->members[rank].lost && !cluster->awaited[rank]) {
+    if (!cluster->rank_info[rank].lost && !cluster->awaited[rank]) {
         cluster->awaited[rank] = true;
         cluster->awaited_count++;
     }
@@ -102,24 +102,24 @@ void cluster_dismiss(struct cluster *cluster, enum status status)
     cluster_await_stops(cluster);
     stop_exit_within(SHUTDOWN_SECONDS, status);
     for (int rank = 1; rank < cluster->ranks; rank++)
-        if (cluster->members[rank].lost)
+        if (cluster->rank_info[rank].lost)
             transport_abort(status);
     for (int rank = 1; rank < cluster->ranks; rank++)
         transport_send(rank, message_of_number(MESSAGE_EXIT, cluster->job, 0));
     transport_end();
     worker_free(cluster->own_worker);
     free(cluster->awaited);
-    free(cluster->members);
+    free(cluster->rank_info);
     free(cluster);
 }
 
 void cluster_set_lost(struct cluster *cluster, int rank, bool lost)
 {
-    struct member *member = &cluster->members[rank];
-    if (member->lost != lost)
-        note("rank %d on %s %s", rank, member->host,
+    struct rank_info *info = &cluster->rank_info[rank];
+    if (info->lost != lost)
+        note("rank %d on %s %s", rank, info->host,
              lost ? "has stopped answering" : "is answering again");
-    member->lost = lost;
+    info->lost = lost;
 }
 
 bool cluster_check_kernel(const struct cluster *cluster, const char *name, struct error *error)
@@ -130,12 +130,12 @@ bool cluster_check_kernel(const struct cluster *cluster, const char *name, struc
     while (kernels[index].name && strcmp(kernels[index].name, name) != 0)
         index++;
     for (int rank = 0; rank < cluster->ranks; rank++) {
-        const struct member *member = &cluster->members[rank];
-        if (!(member->kernels >> index & 1))
+        const struct rank_info *info = &cluster->rank_info[rank];
+        if (!(info->kernels >> index & 1))
             return FAIL(error, STATUS_USAGE,
                         "the CPU of rank %d on %s cannot run the %s kernel%s; --kernel auto picks "
                         "one that it can",
-                        rank, member->host, name,
+                        rank, info->host, name,
                         kernels[index].name ? "" : ", which is not in this build");
     }
     return true;
@@ -145,14 +145,14 @@ static bool warn_if_host_is_crowded(const struct cluster *cluster, const char *h
 {
     uint64_t cpus[CPU_WORDS] = {0};
     int ranks = 0, cores = 0;
-    for (const struct member *member = cluster->members; member < cluster->members + cluster->ranks;
-         member++) {
-        if (strcmp(member->host, host) != 0)
+    for (const struct rank_info *info = cluster->rank_info;
+         info < cluster->rank_info + cluster->ranks; info++) {
+        if (strcmp(info->host, host) != 0)
             continue;
         ranks++;
         for (int word = 0; word < CPU_WORDS; word++) {
-            cores += __builtin_popcountll(member->cpus[word] & ~cpus[word]);
-            cpus[word] |= member->cpus[word];
+            cores += __builtin_popcountll(info->cpus[word] & ~cpus[word]);
+            cpus[word] |= info->cpus[word];
         }
     }
     if (ranks > cores)
@@ -164,8 +164,8 @@ static bool warn_if_host_is_crowded(const struct cluster *cluster, const char *h
 void cluster_warn_if_crowded(const struct cluster *cluster)
 {
     for (int rank = 0; rank < cluster->ranks; rank++) {
-        const char *host = cluster->members[rank].host;
-        if ((!rank || strcmp(host, cluster->members[rank - 1].host) != 0) &&
+        const char *host = cluster->rank_info[rank].host;
+        if ((!rank || strcmp(host, cluster->rank_info[rank - 1].host) != 0) &&
             warn_if_host_is_crowded(cluster, host))
             return;
     }

@@ -2,7 +2,7 @@
 #ifndef CLUSTER_CLUSTER_H
 #define CLUSTER_CLUSTER_H
 
-#include "cluster/member.h"
+#include "cluster/rank_info.h"
 #include "cluster/worker.h"
 
 /* Whoever is running a job. */
@@ -14,7 +14,7 @@ struct listener {
 
 struct cluster {
     int ranks;
-    struct member *members;
+    struct rank_info *rank_info;
     struct worker *own_worker;
     uint32_t job; /* the number of the latest */
     struct listener listener;

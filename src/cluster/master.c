@@ -2,9 +2,9 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "base/stop.h"
-#include "cluster/collator.h"
+#include "cluster/reorder_buffer.h"
 #include "cluster/transport.h"
+#include "system/stop.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,21 +21,21 @@ struct master {
     struct cluster *cluster;
     const struct job *job;
     struct activity *activity;
-    struct ledger *ledger;
-    struct collator *collator;
+    struct scheduler *scheduler;
+    struct reorder_buffer *reorder;
     struct packet *briefing;
     struct seat *seats; /* by rank */
     double start, seconds;
-    double ledger_time, next_review;
+    double scheduler_time, next_review;
     bool ended, ended_by_caller;
 };
 
-/* The ledger's clock skips long pauses, such as a suspended job or a stalled file server: the
+/* The scheduler's clock skips long pauses, such as a suspended job or a stalled file server: the
  * silence of the workers then says nothing about them. */
 static void read_clock(struct master *master)
 {
     double seconds = clock_now() - master->start;
-    master->ledger_time += fmin(seconds - master->seconds, 1);
+    master->scheduler_time += fmin(seconds - master->seconds, 1);
     master->seconds = seconds;
 }
 
@@ -43,7 +43,7 @@ static bool deal(struct master *master, int rank)
 {
     const struct job *job = master->job;
     struct batch batch;
-    if (master->ended || !ledger_deal(master->ledger, rank, master->ledger_time, &batch))
+    if (master->ended || !scheduler_deal(master->scheduler, rank, master->scheduler_time, &batch))
         return false;
     if (!master->seats[rank].briefed) {
         master->seats[rank] = (struct seat){true, clock_now() - master->start};
@@ -57,8 +57,8 @@ static bool deal(struct master *master, int rank)
         message_add_task(packet, batch.positions[i], &task);
     }
     transport_send(rank, packet);
-    if (master->collator)
-        collator_expect_batch(master->collator, rank);
+    if (master->reorder)
+        reorder_buffer_expect_batch(master->reorder, rank);
     return true;
 }
 
@@ -85,18 +85,18 @@ static void take_answers(struct master *master, const struct packet *packet,
                          const struct report *report)
 {
     const struct job *job = master->job;
-    struct member *member = &master->cluster->members[packet->from];
+    struct rank_info *info = &master->cluster->rank_info[packet->from];
     for (uint64_t i = 0; i < report->solved; i++) {
         struct solved_task solved = message_solved_task(packet, i);
         struct job_answer answer = {
             .position = solved.reply.position,
             .answer = {selection_task(job->selection, solved.reply.position), solved.reply.count,
-                       member->host, member->kernel, solved.reply.seconds},
+                       info->host, info->kernel, solved.reply.seconds},
             .sample = solved.sample,
             .rank = packet->from,
         };
-        answer.kind = ledger_accept(master->ledger, packet->from, &solved.reply,
-                                    master->ledger_time, &answer.first);
+        answer.kind = scheduler_accept(master->scheduler, packet->from, &solved.reply,
+                                       master->scheduler_time, &answer.first);
         if (answer.kind == REPLY_FIRST)
             activity_add_task(master->activity, packet->from, solved.reply.seconds);
         if (answer.kind != REPLY_IGNORED && job->on_answer)
@@ -120,12 +120,12 @@ static void deliver_boards(struct master *master, struct packet *packet)
 
 static void take_boards(struct master *master, struct packet *packet)
 {
-    if (!master->collator) {
+    if (!master->reorder) {
         deliver_boards(master, packet);
         return;
     }
-    collator_add(master->collator, packet);
-    for (struct packet *next; (next = collator_next(master->collator));)
+    reorder_buffer_add(master->reorder, packet);
+    for (struct packet *next; (next = reorder_buffer_next(master->reorder));)
         deliver_boards(master, next);
 }
 
@@ -137,7 +137,7 @@ static void record_work(struct master *master, int rank, const struct report *re
     double from = offset + report->from, to = fmin(end, offset + report->to);
     if (to > from)
         activity_add_work(master->activity, rank, from, to, report->busy * (to - from) / span);
-    memcpy(master->cluster->members[rank].kernel, report->kernel, sizeof report->kernel);
+    memcpy(master->cluster->rank_info[rank].kernel, report->kernel, sizeof report->kernel);
 }
 
 static void on_report(void *context, struct packet *packet)
@@ -147,7 +147,7 @@ static void on_report(void *context, struct packet *packet)
     int rank = packet->from;
     if (rank < master->job->ranks) {
         read_clock(master);
-        ledger_hear(master->ledger, rank, master->ledger_time);
+        scheduler_hear(master->scheduler, rank, master->scheduler_time);
     }
     if (report.head.job != master->cluster->job || report.ends_job) {
         packet_release(packet);
@@ -157,7 +157,7 @@ static void on_report(void *context, struct packet *packet)
     take_answers(master, packet, &report);
     while (deal(master, rank))
         continue;
-    if (master->job->orders.work == WORK_LIST && report_has_news(&report))
+    if (master->job->settings.work == WORK_LIST && report_has_news(&report))
         take_boards(master, packet);
     else
         packet_release(packet);
@@ -166,8 +166,8 @@ static void on_report(void *context, struct packet *packet)
 static void review(struct master *master)
 {
     const struct job *job = master->job;
-    ledger_hear(master->ledger, 0, master->ledger_time);
-    ledger_review(master->ledger, master->ledger_time);
+    scheduler_hear(master->scheduler, 0, master->scheduler_time);
+    scheduler_review(master->scheduler, master->scheduler_time);
     /* Every rank gets one batch before any gets a second. */
     for (bool dealt = true; dealt;) {
         dealt = false;
@@ -175,8 +175,9 @@ static void review(struct master *master)
             dealt |= deal(master, rank);
     }
     for (int rank = 0; rank < job->ranks; rank++)
-        cluster_set_lost(master->cluster, rank, ledger_is_lost(master->ledger, rank));
-    master->next_review = master->ledger_time + fmin(0.1, ledger_batch_seconds(job->ranks) / 2);
+        cluster_set_lost(master->cluster, rank, scheduler_is_lost(master->scheduler, rank));
+    master->next_review =
+        master->scheduler_time + fmin(0.1, scheduler_batch_seconds(job->ranks) / 2);
 }
 
 static void on_quiet(void *context)
@@ -184,9 +185,9 @@ static void on_quiet(void *context)
     struct master *master = context;
     const struct job *job = master->job;
     read_clock(master);
-    if (ledger_is_complete(master->ledger) || stop_requested())
+    if (scheduler_is_complete(master->scheduler) || stop_requested())
         end_job(master);
-    if (master->ledger_time < master->next_review && !master->ended)
+    if (master->scheduler_time < master->next_review && !master->ended)
         return;
     if (!master->ended)
         review(master);
@@ -197,7 +198,7 @@ static void on_quiet(void *context)
 static struct pace pace_for(int ranks)
 {
     return (struct pace){
-        .report_seconds = fmin(2, 1.5 * ledger_batch_seconds(ranks)),
+        .report_seconds = fmin(2, 1.5 * scheduler_batch_seconds(ranks)),
         .window = (size_t)MAX(SMALLEST_WINDOW, MIN(LARGEST_WINDOW, ALL_WINDOWS / ranks)),
     };
 }
@@ -206,25 +207,26 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
 {
     const char **hosts = alloc_zeroed((size_t)job->ranks, sizeof *hosts);
     for (int rank = 0; rank < job->ranks; rank++)
-        hosts[rank] = cluster->members[rank].host;
-    struct ledger_setup setup = {job->selection, job->schedule, job->ranks,
-                                 hosts,          job->reissue,  job->shunned};
+        hosts[rank] = cluster->rank_info[rank].host;
+    struct scheduler_setup setup = {job->selection, job->schedule, job->ranks,
+                                    hosts,          job->reissue,  job->last_resort};
     struct master master = {
         .cluster = cluster,
         .job = job,
         .activity = activity,
-        .ledger = ledger_new(&setup),
-        .collator = job->ordered ? collator_new(job->ranks) : NULL,
-        .briefing = message_of_job(++cluster->job, job->plan, &job->orders, pace_for(job->ranks)),
+        .scheduler = scheduler_new(&setup),
+        .reorder = job->ordered ? reorder_buffer_new(job->ranks) : NULL,
+        .briefing = message_of_job(++cluster->job, job->plan, &job->settings, pace_for(job->ranks)),
         .seats = alloc_zeroed((size_t)job->ranks, sizeof *master.seats),
         .start = clock_now(),
     };
-    activity_init(activity, job->ranks, cluster->members);
+    activity_init(activity, job->ranks, cluster->rank_info);
     for (int rank = 0; rank < job->ranks; rank++) {
-        if (cluster->members[rank].lost)
-            ledger_give_up_on(master.ledger, rank);
-        if (strcmp(job->orders.kernel, "auto") != 0)
-            memcpy(cluster->members[rank].kernel, job->orders.kernel, sizeof job->orders.kernel);
+        if (cluster->rank_info[rank].lost)
+            scheduler_give_up_on(master.scheduler, rank);
+        if (strcmp(job->settings.kernel, "auto") != 0)
+            memcpy(cluster->rank_info[rank].kernel, job->settings.kernel,
+                   sizeof job->settings.kernel);
     }
 
     cluster->listener = (struct listener){on_report, on_quiet, &master};
@@ -233,9 +235,9 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
     cluster_await_stops(cluster);
     cluster->listener = (struct listener){0};
 
-    bool complete = ledger_is_complete(master.ledger);
-    ledger_free(master.ledger);
-    collator_free(master.collator);
+    bool complete = scheduler_is_complete(master.scheduler);
+    scheduler_free(master.scheduler);
+    reorder_buffer_free(master.reorder);
     packet_release(master.briefing);
     free(master.seats);
     free(hosts);

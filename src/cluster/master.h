@@ -19,12 +19,12 @@ struct job {
     const struct plan *plan;
     void *splitter;
     const struct selection *selection;
-    struct orders orders;
+    struct job_settings settings;
     enum schedule schedule;
-    int ranks;           /* the first so many take part */
-    bool reissue;        /* overdue tasks go to a second rank */
-    bool ordered;        /* boards arrive in the order of the tasks; excludes reissue */
-    const bool *shunned; /* by rank, or NULL: it gets work only while no other is left */
+    int ranks;               /* the first so many take part */
+    bool reissue;            /* overdue tasks go to a second rank */
+    bool ordered;            /* boards arrive in the order of the tasks; excludes reissue */
+    const bool *last_resort; /* by rank, or NULL: it gets work only while no other is left */
 
     /* Each is optional, and ends the job by returning false. Answers that were on their way are
      * still handed over after that; boards are not. */

@@ -11,7 +11,7 @@ struct number_message {
 /* Followed by the constraints as text. */
 struct job_message {
     struct message_head head;
-    struct orders orders;
+    struct job_settings settings;
     struct pace pace;
     char method[32];
     int n, depth;
@@ -41,12 +41,12 @@ uint64_t message_number(const struct packet *packet)
     return ((const struct number_message *)packet->body.data)->number;
 }
 
-struct packet *message_of_job(uint32_t job, const struct plan *plan, const struct orders *orders,
-                              struct pace pace)
+struct packet *message_of_job(uint32_t job, const struct plan *plan,
+                              const struct job_settings *settings, struct pace pace)
 {
     struct job_message message = {
         .head = {MESSAGE_JOB, job},
-        .orders = *orders,
+        .settings = *settings,
         .pace = pace,
         .n = plan->problem->n,
         .depth = plan->depth,
@@ -63,7 +63,7 @@ void message_read_job(const struct packet *packet, struct assignment *assignment
 {
     const struct job_message *message = (const struct job_message *)packet->body.data;
     *assignment = (struct assignment){
-        .orders = message->orders,
+        .settings = message->settings,
         .pace = message->pace,
         .problem = {.n = message->n},
         .plan = {.problem = &assignment->problem,

@@ -3,10 +3,10 @@
 #ifndef CLUSTER_MESSAGE_H
 #define CLUSTER_MESSAGE_H
 
-#include "board/format.h"
-#include "cluster/member.h"
 #include "cluster/packet.h"
-#include "ledger/ledger.h"
+#include "cluster/rank_info.h"
+#include "formats/format.h"
+#include "schedule/scheduler.h"
 
 enum message_kind {
     MESSAGE_JOB,    /* comes before a worker's first batch */
@@ -26,7 +26,7 @@ struct message_head {
 enum work { WORK_COUNT, WORK_SAMPLE, WORK_LIST };
 
 /* How workers are to treat the tasks of a job. */
-struct orders {
+struct job_settings {
     enum work work;
     char kernel[KERNEL_NAME_SIZE];
     size_t memory;
@@ -45,7 +45,7 @@ struct pace {
 
 /* A job as a worker sees it. The plan points at the problem. */
 struct assignment {
-    struct orders orders;
+    struct job_settings settings;
     struct pace pace;
     struct problem problem;
     struct plan plan;
@@ -78,8 +78,8 @@ struct message_head message_head_of(const struct packet *packet);
 struct packet *message_of_number(enum message_kind kind, uint32_t job, uint64_t number);
 uint64_t message_number(const struct packet *packet);
 
-struct packet *message_of_job(uint32_t job, const struct plan *plan, const struct orders *orders,
-                              struct pace pace);
+struct packet *message_of_job(uint32_t job, const struct plan *plan,
+                              const struct job_settings *settings, struct pace pace);
 void message_read_job(const struct packet *packet, struct assignment *assignment);
 
 /* `avoid_kernel` may be NULL, which reads back as "". */

@@ -2,11 +2,11 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "base/stop.h"
-#include "board/symmetry.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
-#include "kernel/kernel.h"
+#include "problem/symmetry.h"
+#include "simd/kernel.h"
+#include "system/stop.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -131,7 +131,7 @@ static void send_notice(struct report notice)
 {
     notice.head.kind = MESSAGE_REPORT;
     notice.signal = stop_signal();
-    notice.peak_memory = member_own_peak_memory();
+    notice.peak_memory = rank_info_own_peak_memory();
     transport_send(MASTER, packet_new(&notice, sizeof notice));
 }
 
@@ -155,8 +155,8 @@ static bool is_report_due(const struct shift *shift, double now)
 static bool must_wait(const struct shift *shift)
 {
     const struct assignment *assignment = &shift->assignment;
-    return assignment->orders.work == WORK_LIST && (shift->uncredited > assignment->pace.window ||
-                                                    shift->boards >= assignment->orders.limit);
+    return assignment->settings.work == WORK_LIST && (shift->uncredited > assignment->pace.window ||
+                                                      shift->boards >= assignment->settings.limit);
 }
 
 static bool poll(void *context)
@@ -183,7 +183,7 @@ static bool emit(void *context, const uint32_t *columns)
     struct worker *worker = context;
     struct shift *shift = &worker->shift;
     const struct assignment *assignment = &shift->assignment;
-    if (assignment->orders.unique && !board_is_smallest_of_class(assignment->problem.n, columns))
+    if (assignment->settings.unique && !board_is_smallest_of_class(assignment->problem.n, columns))
         return true;
     struct text *body = &shift->packet->body;
     RESERVE(body->data, body->capacity, body->length + shift->record_size + FORMATTER_SLACK);
@@ -193,7 +193,7 @@ static bool emit(void *context, const uint32_t *columns)
         memcpy(body->data + body->length, columns, shift->record_size);
     body->length += shift->record_size;
     shift->report.boards++;
-    if (++shift->boards < assignment->orders.limit &&
+    if (++shift->boards < assignment->settings.limit &&
         body->length < MIN(LARGEST_CHUNK, assignment->pace.window / 4))
         return true;
     send_report(shift);
@@ -204,17 +204,17 @@ static bool solve(struct worker *worker, const struct task *task, struct solved_
 {
     struct shift *shift = &worker->shift;
     const struct method *method = shift->assignment.plan.method;
-    const struct orders *orders = &shift->assignment.orders;
+    const struct job_settings *settings = &shift->assignment.settings;
     struct control control = {poll, emit, worker};
     uint64_t boards_before = shift->boards;
-    if (orders->work == WORK_LIST) {
+    if (settings->work == WORK_LIST) {
         bool finished = method->list(shift->solver, task, &control);
         solved->reply.count = shift->boards - boards_before;
         return finished;
     }
-    if (orders->work == WORK_SAMPLE)
-        return method->sample(shift->solver, task, &control, orders->seed + solved->reply.position,
-                              &solved->sample);
+    if (settings->work == WORK_SAMPLE)
+        return method->sample(shift->solver, task, &control,
+                              settings->seed + solved->reply.position, &solved->sample);
     return method->count(shift->solver, task, &control, &solved->reply.count);
 }
 
@@ -234,15 +234,15 @@ static bool solve_and_note(struct worker *worker, const struct task *task,
 static void prepare_solver(struct shift *shift, const char *avoid_kernel)
 {
     const struct assignment *assignment = &shift->assignment;
-    const struct kernel *kernel = *avoid_kernel && strcmp(assignment->orders.kernel, "auto") == 0
+    const struct kernel *kernel = *avoid_kernel && strcmp(assignment->settings.kernel, "auto") == 0
                                       ? kernel_other_than(avoid_kernel)
-                                      : kernel_named(assignment->orders.kernel);
+                                      : kernel_named(assignment->settings.kernel);
     if (kernel == shift->kernel)
         return;
     free_solver(shift);
     shift->kernel = kernel;
     shift->solver =
-        assignment->plan.method->new_solver(&assignment->plan, kernel, assignment->orders.memory);
+        assignment->plan.method->new_solver(&assignment->plan, kernel, assignment->settings.memory);
 }
 
 static void solve_batch(struct worker *worker, const struct packet *batch)
@@ -267,9 +267,9 @@ static void begin_shift(struct shift *shift, const struct packet *job)
     shift->start = clock_now();
     shift->job = message_head_of(job).job;
     message_read_job(job, &shift->assignment);
-    const struct orders *orders = &shift->assignment.orders;
+    const struct job_settings *settings = &shift->assignment.settings;
     int n = shift->assignment.problem.n;
-    shift->formatter = orders->formatted ? formatter_new(orders->style, n) : NULL;
+    shift->formatter = settings->formatted ? formatter_new(settings->style, n) : NULL;
     shift->record_size =
         shift->formatter ? formatter_record_size(shift->formatter) : (size_t)n * sizeof(uint32_t);
 }

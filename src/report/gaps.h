@@ -2,7 +2,7 @@
 #ifndef REPORT_GAPS_H
 #define REPORT_GAPS_H
 
-#include "ledger/history.h"
+#include "journal/history.h"
 #include "report/fields.h"
 
 /* Each tells of the first few on stderr, and adds the same as a list to the fields, if any. */

@@ -8,8 +8,8 @@
 
 struct seat {
     int rank;
-    const struct member *member;
-    const struct marks *marks;
+    const struct rank_info *info;
+    const struct rank_health *health;
     double speed; /* NAN if it finished nothing */
 };
 
@@ -21,7 +21,7 @@ struct host {
 static int by_host(const void *first, const void *second)
 {
     const struct seat *a = first, *b = second;
-    int order = strcmp(a->member->host, b->member->host);
+    int order = strcmp(a->info->host, b->info->host);
     return order ? order : a->rank - b->rank;
 }
 
@@ -36,7 +36,7 @@ static size_t group_by_host(struct seat *seats, size_t ranks, struct host *hosts
     qsort(seats, ranks, sizeof *seats, by_host);
     size_t count = 0;
     for (const struct seat *seat = seats; seat < seats + ranks; seat++) {
-        if (!count || strcmp(seat->member->host, seat[-1].member->host) != 0)
+        if (!count || strcmp(seat->info->host, seat[-1].info->host) != 0)
             hosts[count++] = (struct host){seat, seat, 0};
         struct host *host = &hosts[count - 1];
         host->ranks++;
@@ -52,7 +52,7 @@ static double median_speed(const struct host *hosts, size_t count, const struct 
     double *speeds = alloc_zeroed(MAX(count, host->ranks), sizeof *speeds);
     size_t found = 0;
     for (const struct host *other = hosts; other < hosts + count; other++)
-        if (strcmp(other->seats->member->cpu, host->seats->member->cpu) == 0 &&
+        if (strcmp(other->seats->info->cpu, host->seats->info->cpu) == 0 &&
             !isnan(other->slowest->speed))
             speeds[found++] = other->slowest->speed;
     if (found < 2) {
@@ -70,7 +70,7 @@ static double median_speed(const struct host *hosts, size_t count, const struct 
 static void accuse(struct host_table *table, const struct seat *seat, const char *charge,
                    struct text *ranks)
 {
-    text_printf(&table->findings, "rank %d on %s %s\n", seat->rank, seat->member->host, charge);
+    text_printf(&table->findings, "rank %d on %s %s\n", seat->rank, seat->info->host, charge);
     text_printf(fields_next_item(ranks), "%d", seat->rank);
     table->failed = true;
 }
@@ -87,21 +87,21 @@ static void add_row(struct host_table *table, const struct host *host, double me
     struct text wrong = {0}, silent = {0};
     uint64_t tasks = 0;
     for (const struct seat *seat = host->seats; seat < host->seats + host->ranks; seat++) {
-        tasks += seat->marks->tasks;
-        if (seat->marks->fault != FAULT_NONE)
-            accuse(table, seat, charges[seat->marks->fault], &wrong);
-        if (seat->marks->silent)
+        tasks += seat->health->tasks;
+        if (seat->health->fault != FAULT_NONE)
+            accuse(table, seat, charges[seat->health->fault], &wrong);
+        if (seat->health->silent)
             accuse(table, seat, "stopped answering", &silent);
     }
-    const struct member *member = host->slowest->member;
+    const struct rank_info *info = host->slowest->info;
     double percent = 100 * host->slowest->speed / median;
     bool slow = percent < 100 - slow_percent;
     if (slow)
         text_printf(&table->findings, "%s is slow: its rank %d is %.0f%% behind the median\n",
-                    member->host, host->slowest->rank, 100 - percent);
+                    info->host, host->slowest->rank, 100 - percent);
 
     struct fields *row = &table->rows[table->count++];
-    fields_string(row, "host", member->host);
+    fields_string(row, "host", info->host);
     fields_string(row, "status",
                   wrong.length    ? "wrong"
                   : silent.length ? "silent"
@@ -112,21 +112,21 @@ static void add_row(struct host_table *table, const struct host *host, double me
     fields_real(row, "speed_percent", percent, 1);
     fields_integer(row, "slowest_rank", (uint64_t)host->slowest->rank);
     fields_flag(row, "slow", slow);
-    fields_string(row, "kernel", member->kernel);
-    fields_string(row, "cpu", member->cpu);
+    fields_string(row, "kernel", info->kernel);
+    fields_string(row, "cpu", info->cpu);
     fields_list(row, "wrong_ranks", &wrong);
     fields_list(row, "silent_ranks", &silent);
 }
 
-struct host_table hosts_judge(const struct member *members, const struct marks *marks, int ranks,
-                              double slow_percent)
+struct host_table hosts_summarize(const struct rank_info *rank_info,
+                                  const struct rank_health *health, int ranks, double slow_percent)
 {
     struct seat *seats = alloc_zeroed((size_t)ranks, sizeof *seats);
     struct host *hosts = alloc_zeroed((size_t)ranks, sizeof *hosts);
     for (int rank = 0; rank < ranks; rank++) {
-        const struct marks *own = &marks[rank];
+        const struct rank_health *own = &health[rank];
         double speed = own->seconds > 0 ? own->average_seconds / own->seconds : NAN;
-        seats[rank] = (struct seat){rank, &members[rank], own, speed};
+        seats[rank] = (struct seat){rank, &rank_info[rank], own, speed};
     }
     size_t count = group_by_host(seats, (size_t)ranks, hosts);
     struct host_table table = {.rows = alloc_zeroed(count, sizeof *table.rows)};

@@ -2,8 +2,8 @@
 #ifndef REPORT_HOSTS_H
 #define REPORT_HOSTS_H
 
-#include "cluster/exam.h"
-#include "cluster/member.h"
+#include "cluster/cross_check.h"
+#include "cluster/rank_info.h"
 #include "report/fields.h"
 
 struct host_table {
@@ -14,8 +14,8 @@ struct host_table {
 };
 
 /* A host goes at the pace of its slowest rank, as any parallel job on it would. */
-struct host_table hosts_judge(const struct member *members, const struct marks *marks, int ranks,
-                              double slow_percent);
+struct host_table hosts_summarize(const struct rank_info *rank_info,
+                                  const struct rank_health *health, int ranks, double slow_percent);
 void hosts_free(struct host_table *table);
 
 #endif

@@ -21,10 +21,10 @@ static void load_add(struct load *sum, const struct load *part)
 
 struct load load_of_ranks(const struct activity *activity, int first, int count)
 {
-    struct load load = {.member = &activity->members[first], .first_rank = first};
+    struct load load = {.info = &activity->rank_info[first], .first_rank = first};
     for (int rank = first; rank < first + count; rank++)
         load_add(&load, &(struct load){.ranks = 1,
-                                       .lost = activity->members[rank].lost,
+                                       .lost = activity->rank_info[rank].lost,
                                        .tasks = activity->of_rank[rank].tasks,
                                        .busy_seconds = activity->of_rank[rank].busy_seconds});
     return load;
@@ -46,7 +46,7 @@ void load_data(struct text *html, const struct load *load)
 static int by_host(const void *first, const void *second)
 {
     const struct load *a = first, *b = second;
-    int order = strcmp(a->member->host, b->member->host);
+    int order = strcmp(a->info->host, b->info->host);
     return order ? order : a->first_rank - b->first_rank;
 }
 
@@ -72,7 +72,7 @@ struct load *loads_of_hosts(const struct activity *activity, size_t *count)
     struct load *loads = sorted_ranks(activity, by_host);
     *count = 1;
     for (int i = 1; i < activity->ranks; i++)
-        if (strcmp(loads[i].member->host, loads[*count - 1].member->host) == 0)
+        if (strcmp(loads[i].info->host, loads[*count - 1].info->host) == 0)
             load_add(&loads[*count - 1], &loads[i]);
         else
             loads[(*count)++] = loads[i];
@@ -88,13 +88,13 @@ static void draw_column(const struct chart *chart, const struct load *load, doub
     text_printf(html, " class=\"%s%s\"", is_rank ? "rank" : "host", load->lost ? " lost" : "");
     if (is_rank)
         text_printf(html, " data-rank=\"%d\"", load->first_rank);
-    page_data(html, "host", load->member->host);
+    page_data(html, "host", load->info->host);
     load_data(html, load);
     text_puts(html, "><title>");
     if (is_rank)
         text_printf(html, "Rank %d", load->first_rank);
     else
-        text_html(html, load->member->host);
+        text_html(html, load->info->host);
     text_printf(html, ": %.1f%% busy, %" PRIu64 " task%s</title></rect>\n", 100 * share,
                 load->tasks, plural_s(load->tasks));
 }
@@ -105,7 +105,7 @@ static void label_end(const struct chart *chart, const struct load *load, bool i
     if (is_rank)
         snprintf(label, sizeof label, "rank %d", load->first_rank);
     else
-        snprintf(label, sizeof label, "%.40s", load->member->host);
+        snprintf(label, sizeof label, "%.40s", load->info->host);
     chart_text(chart, chart_x(end), chart_y(chart, 0) + 15, end ? "end" : "start", label);
 }
 
@@ -149,7 +149,7 @@ static void draw_loads(struct text *html, const struct activity *activity, const
 static void tell_of_rank(struct text *html, const char *which, const struct load *load)
 {
     text_printf(html, "%s is %d on ", which, load->first_rank);
-    text_html(html, load->member->host);
+    text_html(html, load->info->host);
     text_printf(html, " (%s of work).", DURATION_TEXT(load->busy_seconds));
 }
 
@@ -172,13 +172,13 @@ static void add_host_row(struct text *html, const struct load *host, double shar
 {
     text_puts(html, with_data ? "<tr class=\"host\"" : "<tr");
     if (with_data) {
-        page_data(html, "host", host->member->host);
+        page_data(html, "host", host->info->host);
         load_data(html, host);
     }
     text_puts(html, "><td class=\"words\">");
-    text_html(html, host->member->host);
+    text_html(html, host->info->host);
     text_puts(html, "</td><td class=\"words\">");
-    text_html(html, host->member->cpu);
+    text_html(html, host->info->cpu);
     text_printf(html, "</td><td>%d", host->ranks);
     if (host->lost)
         text_printf(html, " <span class=\"lost\">(%d lost)</span>", host->lost);

@@ -19,7 +19,7 @@ static inline const char *plural_s(uint64_t count)
 
 /* The work of one rank, or of all the ranks of a host. */
 struct load {
-    const struct member *member; /* of its first rank */
+    const struct rank_info *info; /* of its first rank */
     int first_rank, ranks, lost;
     uint64_t tasks;
     double busy_seconds;

@@ -34,9 +34,9 @@ static void name_lost_ranks(struct text *html, const struct activity *activity, 
     text_printf(html, "<p id=\"lost\"><b class=\"lost\">%d rank%s stopped answering:</b>", lost,
                 plural_s((uint64_t)lost));
     for (int rank = 0, named = 0; rank < activity->ranks && named < MOST_LOST_NAMED; rank++)
-        if (activity->members[rank].lost) {
+        if (activity->rank_info[rank].lost) {
             text_printf(html, "%s rank %d on ", named++ ? "," : "", rank);
-            text_html(html, activity->members[rank].host);
+            text_html(html, activity->rank_info[rank].host);
         }
     if (lost > MOST_LOST_NAMED)
         text_printf(html, " and %d more", lost - MOST_LOST_NAMED);

@@ -74,7 +74,7 @@ static void open_row(struct text *html, const struct load *load, double percent)
         text_printf(html, "><title>Ranks %d to %d", load->first_rank, last);
     } else {
         text_printf(html, "><title>Rank %d on ", last);
-        text_html(html, load->member->host);
+        text_html(html, load->info->host);
     }
     text_printf(html, ": %.1f%% busy%s</title>", percent, load->lost ? ", lost" : "");
 }

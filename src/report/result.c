@@ -2,10 +2,10 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "ledger/reputation.h"
+#include "journal/reputation.h"
+#include "problem/published.h"
 #include "report/page.h"
 #include "report/run.h"
-#include "search/published.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -3,9 +3,9 @@
 #define REPORT_RESULT_H
 
 #include "cluster/activity.h"
-#include "ledger/selection.h"
-#include "ledger/tally.h"
 #include "report/fields.h"
+#include "schedule/selection.h"
+#include "schedule/tally.h"
 
 enum result_state {
     RESULT_INCOMPLETE,

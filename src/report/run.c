@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/clock.h"
-#include "kernel/kernel.h"
+#include "simd/kernel.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,7 +22,7 @@ static void write_kernels(const struct activity *activity, struct text *text)
     const char *separator = "";
     for (const struct kernel *kernel = kernels; kernel->name; kernel++)
         for (int rank = 0; rank < activity->ranks; rank++)
-            if (strcmp(kernel->name, activity->members[rank].kernel) == 0) {
+            if (strcmp(kernel->name, activity->rank_info[rank].kernel) == 0) {
                 text_printf(text, "%s%s", separator, kernel->name);
                 separator = "+";
                 break;
@@ -44,14 +44,14 @@ void run_activity_fields(const struct activity *activity, struct fields *fields)
     fields_real(fields, "idle_share", activity_idle_share(activity), 4);
     struct text workers = {0};
     for (int rank = 0; rank < activity->ranks; rank++) {
-        const struct member *member = &activity->members[rank];
+        const struct rank_info *info = &activity->rank_info[rank];
         struct fields worker = {0};
         fields_integer(&worker, "rank", (uint64_t)rank);
-        fields_string(&worker, "host", member->host);
-        fields_string(&worker, "kernel", member->kernel);
+        fields_string(&worker, "host", info->host);
+        fields_string(&worker, "kernel", info->kernel);
         fields_integer(&worker, "tasks", activity->of_rank[rank].tasks);
         fields_real(&worker, "busy_seconds", activity->of_rank[rank].busy_seconds, 6);
-        fields_flag(&worker, "lost", member->lost);
+        fields_flag(&worker, "lost", info->lost);
         fields_write_json(&worker, fields_next_item(&workers));
         fields_free(&worker);
     }

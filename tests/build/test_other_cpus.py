@@ -28,7 +28,7 @@ def avx512(release):
     flags = "-mavx2 -mbmi -mbmi2 -mpopcnt" if "avx2" in here else ""
     build = Build(release.source, "avx512")
     shutil.copytree(release.folder, build.folder, dirs_exist_ok=True)
-    for stale in [*build.folder.rglob("*_avx512.o"), build.folder / "src/kernel/kernel.o"]:
+    for stale in [*build.folder.rglob("*_avx512.o"), build.folder / "src/simd/kernel.o"]:
         stale.unlink()
     emulation = f"-I{release.source}/tests/emulated -Wno-psabi {flags}"
     # SIMDe takes a minute to compile at -O3.

@@ -144,16 +144,16 @@ def test_the_total_counts_failed_crashed_and_skipped_tests(checkout):
 @pytest.mark.parametrize(
     "include, complaint",
     [
-        ('"cli/options.h"', "board may not include cli"),
-        ("<search/method.h>", "board may not include search"),
+        ('"cli/options.h"', "problem may not include cli"),
+        ("<methods/method.h>", "problem may not include methods"),
         ('"../cli/options.h"', "an include is written as"),
         ("<mpi.h>", "may include mpi.h"),
     ],
 )
 def test_lint_finds_an_include_that_points_the_wrong_way(include, complaint):
     shutil.copytree(TOP / "scripts", "scripts")
-    Path("src/board").mkdir(parents=True)
-    Path("src/board/stray.c").write_text(f'#include "base/text.h"\n#include {include}\n')
+    Path("src/problem").mkdir(parents=True)
+    Path("src/problem/stray.c").write_text(f'#include "base/text.h"\n#include {include}\n')
     lines = script("scripts/lint", "layers", status=1).stdout.splitlines()
-    assert lines[0].startswith("src/board/stray.c:2: ") and complaint in lines[0]
+    assert lines[0].startswith("src/problem/stray.c:2: ") and complaint in lines[0]
     assert lines[1:] == ["FAIL: layers", "0 passed, 1 failed"]

@@ -1,6 +1,6 @@
 /* Checks any bytes as a list of boards. Their length picks the options, so seeds are plain lists.
  */
-#include "board/check.h"
+#include "check/check.h"
 #include "input_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
 /* Reads any bytes as a board file, and as a square on the command line. */
-#include "board/constraint_file.h"
+#include "formats/constraint_file.h"
 #include "input_file.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Reads any bytes as a journal. A form feed starts another file. A line that ends with `?` gets the
  * right checksum in its place, since no fuzzer would guess one. */
-#include "base/output.h"
-#include "ledger/history.h"
-#include "ledger/record_header.h"
+#include "journal/history.h"
+#include "journal/record_header.h"
+#include "system/output.h"
 
 #include <fcntl.h>
 #include <stdio.h>

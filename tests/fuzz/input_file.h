@@ -2,7 +2,7 @@
 #ifndef TESTS_FUZZ_INPUT_FILE_H
 #define TESTS_FUZZ_INPUT_FILE_H
 
-#include "base/output.h"
+#include "system/output.h"
 
 #include <stdint.h>
 #include <stdio.h>

@@ -29,15 +29,15 @@ static void make_up_rank(struct activity *activity, int rank, double until, uint
 static void print_page(int ranks, double seconds)
 {
     int ranks_per_host = ranks >= 1024 ? 32 : 4, lost = ranks >= 16 ? ranks * 2 / 3 : -1;
-    struct member *members = alloc_zeroed((size_t)ranks, sizeof *members);
+    struct rank_info *rank_info = alloc_zeroed((size_t)ranks, sizeof *rank_info);
     struct activity activity;
-    activity_init(&activity, ranks, members);
+    activity_init(&activity, ranks, rank_info);
     uint64_t seed = 1;
     for (int rank = 0; rank < ranks; rank++) {
         int host = rank / ranks_per_host;
-        snprintf(members[rank].host, sizeof members[rank].host, "node%03d", host);
-        snprintf(members[rank].cpu, sizeof members[rank].cpu, "Made-up CPU");
-        members[rank].lost = rank == lost;
+        snprintf(rank_info[rank].host, sizeof rank_info[rank].host, "node%03d", host);
+        snprintf(rank_info[rank].cpu, sizeof rank_info[rank].cpu, "Made-up CPU");
+        rank_info[rank].lost = rank == lost;
         double share = 0.45 + 0.35 * sin(3.0 * rank / ranks) + 0.08 * random_fraction(&seed);
         if (rank == lost)
             share = 0.2;
@@ -54,7 +54,7 @@ static void print_page(int ranks, double seconds)
     fwrite(html.data, 1, html.length, stdout);
     text_free(&html);
     activity_free(&activity);
-    free(members);
+    free(rank_info);
 }
 
 int main(int argc, char **argv)

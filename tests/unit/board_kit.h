@@ -2,8 +2,8 @@
 #ifndef TESTS_BOARD_KIT_H
 #define TESTS_BOARD_KIT_H
 
-#include "board/format.h"
-#include "board/problem.h"
+#include "formats/format.h"
+#include "problem/problem.h"
 #include "suite.h"
 
 #include <stdio.h>

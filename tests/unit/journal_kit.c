@@ -1,7 +1,7 @@
 #include "journal_kit.h"
 
 #include "base/alloc.h"
-#include "ledger/history_facts.h"
+#include "journal/history_facts.h"
 
 #include <ftw.h>
 #include <glob.h>

@@ -2,8 +2,8 @@
 #ifndef TESTS_JOURNAL_KIT_H
 #define TESTS_JOURNAL_KIT_H
 
-#include "ledger/journal.h"
-#include "ledger/reputation.h"
+#include "journal/journal.h"
+#include "journal/reputation.h"
 #include "suite.h"
 
 enum { KIT_TASKS = 40 };

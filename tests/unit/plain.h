@@ -2,7 +2,7 @@
 #ifndef TESTS_PLAIN_H
 #define TESTS_PLAIN_H
 
-#include "board/problem.h"
+#include "problem/problem.h"
 
 /* Counts the solutions row by row, calling `found` (if any) for each in lexicographic order. */
 uint64_t plain_solve(const struct problem *problem, void (*found)(void *, const uint32_t *),

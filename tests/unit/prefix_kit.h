@@ -2,8 +2,8 @@
 #ifndef TESTS_PREFIX_KIT_H
 #define TESTS_PREFIX_KIT_H
 
-#include "kernel/kernel.h"
-#include "search/method.h"
+#include "methods/method.h"
+#include "simd/kernel.h"
 
 /* A method at work on one plan. It must not be moved once it has started. */
 struct trial {

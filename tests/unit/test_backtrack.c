@@ -1,9 +1,9 @@
 #include "base/alloc.h"
 #include "base/random.h"
-#include "kernel/backtrack.h"
+#include "methods/prefix/backtrack.h"
+#include "methods/prefix/sort.h"
+#include "methods/prefix/walk.h"
 #include "prefix_kit.h"
-#include "search/prefix_sort.h"
-#include "search/prefix_walk.h"
 #include "suite.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "base/alloc.h"
 #include "base/random.h"
-#include "board/constraint_file.h"
+#include "formats/constraint_file.h"
+#include "methods/constrained/packing.h"
+#include "methods/method.h"
 #include "plain.h"
-#include "search/constrained_packing.h"
-#include "search/method.h"
 #include "suite.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "base/alloc.h"
 #include "base/random.h"
-#include "board/constraint_file.h"
 #include "board_kit.h"
+#include "formats/constraint_file.h"
 #include "plain.h"
 
 #include <stdlib.h>

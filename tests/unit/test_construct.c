@@ -1,6 +1,6 @@
 #include "base/alloc.h"
-#include "board/construct.h"
 #include "board_kit.h"
+#include "problem/construct.h"
 
 #include <stdlib.h>
 #include <string.h>

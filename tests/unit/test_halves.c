@@ -3,9 +3,9 @@
 
 #include "base/alloc.h"
 #include "base/random.h"
-#include "kernel/kernel.h"
-#include "search/halves_tasks.h"
-#include "search/method.h"
+#include "methods/halves/tasks.h"
+#include "methods/method.h"
+#include "simd/kernel.h"
 
 #include <stdlib.h>
 #include <string.h>

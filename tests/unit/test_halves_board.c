@@ -1,6 +1,6 @@
 #include "suite.h"
 
-#include "search/halves_board.h"
+#include "methods/halves/board.h"
 
 #include <stdlib.h>
 

@@ -4,8 +4,8 @@
 
 #include "base/alloc.h"
 #include "base/random.h"
-#include "kernel/kernel.h"
-#include "search/halves_join.h"
+#include "methods/halves/partition.h"
+#include "simd/kernel.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "journal_kit.h"
 
 #include "base/alloc.h"
-#include "base/checksum.h"
 #include "base/random.h"
+#include "system/checksum.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "journal_kit.h"
 
 #include "base/alloc.h"
-#include "ledger/record.h"
+#include "journal/record.h"
 
 #include <signal.h>
 #include <stdio.h>

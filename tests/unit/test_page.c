@@ -15,7 +15,7 @@
 static const struct page_fact fact = {HOSTILE, HOSTILE};
 static const struct page_heading heading = {HOSTILE, HOSTILE, &fact, 1};
 
-static struct member *members;
+static struct rank_info *rank_info;
 static struct activity activity;
 static struct text html;
 
@@ -23,19 +23,19 @@ static void clean_up(void)
 {
     activity_free(&activity);
     text_free(&html);
-    free(members);
-    members = NULL;
+    free(rank_info);
+    rank_info = NULL;
 }
 
 /* Hosts take ranks in turn. */
 static void begin_run(int ranks, int hosts, const char *prefix)
 {
-    members = alloc_zeroed((size_t)ranks, sizeof *members);
+    rank_info = alloc_zeroed((size_t)ranks, sizeof *rank_info);
     for (int rank = 0; rank < ranks; rank++) {
-        snprintf(members[rank].host, sizeof members[rank].host, "%s%d", prefix, rank % hosts);
-        snprintf(members[rank].cpu, sizeof members[rank].cpu, "%s", HOSTILE);
+        snprintf(rank_info[rank].host, sizeof rank_info[rank].host, "%s%d", prefix, rank % hosts);
+        snprintf(rank_info[rank].cpu, sizeof rank_info[rank].cpu, "%s", HOSTILE);
     }
-    activity_init(&activity, ranks, members);
+    activity_init(&activity, ranks, rank_info);
 }
 
 static void work(int rank, double from, double to)
@@ -113,7 +113,7 @@ START_TEST(the_drawing_follows_the_work)
     work(1, end / 4, end / 2);
     work(2, 0, end / 4);
     work(2, end / 4, end / 2);
-    members[3].lost = true;
+    rank_info[3].lost = true;
     draw_run(end);
 
     ck_assert(attribute("id=\"summary\"", "data-tasks") == 4);
@@ -139,7 +139,7 @@ START_TEST(every_rank_and_host_is_drawn_once_and_names_stay_text)
     begin_run(ranks, hosts, HOSTILE);
     for (int rank = 0; rank < ranks; rank++) {
         work(rank, 0, rank + 1);
-        members[rank].lost = rank % 2;
+        rank_info[rank].lost = rank % 2;
     }
     draw_run(ranks);
     ck_assert_uint_eq(occurrences("class=\"rank"), (size_t)ranks);

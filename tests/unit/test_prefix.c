@@ -1,12 +1,12 @@
 /* The prefix method's counts, lists and samples. */
 #include "base/alloc.h"
 #include "base/random.h"
-#include "board/construct.h"
+#include "methods/prefix/prefix.h"
+#include "methods/prefix/tasks.h"
 #include "plain.h"
 #include "prefix_kit.h"
-#include "search/prefix.h"
-#include "search/prefix_tasks.h"
-#include "search/published.h"
+#include "problem/construct.h"
+#include "problem/published.h"
 #include "suite.h"
 
 static struct plan plan_of(const struct problem *problem, bool symmetry, int depth)

@@ -1,6 +1,6 @@
 #include "base/random.h"
-#include "board/symmetry.h"
 #include "board_kit.h"
+#include "problem/symmetry.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,141 @@
+#include "check/board_set.h"
+
+#include "base/alloc.h"
+#include "base/random.h"
+
+#include <stdlib.h>
+
+#define MOST_WORDS (UINT64_C(1) << 29)
+
+/* Most lists come in order. While one does, a board can only repeat the last, and the table,
+ * which costs a cache miss for each board, is not built. */
+struct board_set {
+    size_t n, bits, key_words;
+    uint64_t *records; /* a key, then a line; the record after the last is scratch */
+    size_t count, capacity;
+    bool in_order;
+    size_t cursor;   /* the record after the last one that was found */
+    uint32_t *table; /* record numbers from 1 */
+    size_t table_size, indexed;
+};
+
+struct board_set *board_set_new(int n)
+{
+    struct board_set *set = alloc_zeroed(1, sizeof *set);
+    set->n = (size_t)n;
+    for (set->bits = 1; set->n > (size_t)1 << set->bits;)
+        set->bits++;
+    size_t per_word = 64 / set->bits;
+    set->key_words = (set->n + per_word - 1) / per_word;
+    set->in_order = true;
+    return set;
+}
+
+void board_set_free(struct board_set *set)
+{
+    if (!set)
+        return;
+    free(set->records);
+    free(set->table);
+    free(set);
+}
+
+uint64_t board_set_size(const struct board_set *set)
+{
+    return set->count;
+}
+
+uint64_t board_set_capacity(const struct board_set *set)
+{
+    return MOST_WORDS / (set->key_words + 1);
+}
+
+static uint64_t *record_at(const struct board_set *set, size_t index)
+{
+    return set->records + index * (set->key_words + 1);
+}
+
+/* Keys compare as their boards do. */
+static uint64_t *pack_as_next(struct board_set *set, const uint32_t *columns)
+{
+    RESERVE(set->records, set->capacity, (set->count + 1) * (set->key_words + 1));
+    uint64_t *key = record_at(set, set->count);
+    size_t bits = set->bits, per_word = 64 / bits;
+    for (size_t word = 0, row = 0; word < set->key_words; word++) {
+        uint64_t packed = 0;
+        for (size_t end = MIN(row + per_word, set->n); row < end; row++)
+            packed = packed << bits | columns[row];
+        key[word] = packed;
+    }
+    return key;
+}
+
+static int compare(const struct board_set *set, const uint64_t *key, size_t index)
+{
+    const uint64_t *other = record_at(set, index);
+    for (size_t word = 0; word < set->key_words; word++)
+        if (key[word] != other[word])
+            return key[word] < other[word] ? -1 : 1;
+    return 0;
+}
+
+static size_t first_slot(const struct board_set *set, const uint64_t *key)
+{
+    uint64_t hash = 0;
+    for (size_t word = 0; word < set->key_words; word++) {
+        hash ^= key[word];
+        hash = random_next(&hash);
+    }
+    return hash & (set->table_size - 1);
+}
+
+static void index_records(struct board_set *set)
+{
+    if (2 * set->count >= set->table_size) {
+        free(set->table);
+        for (set->table_size = 64; set->table_size <= 3 * set->count;)
+            set->table_size *= 2;
+        set->table = alloc_zeroed(set->table_size, sizeof *set->table);
+        set->indexed = 0;
+    }
+    while (set->indexed < set->count) {
+        size_t slot = first_slot(set, record_at(set, set->indexed));
+        while (set->table[slot])
+            slot = (slot + 1) & (set->table_size - 1);
+        set->table[slot] = (uint32_t)++set->indexed;
+    }
+}
+
+/* The number of the record with this key, from 1, or 0. */
+static size_t find(struct board_set *set, const uint64_t *key)
+{
+    index_records(set);
+    size_t slot = first_slot(set, key);
+    while (set->table[slot] && compare(set, key, set->table[slot] - 1))
+        slot = (slot + 1) & (set->table_size - 1);
+    return set->table[slot];
+}
+
+uint64_t board_set_add(struct board_set *set, const uint32_t *columns, uint64_t line)
+{
+    uint64_t *key = pack_as_next(set, columns);
+    if (!set->in_order || (set->count && compare(set, key, set->count - 1) <= 0)) {
+        size_t found = find(set, key);
+        if (found)
+            return record_at(set, found - 1)[set->key_words];
+        set->in_order = false;
+    }
+    key[set->key_words] = line;
+    set->count++;
+    return 0;
+}
+
+bool board_set_has(struct board_set *set, const uint32_t *columns)
+{
+    const uint64_t *key = pack_as_next(set, columns);
+    bool next = set->cursor < set->count && !compare(set, key, set->cursor);
+    size_t found = next ? set->cursor + 1 : find(set, key);
+    if (found)
+        set->cursor = found;
+    return found;
+}

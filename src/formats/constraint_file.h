@@ -1,0 +1,17 @@
+/* Reads constrained boards: see docs/board-files.md. */
+#ifndef FORMATS_CONSTRAINT_FILE_H
+#define FORMATS_CONSTRAINT_FILE_H
+
+#include "base/error.h"
+#include "problem/problem.h"
+
+/* "-" is stdin. `diagonals` is how many pairs of an excluded-diagonals family to use, or -1 for
+ * all. `problem` is overwritten; after a failure it holds nothing to free. */
+bool constraint_file_read(const char *path, int diagonals, struct problem *problem,
+                          struct error *error);
+
+/* "ROW,COL", or algebraic: "b4" is row 3, column 1. Fails unless the square is on the board. */
+bool square_parse(const char *text, bool one_based, int n, struct square *square,
+                  struct error *error);
+
+#endif

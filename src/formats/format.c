@@ -1,0 +1,223 @@
+#include "formats/format.h"
+
+#include "base/alloc.h"
+#include "formats/notation.h"
+#include "problem/construct.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { PICTURE_MAX_N = 1000, SVG_MAX_BOARDS = 1000 };
+
+/* Up to here a number and its separator are one store. */
+enum { SMALL_MAX_N = 999, SMALL_PIECE_SIZE = 4 };
+
+const char *const format_names[FORMAT_COUNT + 1] = {
+    "columns", "board", "json", "csv", "algebraic", "svg", "tutorial", NULL,
+};
+
+struct shape {
+    int max_n;
+    const char *between; /* two rows */
+    /* Only where every square is drawn; the other records end with a newline. */
+    const char *open, *row_open, *empty_cell, *row_close, *close;
+};
+
+/* The first byte of a board or json record parts it from the one before. */
+static const struct shape shapes[FORMAT_COUNT] = {
+    [FORMAT_COLUMNS] = {.max_n = BOARD_MAX_N, .between = " "},
+    [FORMAT_CSV] = {.max_n = BOARD_MAX_N, .between = ","},
+    [FORMAT_ALGEBRAIC] = {.max_n = ALGEBRAIC_MAX_N, .between = " "},
+    [FORMAT_SVG] = {.max_n = PICTURE_MAX_N, .between = "\n"},
+    [FORMAT_BOARD] = {PROBLEM_MAX_CONSTRAINED_N, "", "\n", "", ".", "\n", ""},
+    [FORMAT_JSON] = {PROBLEM_MAX_CONSTRAINED_N, ",", ",\n[", "\"", ".", "\"", "]"},
+    [FORMAT_TUTORIAL] = {PICTURE_MAX_N, "", "", "", "*     ", " \n\n", "\n\n"},
+};
+
+/* Copied at a fixed size, so that writing one takes no branch; the next one covers its tail. */
+struct piece {
+    char bytes[15];
+    uint8_t length;
+};
+
+/* A record is a drawing with the queens put in, or a piece for each column and perhaps each row,
+ * or, for boards too large for a table, digits worked out one number at a time. */
+struct formatter {
+    size_t n, record_size;
+    uint32_t base;
+    char between;
+    struct text drawing;
+    size_t first_cell, row_size, cell_size;
+    struct piece *column_pieces, *row_pieces;
+    const char *row_lead; /* in front of each column's piece, where there are row pieces */
+    size_t row_lead_size;
+};
+
+int format_max_n(enum format format)
+{
+    return shapes[format].max_n;
+}
+
+uint64_t format_max_boards(enum format format)
+{
+    return format == FORMAT_SVG ? SVG_MAX_BOARDS : UINT64_MAX;
+}
+
+static void prepare_drawing(struct formatter *formatter, const struct shape *shape)
+{
+    struct text row = {0};
+    text_puts(&row, shape->row_open);
+    for (size_t column = 0; column < formatter->n; column++)
+        text_puts(&row, shape->empty_cell);
+    text_puts(&row, shape->row_close);
+
+    text_puts(&formatter->drawing, shape->open);
+    for (size_t i = 0; i < formatter->n; i++) {
+        text_puts(&formatter->drawing, i ? shape->between : "");
+        text_add(&formatter->drawing, row.data, row.length);
+    }
+    text_puts(&formatter->drawing, shape->close);
+
+    formatter->first_cell = strlen(shape->open) + strlen(shape->row_open);
+    formatter->row_size = row.length + strlen(shape->between);
+    formatter->cell_size = strlen(shape->empty_cell);
+    formatter->record_size = formatter->drawing.length;
+    text_free(&row);
+}
+
+static size_t set_piece(struct piece *piece, const char *before, size_t number, const char *after)
+{
+    snprintf(piece->bytes, sizeof piece->bytes, "%s%u%s", before, (unsigned)(uint16_t)number,
+             after);
+    return piece->length = (uint8_t)strlen(piece->bytes);
+}
+
+static void prepare_pieces(struct formatter *formatter, enum format format)
+{
+    const char *between = shapes[format].between;
+    formatter->column_pieces = alloc_zeroed(formatter->n, sizeof(struct piece));
+    if (format == FORMAT_ALGEBRAIC || format == FORMAT_SVG)
+        formatter->row_pieces = alloc_zeroed(formatter->n, sizeof(struct piece));
+    formatter->row_lead = format == FORMAT_SVG ? "<use xlink:href=\"#queen\" x=\"" : "";
+    formatter->row_lead_size = strlen(formatter->row_lead);
+
+    size_t size = formatter->n * formatter->row_lead_size;
+    for (size_t i = 0; i < formatter->n; i++) {
+        struct piece *column = &formatter->column_pieces[i];
+        if (format == FORMAT_ALGEBRAIC) {
+            memcpy(column->bytes, column_letters((int)i).text, sizeof column->bytes);
+            size += column->length = (uint8_t)strlen(column->bytes);
+            size += set_piece(&formatter->row_pieces[i], "", i + 1, between);
+        } else if (format == FORMAT_SVG) {
+            size += set_piece(column, "", i, "\"");
+            size += set_piece(&formatter->row_pieces[i], " y=\"", i, "\"/>\n");
+        } else {
+            size += set_piece(column, "", i + formatter->base, between);
+        }
+    }
+    formatter->record_size = MAX(size, 1);
+}
+
+/* Each number has a digit and a separator, and a digit more for each power of ten it reaches. */
+static size_t size_of_numbers(size_t n, size_t base)
+{
+    size_t size = 2 * n;
+    for (size_t power = 10; power < n + base; power *= 10)
+        size += n + base - power;
+    return size;
+}
+
+struct formatter *formatter_new(struct style style, int n)
+{
+    const struct shape *shape = &shapes[style.format];
+    struct formatter *formatter = alloc_zeroed(1, sizeof *formatter);
+    formatter->n = (size_t)n;
+    formatter->base = style.one_based;
+    formatter->between = shape->between[0];
+    if (shape->empty_cell)
+        prepare_drawing(formatter, shape);
+    else if (n <= SMALL_MAX_N || style.format == FORMAT_SVG)
+        prepare_pieces(formatter, style.format);
+    else
+        formatter->record_size = size_of_numbers(formatter->n, formatter->base);
+    return formatter;
+}
+
+void formatter_free(struct formatter *formatter)
+{
+    if (!formatter)
+        return;
+    text_free(&formatter->drawing);
+    free(formatter->column_pieces);
+    free(formatter->row_pieces);
+    free(formatter);
+}
+
+size_t formatter_record_size(const struct formatter *formatter)
+{
+    return formatter->record_size;
+}
+
+static inline char *put_piece(char *at, const struct piece *piece, size_t longest)
+{
+    size_t length = piece->length;
+    memcpy(at, piece, longest);
+    return at + length;
+}
+
+static void write_drawing(const struct formatter *formatter, const uint32_t *columns, char *record)
+{
+    memcpy(record, formatter->drawing.data, formatter->record_size);
+    char *cells = record + formatter->first_cell;
+    size_t n = formatter->n, row_size = formatter->row_size, cell_size = formatter->cell_size;
+    for (size_t row = 0; row < n; row++)
+        cells[row * row_size + columns[row] * cell_size] = 'Q';
+}
+
+static void write_squares(const struct formatter *formatter, const uint32_t *columns, char *at)
+{
+    for (size_t row = 0; row < formatter->n; row++) {
+        if (formatter->row_lead_size)
+            memcpy(at, formatter->row_lead, formatter->row_lead_size);
+        at = put_piece(at + formatter->row_lead_size, &formatter->column_pieces[columns[row]],
+                       sizeof(struct piece));
+        at = put_piece(at, &formatter->row_pieces[row], sizeof(struct piece));
+    }
+}
+
+static void write_small_numbers(const struct formatter *formatter, const uint32_t *columns,
+                                char *at)
+{
+    const struct piece *pieces = formatter->column_pieces;
+    size_t n = formatter->n;
+#pragma GCC unroll 4
+    for (size_t row = 0; row < n; row++)
+        at = put_piece(at, &pieces[columns[row]], SMALL_PIECE_SIZE);
+}
+
+/* From the end, since digits come out last first. */
+static void write_large_numbers(const struct formatter *formatter, const uint32_t *columns,
+                                char *record)
+{
+    char *at = record + formatter->record_size;
+    for (size_t row = formatter->n; row--;) {
+        *--at = formatter->between;
+        at = write_digits_before(at, columns[row] + formatter->base);
+    }
+}
+
+void formatter_write(const struct formatter *formatter, const uint32_t *columns, char *record)
+{
+    if (formatter->drawing.data) {
+        write_drawing(formatter, columns, record);
+        return;
+    }
+    if (formatter->row_pieces)
+        write_squares(formatter, columns, record);
+    else if (formatter->column_pieces)
+        write_small_numbers(formatter, columns, record);
+    else
+        write_large_numbers(formatter, columns, record);
+    record[formatter->record_size - 1] = '\n';
+}

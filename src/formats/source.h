@@ -1,0 +1,36 @@
+/* Text as editors, shells and spreadsheets save it, turned into one form for the readers.
+ * UTF-8, UTF-16, UTF-32 and Latin-1 become UTF-8, and every line end becomes a newline. Tabs and
+ * other blanks become spaces; typographic and full-width marks, chess queens and drawn squares
+ * become their ASCII counterparts. Byte-order marks and terminal colours are dropped. */
+#ifndef FORMATS_SOURCE_H
+#define FORMATS_SOURCE_H
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct source;
+
+/* NULL and "-" are stdin. At most `limit` bytes are held at a time. All errors are STATUS_USAGE. */
+struct source *source_open(const char *path, size_t limit, struct error *error);
+void source_close(struct source *source);
+
+/* For messages. */
+const char *source_name(const struct source *source);
+
+/* The whole text, in place of any lines; NULL on error. */
+const char *source_all(struct source *source, struct error *error);
+
+struct line {
+    const char *text; /* without its newline; NULL after the last line */
+    uint64_t number;  /* from 1 */
+};
+
+/* The text lasts until the next call. */
+bool source_line(struct source *source, struct line *line, struct error *error);
+
+/* Lines are held until this goes back to the first, which it does only once. */
+void source_rewind(struct source *source);
+
+#endif

@@ -1,0 +1,153 @@
+/* The master's half of format.h: what goes before, between and after the records. */
+#include "formats/format.h"
+
+#include "base/alloc.h"
+#include "formats/notation.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { BUFFER_SIZE = 1 << 16 };
+
+/* Lengths on a sheet are in squares. */
+enum { SHEET_WIDTH = 64, PIXELS_PER_SQUARE = 20, SHEET_MAX_PIXELS = 2000 };
+
+struct board_writer {
+    struct style style;
+    int n;
+    size_t record_size;
+    struct output *output;
+    uint64_t count;
+    struct text buffer;
+    struct text held; /* the records of a sheet, whose size comes first and depends on them all */
+};
+
+static void add_csv_header(struct board_writer *writer)
+{
+    for (int row = 0; row < writer->n; row++) {
+        char digits[16], *end = digits + sizeof digits;
+        const char *at = write_digits_before(end, (uint32_t)row + writer->style.one_based);
+        text_puts(&writer->buffer, row ? ",row" : "row");
+        text_add(&writer->buffer, at, (size_t)(end - at));
+    }
+    text_puts(&writer->buffer, "\n");
+}
+
+struct board_writer *board_writer_new(struct style style, int n, struct output *output)
+{
+    struct formatter *formatter = formatter_new(style, n);
+    struct board_writer *writer = alloc_zeroed(1, sizeof *writer);
+    *writer = (struct board_writer){
+        .style = style, .n = n, .record_size = formatter_record_size(formatter), .output = output};
+    formatter_free(formatter);
+    if (style.format == FORMAT_JSON)
+        text_puts(&writer->buffer, "[");
+    if (style.format == FORMAT_CSV)
+        add_csv_header(writer);
+    return writer;
+}
+
+void board_writer_free(struct board_writer *writer)
+{
+    if (!writer)
+        return;
+    text_free(&writer->buffer);
+    text_free(&writer->held);
+    free(writer);
+}
+
+bool board_writer_flush(struct board_writer *writer, struct error *error)
+{
+    size_t length = writer->buffer.length;
+    writer->buffer.length = 0;
+    return !length || output_write(writer->output, writer->buffer.data, length, error);
+}
+
+static bool add(struct board_writer *writer, const char *bytes, size_t length, struct error *error)
+{
+    if (length >= BUFFER_SIZE / 2)
+        return board_writer_flush(writer, error) &&
+               output_write(writer->output, bytes, length, error);
+    text_add(&writer->buffer, bytes, length);
+    return writer->buffer.length < BUFFER_SIZE || board_writer_flush(writer, error);
+}
+
+bool board_writer_put(struct board_writer *writer, const char *records, uint64_t count,
+                      struct error *error)
+{
+    enum format format = writer->style.format;
+    if (count > format_max_boards(format) - writer->count)
+        return FAIL(error, STATUS_USAGE,
+                    "--format %s holds at most %" PRIu64 " boards; use --limit or another format",
+                    format_names[format], format_max_boards(format));
+    if (!count)
+        return true;
+    uint64_t before = writer->count;
+    size_t size = writer->record_size;
+    writer->count += count;
+    if (format == FORMAT_SVG) {
+        text_add(&writer->held, records, count * size);
+        return true;
+    }
+    if (format == FORMAT_TUTORIAL) {
+        for (uint64_t i = 0; i < count; i++) {
+            text_printf(&writer->buffer, "第%" PRIu64 "个解\n", before + i + 1);
+            if (!add(writer, records + i * size, size, error))
+                return false;
+        }
+        return true;
+    }
+    size_t separator = !before && (format == FORMAT_BOARD || format == FORMAT_JSON);
+    return add(writer, records + separator, count * size - separator, error);
+}
+
+static void add_sheet_head(struct text *svg, int n, int width, int height)
+{
+    int pixels = MIN(PIXELS_PER_SQUARE, SHEET_MAX_PIXELS / width);
+    pixels = MAX(pixels, 1);
+    text_printf(svg,
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" "
+                "xmlns:xlink=\"http://www.w3.org/1999/xlink\" width=\"%d\" height=\"%d\" "
+                "viewBox=\"0 0 %d %d\" font-family=\"sans-serif\" font-size=\".7\">\n"
+                "<title>Solutions of the %d-queens problem</title>\n",
+                width * pixels, height * pixels, width, height, n);
+    text_printf(svg,
+                "<defs>\n"
+                "<path id=\"queen\" fill=\"#1d2330\" d=\"M.23 .7L.1 .26 .34 .48 .5 .14 .66 .48 "
+                ".9 .26 .77 .7zM.23 .75h.54v.11h-.54z\"/>\n"
+                "<g id=\"board\"><rect width=\"%d\" height=\"%d\" fill=\"#f2e6cf\"/>\n"
+                "<path stroke=\"#c9a577\" stroke-dasharray=\"1\" d=\"",
+                n, n);
+    for (int row = 0; row < n; row++)
+        text_printf(svg, "M%d %d.5H%d", 1 - row % 2, row, n);
+    text_printf(svg, "\"/></g>\n</defs>\n<rect width=\"%d\" height=\"%d\" fill=\"#fff\"/>\n", width,
+                height);
+}
+
+static void add_sheet(struct board_writer *writer)
+{
+    struct text *svg = &writer->buffer;
+    int count = (int)writer->count, across = writer->n + 1, down = writer->n + 2;
+    int per_row = MIN(count, SHEET_WIDTH / across);
+    per_row = MAX(per_row, 1);
+    add_sheet_head(svg, writer->n, per_row * across + 1,
+                   (count + per_row - 1) / per_row * down + 1);
+    for (int i = 0; i < count; i++) {
+        text_printf(svg,
+                    "<g transform=\"translate(%d %d)\"><text y=\"-.3\">%d</text>"
+                    "<use xlink:href=\"#board\"/>\n",
+                    i % per_row * across + 1, i / per_row * down + 2, i + 1);
+        text_add(svg, writer->held.data + (size_t)i * writer->record_size, writer->record_size);
+        text_puts(svg, "</g>\n");
+    }
+    text_puts(svg, "</svg>\n");
+}
+
+bool board_writer_finish(struct board_writer *writer, struct error *error)
+{
+    if (writer->style.format == FORMAT_JSON)
+        text_puts(&writer->buffer, writer->count ? "\n]\n" : "]\n");
+    if (writer->style.format == FORMAT_SVG)
+        add_sheet(writer);
+    return board_writer_flush(writer, error);
+}

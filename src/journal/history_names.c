@@ -1,0 +1,51 @@
+#include "journal/history_names.h"
+
+#include "base/alloc.h"
+#include "system/checksum.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void names_free(struct names *names)
+{
+    for (uint32_t i = 0; i < names->count; i++)
+        free(names->strings[i]);
+    free(names->strings);
+    free(names->slots);
+    *names = (struct names){0};
+}
+
+static uint32_t *slot_of(const struct names *names, const char *string)
+{
+    for (size_t at = checksum_of(0, string, strlen(string));; at++) {
+        uint32_t *slot = &names->slots[at & (names->slot_count - 1)];
+        if (!*slot || strcmp(names->strings[*slot - 1], string) == 0)
+            return slot;
+    }
+}
+
+uint32_t names_number(struct names *names, const char *string)
+{
+    if (names->count == names->slot_count / 2) {
+        names->slot_count = MAX(2 * names->slot_count, 16);
+        names->strings = alloc_resized(names->strings, names->slot_count / 2, sizeof(char *));
+        free(names->slots);
+        names->slots = alloc_zeroed(names->slot_count, sizeof *names->slots);
+        for (uint32_t i = 0; i < names->count; i++)
+            *slot_of(names, names->strings[i]) = i + 1;
+    }
+    uint32_t *slot = slot_of(names, string);
+    if (!*slot) {
+        names->strings[names->count] = alloc_string(string);
+        *slot = ++names->count;
+    }
+    return *slot - 1;
+}
+
+void *names_grow_beside(void *array, size_t *capacity, size_t number, size_t size)
+{
+    size_t old = *capacity;
+    char *grown = alloc_grown(array, capacity, number + 1, size);
+    memset(grown + old * size, 0, (*capacity - old) * size);
+    return grown;
+}

@@ -1,0 +1,25 @@
+/* Numbers strings from 0, in the order in which they are first seen. */
+#ifndef JOURNAL_HISTORY_NAMES_H
+#define JOURNAL_HISTORY_NAMES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Starts as {0}. The strings never move. */
+struct names {
+    char **strings;
+    uint32_t count;
+    uint32_t *slots; /* an open hash table of numbers plus one */
+    size_t slot_count;
+};
+
+void names_free(struct names *names);
+uint32_t names_number(struct names *names, const char *string);
+
+void *names_grow_beside(void *array, size_t *capacity, size_t number, size_t size);
+
+/* Makes sure that an array has the element `number`. New elements are zero. */
+#define COVER(array, capacity, number)                                                             \
+    ((array) = names_grow_beside(array, &(capacity), number, sizeof *(array)))
+
+#endif

@@ -1,0 +1,45 @@
+/* Writes one start's file of a journal: see docs/journal-format.md. */
+#ifndef JOURNAL_JOURNAL_H
+#define JOURNAL_JOURNAL_H
+
+#include "journal/history.h"
+
+struct journal_start {
+    const char *folder; /* made if it is missing, parents too */
+    const struct plan *plan;
+    struct shard shard;
+    int ranks;
+    bool audit;
+};
+
+struct journal;
+
+/* The history must hold what the folder held, and outlive the journal, which keeps it up to date:
+ * it is always what a new reader would see after a save. The header is on disk on return.
+ * STATUS_SYSTEM if the folder cannot be written; STATUS_USAGE if a job that started at the same
+ * moment has taken it for another plan. */
+struct journal *journal_open(const struct journal_start *start, struct history *history,
+                             struct error *error);
+
+/* An answer that differs from a standing one makes the task disputed. */
+void journal_add(struct journal *journal, const struct answer *answer);
+
+/* The answer of a recount of a disputed task. If it and an earlier one agree independently enough,
+ * the others become void. If not, it joins them and the task stays disputed. */
+void journal_settle(struct journal *journal, const struct answer *answer);
+
+/* Strikes out every answer that the host has given so far. Later ones stand.
+ * A disputed task stays disputed, or becomes missing. */
+void journal_distrust(struct journal *journal, const char *host);
+
+void journal_add_symmetric(struct journal *journal, struct symmetric_counts counts);
+
+/* Writes and syncs what has been added, with the wall time of this start so far. The caller does so
+ * every few seconds; with nothing new it writes only now and then, to show that the job lives.
+ * After a failure (STATUS_SYSTEM) the file stays readable, and nothing more is written to it. */
+bool journal_save(struct journal *journal, double elapsed_seconds, struct error *error);
+
+/* Saves, signs off and frees. */
+bool journal_close(struct journal *journal, double elapsed_seconds, struct error *error);
+
+#endif

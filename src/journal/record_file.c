@@ -1,0 +1,154 @@
+#include "journal/record_file.h"
+
+#include "base/alloc.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static bool is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static bool fill_buffer(struct record_file *file)
+{
+    /* A file that is being written can grow after its end was seen in the middle of a line. */
+    if (file->cut_off)
+        return false;
+    ssize_t length = getline(&file->buffer, &file->capacity, file->stream);
+    if (ferror(file->stream) || (length < 0 && !feof(file->stream)))
+        file->failure = errno ? errno : EIO;
+    if (length <= 0 || file->failure)
+        return false;
+    file->filled = (size_t)length;
+    file->used = 0;
+    file->line_number++;
+    return true;
+}
+
+bool record_file_next(struct record_file *file)
+{
+    do {
+        if (file->used >= file->filled && !fill_buffer(file))
+            return false;
+        char *first = file->buffer + file->used, *end = file->buffer + file->filled;
+        char *carriage_return = memchr(first, '\r', (size_t)(end - first));
+        file->cut_off = !carriage_return && end[-1] != '\n';
+        end = carriage_return ? carriage_return : file->cut_off ? end : end - 1;
+        file->used = (size_t)(end + 1 - file->buffer);
+        if (end - first >= 3 && memcmp(first, BYTE_ORDER_MARK, 3) == 0)
+            first += 3;
+        while (first < end && is_blank(*first))
+            first++;
+        while (first < end && is_blank(end[-1]))
+            end--;
+        *end = '\0';
+        file->line = first;
+        file->length = (size_t)(end - first);
+    } while (!file->length);
+    return true;
+}
+
+void record_file_rewind(struct record_file *file)
+{
+    if (fseek(file->stream, 0, SEEK_SET) != 0)
+        file->failure = errno;
+    file->filled = file->used = file->line_number = 0;
+    file->cut_off = false;
+}
+
+/* A newer format is believed on one sound line, or on two in case its checksum is new as well. */
+static bool find_header(struct record_file *file, struct error *error)
+{
+    uint64_t claimed = 0;
+    while (!file->spelled_plan && record_file_next(file)) {
+        const char *at = file->line, *spelled_plan;
+        uint64_t format;
+        struct key key;
+        if (!scan_number(&at, JOURNAL_MAGIC " ", UINT64_MAX, &format))
+            continue;
+        bool sound = scan_key(&at, &key) && line_unseal(file->line, file->length, &key);
+        if (format > JOURNAL_FORMAT && (sound || format == claimed))
+            return FAIL(error, STATUS_USAGE,
+                        "%s has journal format %" PRIu64
+                        ", which needs a newer release (this one reads format %d)",
+                        file->path, format, JOURNAL_FORMAT);
+        claimed = format;
+        if (sound && header_read(file->line, &file->start, &spelled_plan))
+            file->spelled_plan = alloc_string(spelled_plan);
+    }
+    record_file_rewind(file);
+    return true;
+}
+
+static bool cannot_read(const char *path, int cause, struct error *error)
+{
+    return FAIL(error, STATUS_SYSTEM, "cannot read %s: %s", path, strerror(cause));
+}
+
+struct visitor {
+    bool (*visit)(void *context, struct record_file *file, struct error *error);
+    void *context;
+};
+
+static bool visit_file(const char *path, struct visitor visitor, struct error *error)
+{
+    struct record_file file = {.path = path};
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        if (!S_ISREG(status.st_mode))
+            return true;
+        file.stream = fopen(path, "r");
+    }
+    if (!file.stream) {
+        /* A start that is refused removes its own file. A dangling link is another matter. */
+        int cause = errno;
+        return (cause == ENOENT && lstat(path, &status) != 0) || cannot_read(path, cause, error);
+    }
+    snprintf(file.identity, sizeof file.identity, "%jx:%jx", (uintmax_t)status.st_dev,
+             (uintmax_t)status.st_ino);
+    bool visited = find_header(&file, error) && visitor.visit(visitor.context, &file, error);
+    if (file.failure)
+        visited = cannot_read(path, file.failure, error);
+    fclose(file.stream);
+    free(file.buffer);
+    free(file.spelled_plan);
+    return visited;
+}
+
+static int has_journal_name(const struct dirent *entry)
+{
+    const char *suffix = strrchr(entry->d_name, '.');
+    return entry->d_name[0] != '.' && suffix && strcasecmp(suffix, JOURNAL_SUFFIX) == 0;
+}
+
+bool record_files_visit(const char *folder,
+                        bool (*visit)(void *context, struct record_file *file, struct error *error),
+                        void *context, struct error *error)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, has_journal_name, alphasort);
+    if (count < 0 && errno == ENOTDIR)
+        return FAIL(error, STATUS_USAGE, "%s is not a folder, so it cannot be a journal", folder);
+    if (count < 0)
+        return errno == ENOENT || cannot_read(folder, errno, error);
+    bool visited = true;
+    struct text path = {0};
+    for (int i = 0; i < count; i++) {
+        text_clear(&path);
+        text_printf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+                    entries[i]->d_name);
+        visited = visited && visit_file(path.data, (struct visitor){visit, context}, error);
+        free(entries[i]);
+    }
+    free(entries);
+    text_free(&path);
+    return visited;
+}

@@ -1,0 +1,176 @@
+/* The method for boards with given queens and blocked squares. A task is just its number. */
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "methods/constrained/split.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SAMPLE_WHOLE_WORK = 1 << 23, /* a task up to this size is not guessed but searched */
+    SAMPLE_PART_WORK = 1 << 19,  /* the same for what lies at the end of a probe */
+    SAMPLE_PART_ROWS = 64,
+    SAMPLE_PROBES = 32,
+};
+
+struct solver {
+    struct tree tree;
+    struct split split;
+};
+
+static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
+{
+    struct tree tree;
+    tree_init(&tree, plan->problem);
+    tree_start(&tree, control);
+    int depth = split_choose_depth(&tree, plan->depth);
+    tree_release(&tree);
+    if (tree.stopped) {
+        error_set(error, STATUS_STOPPED, "stopped while splitting the board into tasks");
+        return NULL;
+    }
+    if (depth > SPLIT_MAX_DEPTH) {
+        error_set(error, STATUS_USAGE,
+                  "depth %d gives too many tasks: the constrained method makes 2^K, and K can be "
+                  "at most %d",
+                  plan->depth, SPLIT_MAX_DEPTH);
+        return NULL;
+    }
+    plan->depth = depth;
+    plan->tasks = UINT64_C(1) << depth;
+    return alloc_zeroed(1, 1); /* nothing to keep, but NULL means failure */
+}
+
+static void seek(void *splitter, uint64_t number, struct task *task)
+{
+    (void)splitter;
+    task->size = sizeof number;
+    for (size_t i = 0; i < sizeof number; i++)
+        task->data[i] = (uint8_t)(number >> 8 * i);
+}
+
+/* It needs 20 MB at most, which is under any cap. */
+static void *new_solver(const struct plan *plan, const struct kernel *kernel, size_t memory)
+{
+    (void)kernel;
+    (void)memory;
+    struct solver *solver = alloc_zeroed(1, sizeof *solver);
+    tree_init(&solver->tree, plan->problem);
+    solver->split.depth = plan->depth;
+    return solver;
+}
+
+static void free_solver(void *solver)
+{
+    tree_release(&((struct solver *)solver)->tree);
+    split_release(&((struct solver *)solver)->split);
+    free(solver);
+}
+
+static bool find_task(struct solver *solver, const struct task *task, const struct control *control,
+                      struct span *span)
+{
+    uint64_t number = 0;
+    for (size_t i = 0; i < sizeof number; i++)
+        number |= (uint64_t)task->data[i] << 8 * i;
+    tree_start(&solver->tree, control);
+    return split_find_task(&solver->split, &solver->tree, number, span);
+}
+
+static bool search_task(struct solver *solver, const struct task *task,
+                        const struct control *control, struct search *search)
+{
+    struct span span;
+    if (find_task(solver, task, control, &span))
+        tree_search(&solver->tree, span, search);
+    return !solver->tree.stopped;
+}
+
+static bool count(void *solver, const struct task *task, const struct control *control,
+                  uint64_t *solutions)
+{
+    struct search search = {.emit = false};
+    bool done = search_task(solver, task, control, &search);
+    *solutions = search.count;
+    return done;
+}
+
+static bool list(void *solver, const struct task *task, const struct control *control)
+{
+    return search_task(solver, task, control, &(struct search){.emit = true});
+}
+
+struct guess {
+    double count, work;
+};
+
+/* Searches a span that stands for `nodes` like it, unless that takes more than the limit. */
+static bool guess_exactly(struct tree *tree, struct span span, uint64_t limit, double nodes,
+                          struct guess *guess)
+{
+    uint64_t before = tree->work;
+    struct search search = {.work_limit = limit};
+    if (!tree_search(tree, span, &search))
+        return false;
+    /* On a large board `nodes` is infinite, and must not meet a zero. */
+    guess->count += search.count ? nodes * (double)search.count : 0;
+    guess->work += tree->work > before ? nodes * (double)(tree->work - before) : 0;
+    return true;
+}
+
+/* Each probe follows a random path and searches all that lies under its end. The depth of that end
+ * is learnt from the searches that were too long, never from what they found, so it adds no bias.
+ */
+static void guess_by_probes(struct tree *tree, struct span task, uint64_t seed, struct guess *guess)
+{
+    int top = tree->depth, exact_rows = SAMPLE_PART_ROWS;
+    int probes = MIN(SAMPLE_PROBES, PROBLEM_MAX_CONSTRAINED_N / tree->board.size);
+    for (int probe = 0; probe < probes; probe++) {
+        double nodes = 1.0 / probes;
+        for (struct span span = task; span.size && !tree->stopped;) {
+            uint64_t before = tree->work;
+            nodes *= span.size;
+            span = tree_descend_at_random(tree, span, &seed);
+            guess->work += nodes * (double)(tree->work - before);
+            if (tree_fork(tree)->rows_left > exact_rows && span.size)
+                continue;
+            if (guess_exactly(tree, span, SAMPLE_PART_WORK, nodes, guess))
+                break;
+            exact_rows = tree_fork(tree)->rows_left - 1;
+        }
+        tree_climb_to(tree, top);
+    }
+}
+
+static bool sample(void *solver, const struct task *task, const struct control *control,
+                   uint64_t seed, struct sample *sample)
+{
+    struct tree *tree = &((struct solver *)solver)->tree;
+    struct span span;
+    *sample = (struct sample){0};
+    if (find_task(solver, task, control, &span)) {
+        double start = clock_now();
+        uint64_t before = tree->work;
+        struct guess guess = {0};
+        if (!guess_exactly(tree, span, SAMPLE_WHOLE_WORK, 1, &guess) && !tree->stopped)
+            guess_by_probes(tree, span, seed, &guess);
+        sample->count = guess.count;
+        sample->seconds = guess.work / (double)(tree->work - before + 1) * (clock_now() - start);
+    }
+    return !tree->stopped;
+}
+
+const struct method constrained_method = {
+    .name = "constrained",
+    .numbering = 1,
+    .max_n = PROBLEM_MAX_CONSTRAINED_N,
+    .scale = 1,
+    .new_splitter = new_splitter,
+    .free_splitter = free,
+    .seek = seek,
+    .new_solver = new_solver,
+    .free_solver = free_solver,
+    .count = count,
+    .list = list,
+    .sample = sample,
+};

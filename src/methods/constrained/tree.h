@@ -1,0 +1,63 @@
+/* The search tree of a constrained board, and one place in it. A node's branches are the open
+ * squares of its tightest line; a node without any is a solution or a dead end. */
+#ifndef METHODS_CONSTRAINED_TREE_H
+#define METHODS_CONSTRAINED_TREE_H
+
+#include "methods/constrained/grid.h"
+#include "methods/method.h"
+
+struct level {
+    struct fork fork;
+    int branch; /* the one that leads to the next level */
+};
+
+struct tree {
+    struct free_board board;
+    const struct grid_kind *kind;
+    void *grid;
+    struct level *levels;
+    int depth;
+    uint64_t work, next_poll; /* rough nanoseconds, but the same on every machine */
+    const struct control *control;
+    bool stopped; /* by a callback; everything then returns soon, with no useful result */
+};
+
+/* Some neighbouring branches of the current node. */
+struct span {
+    int first, size;
+};
+
+/* The tree must then stay where it is in memory. */
+void tree_init(struct tree *tree, const struct problem *problem);
+void tree_release(struct tree *tree);
+
+/* Begins a job wherever the last one ended. */
+void tree_start(struct tree *tree, const struct control *control);
+
+static inline const struct fork *tree_fork(const struct tree *tree)
+{
+    return &tree->levels[tree->depth].fork;
+}
+
+static inline struct span tree_branches(const struct tree *tree)
+{
+    return (struct span){0, tree_fork(tree)->size};
+}
+
+void tree_descend(struct tree *tree, int branch);
+void tree_climb_to(struct tree *tree, int depth);
+
+/* Descends by one of the span's branches, and returns all those of the new node. */
+struct span tree_descend_at_random(struct tree *tree, struct span span, uint64_t *seed);
+
+struct search {
+    bool emit;
+    uint64_t work_limit; /* 0 for none */
+    uint64_t count;
+};
+
+/* Counts the solutions under the span, or the node itself if it is one, and comes back to the
+ * node. False if it was stopped or reached its limit. */
+bool tree_search(struct tree *tree, struct span span, struct search *search);
+
+#endif

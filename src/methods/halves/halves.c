@@ -1,0 +1,305 @@
+/* The halves method: lists the top and the bottom halves of a task, and counts the pairs that share
+ * no diagonal. See docs/methods.md. */
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "methods/halves/lists.h"
+#include "methods/halves/partition.h"
+#include "simd/kernel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { THIRDS = 3, SYMMETRIES = 8 };
+
+enum {
+    OTHER_BYTES = 27 << 20, /* of the cap, for the rest of the process */
+    FEWEST_BYTES = 1 << 18, /* enough to join any two words */
+    SLAB_SHARE = 5,         /* slabs get one part in so many of the memory */
+    MOST_SLAB_WORDS = 1 << 20,
+    MOST_LIST_WORDS = 1 << 24,  /* more of either gains nothing */
+    LONG_LIST_WORDS = 1 << 19,  /* beyond the caches */
+    ARENA_WORDS_PER_WORD = 3,   /* a word of a list, and scratch space for two */
+    LINE_WORDS = JOIN_SLACK / 8 /* lists start on multiples of this */
+};
+
+enum goal { LIST_ONLY, LIST_AND_JOIN };
+
+struct solver {
+    int n;
+    const struct join_kernel *kernel;
+    struct lister *lister;
+    void *tables;
+    uint64_t *arena; /* both lists of a chunk, then the join's scratch space */
+    size_t arena_words, list_words;
+    size_t cold_words;  /* at its start: likely to be used, and not yet touched for `sample` */
+    bool surveys_first; /* most tasks would overflow the arena */
+
+    enum goal goal;
+    struct walk walk;
+    uint64_t thirds;
+    double scaled_thirds;
+};
+
+static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
+{
+    (void)control;
+    int n = plan->problem->n;
+    if (n > HALVES_MAX_N || problem_is_constrained(plan->problem) || !plan->symmetry) {
+        error_set(error, STATUS_USAGE,
+                  "the halves method needs symmetry, no constraints and N up to %d", HALVES_MAX_N);
+        return NULL;
+    }
+    struct halves_numbering *numbering = halves_numbering_new(n);
+    plan->depth = n / 2;
+    plan->tasks = halves_task_count(numbering);
+    return numbering;
+}
+
+static void free_splitter(void *splitter)
+{
+    halves_numbering_free(splitter);
+}
+
+static void seek(void *splitter, uint64_t number, struct task *task)
+{
+    struct halves_task halves = halves_task_at(splitter, number);
+    task->size = sizeof halves;
+    memcpy(task->data, &halves, sizeof halves);
+}
+
+static double weight(const void *splitter, uint64_t number)
+{
+    return halves_task_cost(splitter, number);
+}
+
+/* Roughly, for both lists together. */
+static double words_in_heavy_task(int n)
+{
+    double words = n % 2 ? 8 : 4;
+    for (int row = 1; row <= n / 2; row++)
+        words *= row * 0.62;
+    return words / (1 << dividing_diagonals(n));
+}
+
+static void *new_solver(const struct plan *plan, const struct kernel *kernel, size_t memory)
+{
+    struct solver *solver = alloc_zeroed(1, sizeof *solver);
+    solver->n = plan->problem->n;
+    solver->kernel = kernel->join;
+    size_t bytes = MAX(memory - MIN(memory / 2, OTHER_BYTES), FEWEST_BYTES);
+    size_t slab_words = MIN(bytes / SLAB_SHARE / LISTER_BYTES_PER_WORD, MOST_SLAB_WORDS);
+    bytes -= slab_words * LISTER_BYTES_PER_WORD;
+    solver->lister = lister_new(plan->problem, kernel->join, slab_words);
+    solver->tables = alloc_aligned(JOIN_TABLE_BYTES);
+
+    double heavy = words_in_heavy_task(solver->n);
+    size_t useful = (size_t)MIN(16 * heavy + FEWEST_BYTES, MOST_LIST_WORDS);
+    solver->list_words = MIN(bytes / sizeof(uint64_t) / ARENA_WORDS_PER_WORD, useful);
+    solver->arena_words = solver->list_words * ARENA_WORDS_PER_WORD;
+    solver->arena = alloc_aligned(solver->arena_words * sizeof(uint64_t));
+    solver->cold_words = MIN(solver->arena_words, (size_t)(2 * heavy));
+    solver->surveys_first = heavy > (double)solver->list_words;
+    return solver;
+}
+
+static void free_solver(void *opaque)
+{
+    struct solver *solver = opaque;
+    lister_free(solver->lister);
+    free(solver->tables);
+    free(solver->arena);
+    free(solver);
+}
+
+static uint64_t *after(const struct word_list *list)
+{
+    return (uint64_t *)list->words + (list->count / LINE_WORDS + 2) * LINE_WORDS;
+}
+
+/* For the top list, or for the bottom one once the top is made. */
+static struct list_space space_for(const struct solver *solver, const struct word_list lists[2],
+                                   enum half half)
+{
+    uint64_t *spare = solver->arena + solver->list_words + 4 * LINE_WORDS;
+    if (half == TOP)
+        return (struct list_space){solver->arena, spare, solver->list_words};
+    return (struct list_space){after(&lists[TOP]), spare, solver->list_words - lists[TOP].count};
+}
+
+/* A board stands for its class of 8, shared out among the spokes that tie for the largest key. */
+static void add_pairs(struct solver *solver, const struct chunk *chunk, const uint64_t pairs[3])
+{
+    int n = solver->n;
+    unsigned tied = 1U + (spoke_key(n, chunk->task.right) == spoke_key(n, chunk->task.left));
+    /* Spokes that cross no line have no bit 0 to tell a board from its reflection. */
+    unsigned whole = THIRDS * (n < 2 ? SYMMETRIES / 2 : SYMMETRIES);
+    for (unsigned more = 0; more < 3; more++) {
+        uint64_t thirds = pairs[more] * (whole / (tied + more));
+        solver->thirds += thirds;
+        solver->scaled_thirds += (double)thirds * solver->walk.scale;
+    }
+}
+
+/* False if the walk stopped or memory ran out. Raises `sizes` to the lengths reached. */
+static bool solve_at_once(struct solver *solver, const struct chunk *chunk, double sizes[2])
+{
+    struct word_list lists[2] = {{0}};
+    for (enum half half = TOP; half <= BOTTOM; half++) {
+        bool whole = list_halves(solver->lister, chunk, half, space_for(solver, lists, half),
+                                 &solver->walk, &lists[half]);
+        sizes[half] = MAX(sizes[half], (double)lists[half].count);
+        if (!whole || !lists[half].count)
+            return whole;
+    }
+    if (solver->goal == LIST_ONLY)
+        return true;
+    struct join join = {
+        .kernel = solver->kernel,
+        .walk = &solver->walk,
+        .tables = solver->tables,
+        .scratch = (char *)after(&lists[BOTTOM]),
+        .scratch_end = (char *)(solver->arena + solver->arena_words),
+    };
+    double scale = solver->walk.scale;
+    if (!halves_join(&join, lists)) {
+        solver->walk.scale = scale;
+        return false;
+    }
+    add_pairs(solver, chunk, join.pairs);
+    return true;
+}
+
+/* Guesses the lengths of the lists, and finds for each the best diagonal to split it on. */
+static void survey(struct solver *solver, const struct chunk *chunk, double sizes[2],
+                   struct busy_bit busiest[2])
+{
+    struct word_list lists[2] = {{0}};
+    for (enum half half = TOP; half <= BOTTOM; half++) {
+        double guess = survey_halves(solver->lister, chunk, half, space_for(solver, lists, half),
+                                     &solver->walk, &lists[half]);
+        sizes[half] = MAX(sizes[half], guess);
+    }
+    for (enum half half = TOP; half <= BOTTOM; half++) {
+        uint64_t open = ~(chunk->needed[half] | chunk->banned[half]);
+        busiest[half] = (struct busy_bit){open & -open, {0.5F, 0.5F}};
+        if (open && lists[TOP].count && lists[BOTTOM].count)
+            busiest[half] = solver->kernel->wide.busiest(lists, open);
+    }
+}
+
+static struct chunk branch_of(struct chunk chunk, enum half half, uint64_t diagonal, bool used)
+{
+    if (used)
+        chunk.needed[half] |= diagonal;
+    chunk.banned[used ? !half : half] |= diagonal;
+    return chunk;
+}
+
+/* A chunk too large for memory is split as the join would split it, so little speed is lost. */
+static void solve_chunk(struct solver *solver, const struct chunk *chunk)
+{
+    double sizes[2] = {0};
+    struct busy_bit busiest[2] = {{0}};
+    if (solver->surveys_first)
+        survey(solver, chunk, sizes, busiest);
+    if (sizes[TOP] + sizes[BOTTOM] < 0.85 * (double)solver->list_words &&
+        solve_at_once(solver, chunk, sizes))
+        return;
+    if (!solver->surveys_first)
+        survey(solver, chunk, sizes, busiest);
+    if (solver->walk.stopped)
+        return;
+
+    enum half half = !busiest[TOP].bit || (busiest[BOTTOM].bit && sizes[BOTTOM] > sizes[TOP]);
+    const struct busy_bit *busy = &busiest[half];
+    if (!busy->bit)
+        abort(); /* only equal words are left, and no task has enough of them to fill memory */
+    enum branches branches = BOTH_BRANCHES;
+    if (solver->walk.sampling)
+        branches = walk_pick(&solver->walk, busy->share[half], busy->share[!half]);
+    for (enum branches branch = FIRST_BRANCH; branch <= SECOND_BRANCH; branch++)
+        if (branches & branch) {
+            struct chunk smaller = branch_of(*chunk, half, busy->bit, branch == FIRST_BRANCH);
+            solve_chunk(solver, &smaller);
+        }
+}
+
+static bool solve(struct solver *solver, const struct task *task, struct walk walk, enum goal goal)
+{
+    int n = solver->n;
+    struct chunk chunk = {0};
+    memcpy(&chunk.task, task->data, sizeof chunk.task);
+    for (int i = 0; i < dividing_diagonals(n); i++)
+        chunk = branch_of(chunk, TOP, dividing_diagonal(n, i), chunk.task.part >> i & 1);
+    solver->thirds = 0;
+    solver->scaled_thirds = 0;
+    solver->goal = goal;
+    solver->walk = walk;
+    solver->walk.scale = 1;
+    solver->walk.mark = clock_now();
+    solver->walk.work = WALK_POLL_WORK; /* even a run of tiny tasks polls */
+    for (int cross = 0; cross <= n % 2 && walk_on(&solver->walk, 0); cross++) {
+        chunk.cross = cross;
+        if (cross || chunk.task.left % 2 == 0)
+            solve_chunk(solver, &chunk);
+        walk_rescale(&solver->walk, 1);
+    }
+    return !solver->walk.stopped;
+}
+
+static bool count(void *opaque, const struct task *task, const struct control *control,
+                  uint64_t *thirds)
+{
+    struct solver *solver = opaque;
+    if (!solve(solver, task, (struct walk){.control = control}, LIST_AND_JOIN))
+        return false;
+    *thirds = solver->thirds;
+    return true;
+}
+
+/* A long run pays for fresh pages only once, so a sample must not be charged for them. */
+static bool warm_arena(struct solver *solver, const struct control *control)
+{
+    while (solver->cold_words) {
+        size_t some = MIN(solver->cold_words, WALK_POLL_WORK / 2);
+        solver->cold_words -= some;
+        memset(solver->arena + solver->cold_words, 0, some * sizeof *solver->arena);
+        if (!control->poll(control->context))
+            return false;
+    }
+    return true;
+}
+
+static bool sample(void *opaque, const struct task *task, const struct control *control,
+                   uint64_t seed, struct sample *guess)
+{
+    struct solver *solver = opaque;
+    struct walk walk = {.control = control, .sampling = true, .random = seed};
+    if (!warm_arena(solver, control))
+        return false;
+    /* In a run, a task finds slabs that earlier ones have made. Short tasks gain by that. */
+    if (words_in_heavy_task(solver->n) <= LONG_LIST_WORDS) {
+        if (!solve(solver, task, walk, LIST_ONLY))
+            return false;
+        lister_forget(solver->lister, RIGHT);
+    }
+    if (!solve(solver, task, walk, LIST_AND_JOIN))
+        return false;
+    *guess = (struct sample){solver->scaled_thirds, solver->walk.seconds};
+    return true;
+}
+
+const struct method halves_method = {
+    .name = "halves",
+    .numbering = 1,
+    .max_n = HALVES_MAX_N,
+    .scale = THIRDS,
+    .new_splitter = new_splitter,
+    .free_splitter = free_splitter,
+    .seek = seek,
+    .weight = weight,
+    .new_solver = new_solver,
+    .free_solver = free_solver,
+    .count = count,
+    .sample = sample,
+};

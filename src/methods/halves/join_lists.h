@@ -1,0 +1,196 @@
+/* The loops of a join kernel that make, measure and split lists of words. */
+#ifndef METHODS_HALVES_JOIN_LISTS_H
+#define METHODS_HALVES_JOIN_LISTS_H
+
+#include "methods/halves/join_vector.h"
+
+static size_t add_queen(uint64_t *to, const uint64_t *from, const struct word_group *groups,
+                        uint32_t rows, uint32_t open, const uint64_t *squares, uint64_t keep)
+{
+    char *end = (char *)to;
+    vector kept = broadcast(keep, true);
+    for (; open; open &= open - 1) {
+        struct word_group group = groups[rows ^ (open & -open)];
+        vector square = broadcast(squares[__builtin_ctz(open)], true);
+        for (size_t i = 0; i < group.count; i += lane_count(true)) {
+            vector v = load(from, group.start + i, true);
+            unsigned fit = lanes_matching(v, square, (vector){0}, true);
+            end = append(end, (v | square) & kept, fit & first_lanes(group.count - i, true), true);
+        }
+    }
+    return (size_t)((uint64_t *)end - to);
+}
+
+static size_t pair_up(uint64_t *to, const uint64_t *a, size_t a_count, const uint64_t *b,
+                      size_t b_count, uint64_t needed)
+{
+    char *end = (char *)to;
+    vector need = broadcast(needed, true);
+    for (size_t j = 0; j < b_count; j += lane_count(true)) {
+        vector v = load(b, j, true), mask = v | need, lacking = need & ~v;
+        unsigned present = first_lanes(b_count - j, true);
+        for (size_t i = 0; i < a_count; i++) {
+            vector u = broadcast(a[i], true);
+            end = append(end, u | v, lanes_matching(u, mask, lacking, true) & present, true);
+        }
+    }
+    return (size_t)((uint64_t *)end - to);
+}
+
+static void fold(uint32_t *to, const uint64_t *from, size_t count, const struct folding *folding)
+{
+    enum { VECTORS = JOIN_SLACK / VECTOR_BYTES < 4 ? JOIN_SLACK / VECTOR_BYTES : 4 };
+    size_t lanes = lane_count(true);
+    for (size_t i = 0; i < count; i += VECTORS * lanes) {
+        wide_vector v[VECTORS], folded[VECTORS];
+        for (size_t k = 0; k < VECTORS; k++) {
+            v[k] = (wide_vector)load(from, i + k * lanes, true);
+            folded[k] = v[k] & folding->staying;
+        }
+        for (int move = 0; move < folding->moves; move++)
+            for (size_t k = 0; k < VECTORS; k++)
+                folded[k] |= v[k] >> folding->shift[move] & folding->mask[move];
+        for (size_t k = 0; k < VECTORS; k += 2) {
+            vector narrow = low_halves(folded[k], folded[k + 1]);
+            memcpy(to + i + k * lanes, &narrow, sizeof narrow);
+        }
+    }
+}
+
+/* The vector of words at `index`, with zeros for those past the end. */
+INLINE vector load_padded(const struct word_list *list, size_t index, bool wide)
+{
+    vector v = load(list->words, index, wide);
+    size_t left = list->count - index;
+    if (left >= lane_count(wide))
+        return v;
+    return v & (vector)(lane_numbers() < broadcast(left << wide, false));
+}
+
+INLINE uint64_t bits_in_use(const struct word_list *list, bool wide)
+{
+    wide_vector any = {0};
+    size_t i = 0;
+#pragma GCC unroll 4
+    for (; i + lane_count(wide) <= list->count; i += lane_count(wide))
+        any |= (wide_vector)load(list->words, i, wide);
+    any |= (wide_vector)load_padded(list, i, wide);
+    uint64_t bits = 0;
+    for (size_t lane = 0; lane < lane_count(true); lane++)
+        bits |= any[lane];
+    return wide ? bits : (uint32_t)(bits | bits >> 32);
+}
+
+typedef uint32_t eight_words __attribute__((vector_size(32)));
+
+/* Counts the users of each bit in a sample spread over the list, and returns the sample's size.
+ * The counters are four bits wide at first, then eight, then whole words. */
+INLINE size_t sample_users(const struct word_list *list, uint32_t *users, bool wide)
+{
+    enum { NIBBLE_MAX = 15, WORDS_PER_ROUND = 4096, MOST_ROUNDS = 16 };
+    size_t lanes = lane_count(wide), rounds = 1 + list->count / WORDS_PER_ROUND;
+    rounds = rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS;
+    size_t step = list->count / (rounds * NIBBLE_MAX), index = 0, sampled = 0;
+    step = step < lanes ? lanes : step;
+    for (size_t bit = 0; bit < 8 * word_bytes(wide); bit++)
+        users[bit] = 0;
+    for (; rounds && index < list->count; rounds--) {
+        vector nibbles[4] = {{0}};
+        for (int i = 0; i < NIBBLE_MAX && index < list->count; i++, index += step) {
+            vector v = load_padded(list, index, wide);
+            for (int j = 0; j < 4; j++)
+                nibbles[j] += v >> j & 0x11111111;
+            sampled += lanes;
+        }
+        uint32_t sums[2][8]; /* byte k of sums[h][j] is for bit 32 h + 8 k + j */
+        for (int j = 0; j < 8; j++) {
+            uint64_t sum = sum_of_lanes((wide_vector)(nibbles[j % 4] >> (j & 4) & 0x0f0f0f0f));
+            sums[0][j] = (uint32_t)(wide ? sum : sum + (sum >> 32));
+            sums[1][j] = (uint32_t)(sum >> 32);
+        }
+        for (size_t k = 0; k < word_bytes(wide); k++) {
+            eight_words sum, known;
+            memcpy(&sum, sums[k / 4], sizeof sum);
+            memcpy(&known, users + 8 * k, sizeof known);
+            known += sum >> 8 * (k % 4) & 0xff;
+            memcpy(users + 8 * k, &known, sizeof known);
+        }
+    }
+    return sampled < list->count ? sampled : list->count;
+}
+
+INLINE struct busy_bit busiest(const struct word_list lists[2], uint64_t candidates, bool wide)
+{
+    uint32_t users[2][64], best = 0;
+    size_t sampled[2];
+    for (int side = 0; side < 2; side++)
+        sampled[side] = sample_users(&lists[side], users[side], wide);
+    for (uint32_t k = 0; k < word_bytes(wide); k++) {
+        /* A bit from a fuller byte saves more of count_pairs' tables. */
+        uint32_t byte = (uint8_t)(candidates >> 8 * k);
+        uint32_t favour = wide ? 1 : 4 + (uint32_t)__builtin_popcount(byte);
+#pragma GCC unroll 1
+        for (uint32_t j = 0; j < 8; j++) {
+            uint32_t bit = 8 * k + j, clashes = (users[0] + 8 * k)[j] * (users[1] + 8 * k)[j];
+            uint32_t score = (((clashes * favour >> 2) + 1) << 6 | bit) & -(byte >> j & 1);
+            best = score > best ? score : best;
+        }
+    }
+    struct busy_bit busy = {.bit = (uint64_t)1 << best % 64};
+    for (int side = 0; side < 2; side++)
+        busy.share[side] = (float)users[side][best % 64] / (float)sampled[side];
+    return busy;
+}
+
+INLINE char *end_of(const struct word_list *list, bool wide)
+{
+    return (char *)list->words + list->count * word_bytes(wide);
+}
+
+/* `with` is NULL or not, as a constant. */
+INLINE void split(const struct word_list *from, uint64_t bit, struct word_list *with,
+                  struct word_list *without, bool wide)
+{
+    enum { BATCH = 4, CACHE_LINE = 64, PREFETCH_BYTES = 1024 };
+    const void *words = from->words;
+    size_t count = from->count, lanes = lane_count(wide), tied_without = 0, i;
+    vector mask = broadcast(bit, wide), zero = {0};
+    for (i = count - from->tied; i < count; i += lanes) {
+        unsigned clear = lanes_matching(load(words, i, wide), mask, zero, wide);
+        tied_without += (size_t)__builtin_popcount(clear & first_lanes(count - i, wide));
+    }
+
+    char *users = with ? end_of(with, wide) : NULL, *start = end_of(without, wide), *rest = start;
+    /* All loads of a batch come first, so that none waits for the address of a store. */
+    for (i = 0; i + BATCH * lanes <= count; i += BATCH * lanes) {
+        vector v[BATCH];
+        unsigned clear[BATCH];
+        for (size_t k = 0; wide && k < BATCH * VECTOR_BYTES; k += CACHE_LINE)
+            __builtin_prefetch((const char *)words + i * sizeof(uint64_t) + k + PREFETCH_BYTES);
+        for (size_t k = 0; k < BATCH; k++) {
+            v[k] = load(words, i + k * lanes, wide);
+            clear[k] = lanes_matching(v[k], mask, zero, wide);
+        }
+        for (size_t k = 0; k < BATCH; k++)
+            rest = append(rest, v[k], clear[k], wide);
+        for (size_t k = 0; with && k < BATCH; k++)
+            users = append(users, v[k], clear[k] ^ first_lanes(lanes, wide), wide);
+    }
+    for (; i < count; i += lanes) {
+        vector v = load(words, i, wide);
+        unsigned clear = lanes_matching(v, mask, zero, wide), last = first_lanes(count - i, wide);
+        rest = append(rest, v, clear & last, wide);
+        if (with)
+            users = append(users, v, ~clear & last, wide);
+    }
+
+    size_t kept = (size_t)(rest - start) / word_bytes(wide);
+    without->count += kept;
+    without->tied += tied_without;
+    if (with) {
+        with->count += count - kept;
+        with->tied += from->tied - tied_without;
+    }
+}
+
+#endif

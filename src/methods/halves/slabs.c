@@ -1,0 +1,179 @@
+/* A slab grows a column at a time. The group for a set of rows comes from the groups that lack one
+ * of those rows, so each step is a filter over runs of words, with no backtracking. */
+#include "methods/halves/slabs.h"
+
+#include "base/alloc.h"
+#include "base/random.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_KEPT = 8192, BUCKET_BITS = 12, STORE_SLABS = 5 };
+
+struct kept_slab {
+    struct quadrant quadrant;
+    struct slab slab;
+    uint16_t bucket, next; /* entry 0 is unused, and ends a chain */
+};
+
+/* The slabs of one side, in a hash table. */
+struct store {
+    struct kept_slab *kept;
+    uint16_t count, buckets[1 << BUCKET_BITS];
+    uint64_t *words;
+    struct word_group *groups;
+    size_t word_count, group_count, most_groups;
+};
+
+struct slab_maker {
+    const struct join_kernel *kernel;
+    size_t most_words;
+    struct store stores[2];
+    uint64_t *growing[2];
+    struct word_group *group_of; /* by the set of rows */
+    /* The subsets of `subsets_of`, by size and then by value. */
+    uint32_t *subsets, subsets_of, first_of_size[HALVES_MAX_ROWS + 2];
+};
+
+/* The group that overfills a slab has no more words than the slab before, so each needs room for
+ * twice the most. */
+struct slab_maker *slab_maker_new(int n, const struct join_kernel *kernel, size_t most_words)
+{
+    struct slab_maker *maker = alloc_zeroed(1, sizeof *maker);
+    size_t bytes = most_words * sizeof(uint64_t), sets = all_lines(n) + 1;
+    maker->kernel = kernel;
+    maker->most_words = most_words;
+    for (int i = 0; i < 2; i++) {
+        struct store *store = &maker->stores[i];
+        store->kept = alloc_aligned((MOST_KEPT + 1) * sizeof *store->kept);
+        store->words = alloc_aligned(STORE_SLABS * bytes + JOIN_SLACK);
+        store->most_groups = MAX(most_words / 2, sets / 2 + 1);
+        store->groups = alloc_aligned(store->most_groups * sizeof *store->groups);
+        maker->growing[i] = alloc_aligned(2 * bytes + JOIN_SLACK);
+    }
+    maker->group_of = alloc_zeroed(sets, sizeof *maker->group_of);
+    maker->subsets = alloc_zeroed(sets, sizeof *maker->subsets);
+    maker->first_of_size[1] = 1;
+    return maker;
+}
+
+void slab_maker_free(struct slab_maker *maker)
+{
+    for (int i = 0; i < 2; i++) {
+        free(maker->stores[i].kept);
+        free(maker->stores[i].words);
+        free(maker->stores[i].groups);
+        free(maker->growing[i]);
+    }
+    free(maker->group_of);
+    free(maker->subsets);
+    free(maker);
+}
+
+static void find_subsets(struct slab_maker *maker, uint32_t rows)
+{
+    if (maker->subsets_of == rows)
+        return;
+    maker->subsets_of = rows;
+    uint32_t *subsets = maker->subsets, *first = maker->first_of_size, count = 1;
+    for (int size = 1; size <= __builtin_popcount(rows); size++) {
+        for (uint32_t rest = rows; rest; rest &= rest - 1) {
+            uint32_t highest = rest & -rest;
+            for (uint32_t i = first[size - 1]; i < first[size] && subsets[i] < highest; i++)
+                subsets[count++] = subsets[i] | highest;
+        }
+        first[size + 1] = count;
+    }
+}
+
+uint32_t open_rows(const struct quadrant *quadrant, int column)
+{
+    const struct half_board *board = quadrant->board;
+    uint64_t closed = (quadrant->banned & ~board->borrowed[quadrant->side]) | quadrant->used;
+    uint32_t open = quadrant->rows & board->open[column];
+    if (2 * column + 1 == board->n)
+        open &= quadrant->middle_rows;
+    for (int row = 0; row < board->n / 2; row++)
+        open &= ~((uint32_t)((board->squares[column][row] & closed) != 0) << row);
+    return open;
+}
+
+/* Leaves the slab's words in `words` and its groups in group_of. Returns the number of words, or
+ * SIZE_MAX if there are too many or the walk stopped. */
+static size_t grow(struct slab_maker *maker, const struct quadrant *quadrant, struct walk *walk,
+                   uint64_t *words)
+{
+    const struct half_board *board = quadrant->board;
+    uint64_t shared = ~board->borrowed[quadrant->side];
+    uint32_t columns = quadrant->columns, total = 1;
+    maker->growing[0][0] = quadrant->used;
+    words[0] = quadrant->used & shared;
+    maker->group_of[0] = (struct word_group){0, 1};
+    for (int size = 1; columns; size++) {
+        /* The middle column has the fewest open rows, so it goes first. */
+        int column = columns >> board->n / 2 & 1 ? board->n / 2 : __builtin_ctz(columns);
+        columns ^= 1U << column;
+        uint32_t open = open_rows(quadrant, column);
+        uint64_t *to = columns ? maker->growing[size % 2] : words;
+        total = 0;
+        for (uint32_t i = maker->first_of_size[size]; i < maker->first_of_size[size + 1]; i++) {
+            uint32_t rows = maker->subsets[i], count = 0;
+            if (columns || spoke_key(board->n, rows | quadrant->taken) <= quadrant->bound)
+                count = (uint32_t)maker->kernel->add_queen(
+                    to + total, maker->growing[(size - 1) % 2], maker->group_of, rows, rows & open,
+                    board->squares[column], columns ? UINT64_MAX : shared);
+            maker->group_of[rows] = (struct word_group){total, count};
+            total += count;
+            if (total > maker->most_words || !walk_on(walk, 2 * count + 16))
+                return SIZE_MAX;
+        }
+    }
+    return total;
+}
+
+void slabs_forget(struct slab_maker *maker, enum side side)
+{
+    struct store *store = &maker->stores[side];
+    for (; store->count; store->count--)
+        store->buckets[store->kept[store->count].bucket] = 0;
+    store->word_count = store->group_count = 0;
+}
+
+static uint16_t bucket_of(const struct quadrant *quadrant)
+{
+    uint64_t mixed = quadrant->used * 31 + quadrant->banned + quadrant->columns;
+    return (uint16_t)(random_next(&mixed) >> (64 - BUCKET_BITS));
+}
+
+bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct walk *walk,
+               struct slab *slab)
+{
+    struct store *store = &maker->stores[quadrant->side];
+    find_subsets(maker, quadrant->rows);
+    uint16_t bucket = bucket_of(quadrant);
+    for (uint16_t i = store->buckets[bucket]; i; i = store->kept[i].next)
+        if (memcmp(&store->kept[i].quadrant, quadrant, sizeof *quadrant) == 0) {
+            *slab = store->kept[i].slab;
+            return true;
+        }
+
+    const uint32_t *first = &maker->first_of_size[__builtin_popcount(quadrant->columns)];
+    size_t group_count = first[1] - first[0];
+    if (store->count == MOST_KEPT || store->group_count + group_count > store->most_groups ||
+        store->word_count > (STORE_SLABS - 2) * maker->most_words)
+        slabs_forget(maker, quadrant->side);
+    uint64_t *words = store->words + store->word_count;
+    size_t word_count = grow(maker, quadrant, walk, words);
+    if (word_count == SIZE_MAX)
+        return false;
+    struct word_group *groups = store->groups + store->group_count;
+    *slab = (struct slab){words, groups, maker->subsets + first[0], group_count};
+    for (size_t i = 0; i < group_count; i++)
+        groups[i] = maker->group_of[slab->rows[i]];
+    store->word_count += word_count;
+    store->group_count += group_count;
+    store->kept[++store->count] =
+        (struct kept_slab){*quadrant, *slab, bucket, store->buckets[bucket]};
+    store->buckets[bucket] = store->count;
+    return true;
+}

@@ -1,0 +1,59 @@
+/* The backtracking step on 4 boards at a time. */
+#include <arm_neon.h>
+#include <stdint.h>
+
+enum { LANES = 4 };
+typedef uint32x4_t lanes;
+typedef uint32x4_t verdict; /* yes is all ones */
+
+/* For each choice of lanes, their bytes in rising order. */
+enum { A = 0x03020100, B = 0x07060504, C = 0x0b0a0908, D = 0x0f0e0d0c };
+static const uint32_t packing[1 << LANES][LANES] = {
+    {0}, {A},    {B},    {A, B},    {C},    {A, C},    {B, C},    {A, B, C},
+    {D}, {A, D}, {B, D}, {A, B, D}, {C, D}, {A, C, D}, {B, C, D}, {A, B, C, D},
+};
+
+static inline verdict nonzero(lanes a)
+{
+    return vtstq_u32(a, a);
+}
+
+static inline verdict and_meet(verdict so_far, lanes a, lanes b)
+{
+    return so_far & vtstq_u32(a, b);
+}
+
+static inline verdict and_apart(verdict so_far, lanes a, lanes b)
+{
+    return so_far & ~vtstq_u32(a, b);
+}
+
+static inline unsigned bits_of(verdict chosen)
+{
+    return vaddvq_u32(chosen & (lanes){1, 2, 4, 8});
+}
+
+static inline lanes but_not(lanes a, lanes b, lanes c)
+{
+    return a & ~(b | c);
+}
+
+static inline lanes narrowed(lanes a, lanes b)
+{
+    return a & (b | vceqzq_u32(b));
+}
+
+static inline lanes pack(lanes a, unsigned bits)
+{
+    uint8x16_t order = vreinterpretq_u8_u32(vld1q_u32(packing[bits]));
+    return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(a), order));
+}
+
+static inline lanes spread(uint32_t word)
+{
+    return vdupq_n_u32(word);
+}
+
+#include "methods/prefix/backtrack_step.h"
+
+const struct backtrack_kernel backtrack_neon = {step};

@@ -1,0 +1,246 @@
+/* The prefix method: a task is a placement of some queens, and the vector solver completes it. */
+#include "methods/prefix/prefix.h"
+
+#include "base/alloc.h"
+#include "base/clock.h"
+#include "methods/prefix/backtrack.h"
+#include "methods/prefix/cross.h"
+#include "methods/prefix/sort.h"
+#include "simd/kernel.h"
+
+#include <stdlib.h>
+
+enum { SAMPLE_PROBES = 16, WORK_PER_START = 500, WORK_PER_BOARD = 50 };
+
+struct solver {
+    struct rules rules;
+    enum backtrack_mode count_mode;
+    const struct backtrack_kernel *kernel;
+    struct backtrack *search;
+    struct path_sorter sorter;
+};
+
+static struct rules rules_of(const struct problem *problem)
+{
+    struct rules rules = {.n = problem->n, .copies = 1};
+    for (int row = 0; row < rules.n; row++)
+        for (int column = 0; column < rules.n; column++)
+            if (!problem_is_blocked(problem, (struct square){row, column}))
+                rules.allowed[row] |= UINT32_C(1) << column;
+    return rules;
+}
+
+/* False if they rule out every solution. */
+static bool place_given_queens(const struct problem *problem, struct placement *placement)
+{
+    for (struct square queen = {0, -1}; problem_next_queen(problem, &queen);) {
+        if (!is_safe(placement, queen) || problem_is_blocked(problem, queen))
+            return false;
+        place_queen(placement, queen);
+    }
+    return true;
+}
+
+/* Of the squares that no given queen attacks. */
+struct blocking {
+    int squares, blocked;
+};
+
+static void tally(struct blocking *blocking, bool blocked)
+{
+    blocking->squares++;
+    blocking->blocked += blocked;
+}
+
+/* Given queens only make the search smaller. Blocked squares make it uneven, and then it pays to
+ * choose each row with care: from about 2 in 5 of them, or when one line has few squares left. */
+bool prefix_suits(const struct problem *problem)
+{
+    int n = problem->n;
+    if (n > WALK_MAX_N)
+        return false;
+    struct placement given = {0};
+    if (!place_given_queens(problem, &given))
+        return true;
+    struct blocking board = {0}, lines[2 * WALK_MAX_N] = {0};
+    for (int i = 0; i < n * n; i++) {
+        struct square square = {i / n, i % n};
+        if (!is_safe(&given, square))
+            continue;
+        bool blocked = problem_is_blocked(problem, square);
+        tally(&board, blocked);
+        tally(&lines[square.row], blocked);
+        tally(&lines[n + square.column], blocked);
+    }
+    for (int line = 0; line < 2 * n; line++)
+        if (4 * lines[line].blocked > 3 * lines[line].squares)
+            return false;
+    return 5 * board.blocked <= 2 * board.squares;
+}
+
+static bool uses_symmetry(const struct plan *plan)
+{
+    return plan->symmetry && plan->problem->n > 0 && !problem_is_constrained(plan->problem);
+}
+
+/* With fewer rows left than this, a task is too short to fill the solver's lanes. */
+static int least_default_rows(int n)
+{
+    return n <= 18 ? 14 : 15;
+}
+
+static void plant_given_queens(struct forest *forest, const struct problem *problem)
+{
+    int n = problem->n;
+    struct root *root = forest->roots = alloc_zeroed(1, sizeof *root);
+    root->weight = 1;
+    forest->root_count = place_given_queens(problem, &root->placement);
+    forest->goal = leading_rows;
+    forest->first_default = MIN(n, 2);
+    uint32_t empty = empty_rows(n, &root->placement);
+    uint32_t spare = lowest_bits(empty, __builtin_popcount(empty) - least_default_rows(n));
+    forest->last_default = spare ? WALK_MAX_N - __builtin_clz(spare) : 0;
+}
+
+static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
+{
+    int n = plan->problem->n;
+    struct forest forest = {.rules = rules_of(plan->problem)};
+    if (uses_symmetry(plan)) {
+        plant_crosses(&forest, plan->depth);
+        forest.last_default = n - least_default_rows(n);
+    } else {
+        plant_given_queens(&forest, plan->problem);
+    }
+    return forest_splitter(&forest, plan, control, error);
+}
+
+static void *new_solver(const struct plan *plan, const struct kernel *kernel, size_t memory)
+{
+    (void)memory;
+    struct solver *solver = alloc_zeroed(1, sizeof *solver);
+    solver->rules = rules_of(plan->problem);
+    bool top_last = uses_symmetry(plan) && plan->problem->n <= CROSS_TOP_LAST_MAX_N;
+    solver->count_mode = top_last ? BACKTRACK_COUNT_TOP_LAST : BACKTRACK_COUNT;
+    solver->kernel = kernel->backtrack;
+    solver->search = backtrack_new();
+    return solver;
+}
+
+static void free_solver(void *opaque)
+{
+    struct solver *solver = opaque;
+    if (!solver)
+        return;
+    backtrack_free(solver->search);
+    path_sorter_free(&solver->sorter);
+    free(solver);
+}
+
+/* Leaves the completions in solver->search. */
+static bool complete(struct solver *solver, const struct placement *placement,
+                     enum backtrack_mode mode, struct pacer *pacer)
+{
+    int n = solver->rules.n;
+    uint32_t open[WALK_MAX_N];
+    for (int row = 0; row < n; row++)
+        open[row] = open_squares(&solver->rules, placement, row);
+    backtrack_start(solver->search, mode, empty_rows(n, placement),
+                    first_lines(n) & ~placement->columns, open);
+    size_t work = WORK_PER_START;
+    while (work && pace(pacer, work))
+        work = backtrack_run(solver->search, solver->kernel, WORK_PER_POLL);
+    return !pacer->stopped;
+}
+
+static bool count_task(void *opaque, const struct task *task, const struct control *control,
+                       uint64_t *count)
+{
+    struct solver *solver = opaque;
+    struct root root = root_of_task(task);
+    struct pacer pacer = {.control = control};
+    if (!complete(solver, &root.placement, solver->count_mode, &pacer))
+        return false;
+    *count = root.weight * solver->search->found;
+    return true;
+}
+
+static uint32_t all_but_last_rows(int n, const struct placement *placement, int last)
+{
+    uint32_t empty = empty_rows(n, placement);
+    return lowest_bits(empty, __builtin_popcount(empty) - last);
+}
+
+static bool emit_completions(struct solver *solver, const struct placement *placement,
+                             struct pacer *pacer)
+{
+    if (!complete(solver, placement, BACKTRACK_LIST, pacer))
+        return false;
+    const struct backtrack *search = solver->search;
+    const uint64_t *paths = sort_paths(&solver->sorter, search->paths, search->found);
+    uint32_t columns[WALK_MAX_N];
+    for (int row = 0; row < WALK_MAX_N; row++)
+        columns[row] = placement->column[row];
+    for (size_t i = 0; i < search->found; i++) {
+        backtrack_follow_path(search, paths[i], columns);
+        if (!pacer->control->emit(pacer->control->context, columns) || !pace(pacer, WORK_PER_BOARD))
+            return false;
+    }
+    return true;
+}
+
+/* The solver finds boards in no useful order, so it gets parts that are small enough to sort. */
+static bool list_task(void *opaque, const struct task *task, const struct control *control)
+{
+    struct solver *solver = opaque;
+    struct root root = root_of_task(task);
+    struct pacer pacer = {.control = control};
+    struct walk parts;
+    walk_start(&parts, &solver->rules, &root.placement,
+               all_but_last_rows(solver->rules.n, &root.placement, BACKTRACK_PATH_ROWS));
+    while (walk_next(&parts, &pacer))
+        if (!emit_completions(solver, walk_placement(&parts), &pacer))
+            return false;
+    return !pacer.stopped;
+}
+
+/* Completes random parts of up to a few milliseconds each. The more queens are placed, the more
+ * rows fit in that time. */
+static bool sample_task(void *opaque, const struct task *task, const struct control *control,
+                        uint64_t seed, struct sample *sample)
+{
+    struct solver *solver = opaque;
+    struct root root = root_of_task(task);
+    struct pacer pacer = {.control = control};
+    int n = solver->rules.n;
+    uint32_t goal = all_but_last_rows(n, &root.placement, 11 + n / 5);
+    int probes = goal ? SAMPLE_PROBES : 1;
+    *sample = (struct sample){0};
+    for (int probe = 0; probe < probes; probe++) {
+        struct placement part = root.placement;
+        double parts = fill_at_random(&solver->rules, &part, goal, &seed) / probes;
+        if (parts == 0)
+            continue;
+        double start = clock_now();
+        if (!complete(solver, &part, solver->count_mode, &pacer))
+            return false;
+        sample->seconds += parts * (clock_now() - start);
+        sample->count += parts * root.weight * (double)solver->search->found;
+    }
+    return true;
+}
+
+const struct method prefix_method = {
+    .name = "prefix",
+    .numbering = 1,
+    .max_n = WALK_MAX_N,
+    .scale = 1,
+    .new_splitter = new_splitter,
+    .free_splitter = forest_splitter_free,
+    .seek = forest_seek,
+    .new_solver = new_solver,
+    .free_solver = free_solver,
+    .count = count_task,
+    .list = list_task,
+    .sample = sample_task,
+};

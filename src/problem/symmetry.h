@@ -1,0 +1,14 @@
+/* The eight rotations and reflections of a board. `columns` must be a permutation of 0..n-1. */
+#ifndef PROBLEM_SYMMETRY_H
+#define PROBLEM_SYMMETRY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Smallest means first in lexicographic order. */
+bool board_is_smallest_of_class(int n, const uint32_t *columns);
+
+/* `smallest` must not overlap `columns`. */
+void board_smallest_of_class(int n, const uint32_t *columns, uint32_t *smallest);
+
+#endif
