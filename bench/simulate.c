@@ -2,11 +2,11 @@
  * workers in virtual time, and prints a JSON object. `seconds` is the virtual length of the run,
  * which depends on the arguments alone. Waiting takes no real time, so `real_seconds` is the
  * master's own work, and the model's. */
-#include "base/alloc.h"
 #include "base/random.h"
 #include "cli/counting.h"
 #include "cli/values.h"
 #include "stand_in.h"
+#include "system/alloc.h"
 
 #include <math.h>
 #include <stdio.h>

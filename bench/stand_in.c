@@ -1,8 +1,8 @@
 #include "stand_in.h"
 
-#include "base/alloc.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
+#include "system/alloc.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -11,13 +11,3 @@ void error_set(struct error *error, enum status status, const char *format, ...)
     va_end(arguments);
     error->status = status;
 }
-
-void note(const char *format, ...)
-{
-    char line[8192];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    fprintf(stderr, PROGRAM ": %s\n", line);
-}

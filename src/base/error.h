@@ -4,7 +4,6 @@
 
 #include <stdbool.h>
 
-#define PROGRAM "nqueens-mpi"
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 enum status {
@@ -24,8 +23,5 @@ void error_set(struct error *error, enum status status, const char *format, ...)
 
 /* Sets the error and is false, for `return FAIL(...)`. A macro, so that analysers see the value. */
 #define FAIL(...) (error_set(__VA_ARGS__), false)
-
-/* One line on stderr, after the program's name. */
-void note(const char *format, ...) PRINTF_LIKE(1);
 
 #endif

@@ -1,12 +1,12 @@
 #include "check/check.h"
 
-#include "base/alloc.h"
 #include "check/board_set.h"
 #include "check/validate.h"
 #include "formats/notation.h"
 #include "formats/survey.h"
 #include "problem/construct.h"
 #include "problem/symmetry.h"
+#include "system/alloc.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "check/validate.h"
 
-#include "base/alloc.h"
 #include "formats/notation.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "base/random.h"
 #include "cli/invocation.h"
 #include "cli/planning.h"
 #include "problem/published.h"
 #include "report/hosts.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <math.h>

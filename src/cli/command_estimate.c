@@ -1,10 +1,10 @@
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "cli/invocation.h"
 #include "cli/planning.h"
 #include "cli/request.h"
 #include "report/estimator.h"
 #include "report/run.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <inttypes.h>

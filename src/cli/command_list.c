@@ -1,7 +1,7 @@
-#include "base/alloc.h"
 #include "cli/listing.h"
 #include "cli/request.h"
 #include "problem/published.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <inttypes.h>

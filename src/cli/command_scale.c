@@ -1,7 +1,7 @@
-#include "base/alloc.h"
 #include "cli/counting.h"
 #include "cli/request.h"
 #include "report/run.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <math.h>

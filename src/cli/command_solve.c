@@ -1,9 +1,9 @@
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "cli/listing.h"
 #include "cli/request.h"
 #include "problem/construct.h"
 #include "report/run.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "cli/counting.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "journal/reputation.h"
 #include "report/gaps.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "cli/listing.h"
 
-#include "base/alloc.h"
 #include "problem/published.h"
 #include "report/run.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <inttypes.h>

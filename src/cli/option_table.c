@@ -1,7 +1,7 @@
 #include "cli/option_table.h"
 
-#include "base/alloc.h"
 #include "cli/values.h"
+#include "system/alloc.h"
 
 #include <limits.h>
 #include <string.h>

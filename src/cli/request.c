@@ -1,8 +1,8 @@
 #include "cli/request.h"
 
-#include "base/alloc.h"
 #include "cli/values.h"
 #include "formats/constraint_file.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <stdlib.h>

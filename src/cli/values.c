@@ -1,6 +1,6 @@
 #include "cli/values.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,10 +1,10 @@
 #include "cluster/cluster.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
 #include "simd/kernel.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <math.h>

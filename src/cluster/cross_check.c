@@ -1,6 +1,6 @@
 #include "cluster/cross_check.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 

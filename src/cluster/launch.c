@@ -1,7 +1,7 @@
 #include "cluster/launch.h"
 
-#include "base/alloc.h"
 #include "cluster/transport.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "cluster/master.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "cluster/reorder_buffer.h"
 #include "cluster/transport.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "cluster/packet.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 

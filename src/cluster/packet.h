@@ -2,7 +2,7 @@
 #ifndef CLUSTER_PACKET_H
 #define CLUSTER_PACKET_H
 
-#include "base/text.h"
+#include "system/text.h"
 
 struct packet {
     struct text body;

@@ -1,7 +1,7 @@
 #include "cluster/rank_info.h"
 
-#include "base/alloc.h"
 #include "simd/kernel.h"
+#include "system/alloc.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "cluster/reorder_buffer.h"
 
-#include "base/alloc.h"
 #include "cluster/message.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "cluster/transport.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
+#include "system/alloc.h"
 
 #include <math.h>
 #include <mpi.h>

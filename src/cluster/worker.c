@@ -1,11 +1,11 @@
 #include "cluster/worker.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
 #include "problem/symmetry.h"
 #include "simd/kernel.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <stdio.h>

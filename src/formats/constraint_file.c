@@ -1,9 +1,9 @@
 #include "formats/constraint_file.h"
 
-#include "base/alloc.h"
 #include "formats/notation.h"
 #include "formats/source.h"
 #include "formats/statements.h"
+#include "system/alloc.h"
 
 #include <string.h>
 

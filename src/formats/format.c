@@ -1,8 +1,8 @@
 #include "formats/format.h"
 
-#include "base/alloc.h"
 #include "formats/notation.h"
 #include "problem/construct.h"
+#include "system/alloc.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "formats/line_kind.h"
 
-#include "base/alloc.h"
 #include "formats/notation.h"
+#include "system/alloc.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "formats/notation.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "formats/scanner.h"
 
-#include "base/alloc.h"
 #include "formats/notation.h"
 #include "problem/construct.h"
+#include "system/alloc.h"
 
 #include <inttypes.h>
 #include <stdio.h>

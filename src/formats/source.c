@@ -1,7 +1,7 @@
 #include "formats/source.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
+#include "system/alloc.h"
+#include "system/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

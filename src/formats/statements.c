@@ -1,7 +1,7 @@
 #include "formats/statements.h"
 
-#include "base/alloc.h"
 #include "formats/notation.h"
+#include "system/alloc.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "formats/survey.h"
 
-#include "base/alloc.h"
 #include "problem/construct.h"
+#include "system/alloc.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* The master's half of format.h: what goes before, between and after the records. */
 #include "formats/format.h"
 
-#include "base/alloc.h"
 #include "formats/notation.h"
+#include "system/alloc.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "journal/history_names.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 #include "system/checksum.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "journal/journal.h"
 
-#include "base/alloc.h"
 #include "journal/history_facts.h"
 #include "journal/journal_file.h"
+#include "system/alloc.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef JOURNAL_RECORD_H
 #define JOURNAL_RECORD_H
 
-#include "base/text.h"
+#include "system/text.h"
 
 #include <stdint.h>
 

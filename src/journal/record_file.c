@@ -1,6 +1,6 @@
 #include "journal/record_file.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "journal/reputation.h"
 
-#include "base/alloc.h"
 #include "journal/history_facts.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "problem/problem.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef PROBLEM_PROBLEM_H
 #define PROBLEM_PROBLEM_H
 
-#include "base/text.h"
+#include "system/text.h"
 
 #include <stdbool.h>
 #include <stdint.h>

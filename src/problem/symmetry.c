@@ -1,6 +1,6 @@
 #include "problem/symmetry.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "report/chart.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <math.h>
 #include <stdio.h>

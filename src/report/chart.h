@@ -2,7 +2,7 @@
 #ifndef REPORT_CHART_H
 #define REPORT_CHART_H
 
-#include "base/text.h"
+#include "system/text.h"
 
 enum { CHART_LEFT = 84, CHART_WIDTH = 780 };
 

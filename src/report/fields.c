@@ -1,6 +1,6 @@
 #include "report/fields.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <math.h>
 #include <stdlib.h>

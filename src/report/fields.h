@@ -3,7 +3,7 @@
 #define REPORT_FIELDS_H
 
 #include "base/count.h"
-#include "base/text.h"
+#include "system/text.h"
 
 #include <stdint.h>
 

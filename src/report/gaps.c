@@ -1,7 +1,7 @@
 #include "report/gaps.h"
 
-#include "base/alloc.h"
 #include "journal/reputation.h"
+#include "system/alloc.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #ifndef REPORT_PAGE_H
 #define REPORT_PAGE_H
 
-#include "base/text.h"
 #include "cluster/activity.h"
 #include "report/scaling.h"
+#include "system/text.h"
 
 /* All strings are plain text. */
 struct page_fact {

@@ -1,8 +1,8 @@
 /* How the work was shared among the ranks, and among the hosts. */
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "report/chart.h"
 #include "report/page_parts.h"
+#include "system/alloc.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "report/chart.h"
 #include "report/page_parts.h"
+#include "system/alloc.h"
 
 #include <inttypes.h>
 #include <math.h>

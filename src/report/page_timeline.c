@@ -1,7 +1,7 @@
 /* Busy and idle time: a row for each rank, or for each run of ranks when there are many. */
-#include "base/alloc.h"
 #include "report/chart.h"
 #include "report/page_parts.h"
+#include "system/alloc.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "report/progress.h"
 
 #include "base/clock.h"
-#include "base/text.h"
+#include "system/text.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,11 +1,11 @@
 #include "report/result.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "journal/reputation.h"
 #include "problem/published.h"
 #include "report/page.h"
 #include "report/run.h"
+#include "system/alloc.h"
 
 #include <inttypes.h>
 #include <math.h>

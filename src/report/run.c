@@ -1,8 +1,8 @@
 #include "report/run.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "simd/kernel.h"
+#include "system/alloc.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,6 +1,7 @@
 #include "system/stop.h"
 
 #include "base/clock.h"
+#include "system/note.h"
 
 #include <limits.h>
 #include <math.h>

@@ -11,6 +11,7 @@
 #include "base/clock.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
+#include "system/note.h"
 
 #include <math.h>
 #include <signal.h>

@@ -1,8 +1,8 @@
 /* Prints the page of a run that never happened, at sizes that no test machine has. The ranks get
  * uneven blocks of work, one host is slow, and from 16 ranks on one rank is lost. */
-#include "base/alloc.h"
 #include "base/random.h"
 #include "report/page.h"
+#include "system/alloc.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "board_kit.h"
 
-#include "base/alloc.h"
 #include "base/random.h"
 #include "plain.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

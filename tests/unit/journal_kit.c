@@ -1,7 +1,7 @@
 #include "journal_kit.h"
 
-#include "base/alloc.h"
 #include "journal/history_facts.h"
+#include "system/alloc.h"
 
 #include <ftw.h>
 #include <glob.h>

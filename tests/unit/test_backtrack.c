@@ -1,10 +1,10 @@
-#include "base/alloc.h"
 #include "base/random.h"
 #include "methods/prefix/backtrack.h"
 #include "methods/prefix/sort.h"
 #include "methods/prefix/walk.h"
 #include "prefix_kit.h"
 #include "suite.h"
+#include "system/alloc.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
-#include "base/alloc.h"
 #include "base/random.h"
 #include "board_kit.h"
 #include "check/check.h"
 #include "problem/construct.h"
 #include "problem/symmetry.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
-#include "base/alloc.h"
 #include "base/random.h"
 #include "formats/constraint_file.h"
 #include "methods/constrained/packing.h"
 #include "methods/method.h"
 #include "plain.h"
 #include "suite.h"
+#include "system/alloc.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-#include "base/alloc.h"
 #include "base/random.h"
 #include "board_kit.h"
 #include "formats/constraint_file.h"
 #include "plain.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

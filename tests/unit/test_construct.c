@@ -1,6 +1,6 @@
-#include "base/alloc.h"
 #include "board_kit.h"
 #include "problem/construct.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "base/alloc.h"
 #include "report/hosts.h"
 #include "suite.h"
+#include "system/alloc.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-#include "base/alloc.h"
 #include "board_kit.h"
 #include "problem/construct.h"
+#include "system/alloc.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "plain.h"
 #include "suite.h"
 
-#include "base/alloc.h"
 #include "base/random.h"
 #include "methods/halves/tasks.h"
 #include "methods/method.h"
 #include "simd/kernel.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

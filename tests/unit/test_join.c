@@ -2,10 +2,10 @@
  */
 #include "suite.h"
 
-#include "base/alloc.h"
 #include "base/random.h"
 #include "methods/halves/partition.h"
 #include "simd/kernel.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Journals whose files are sound. */
 #include "journal_kit.h"
 
-#include "base/alloc.h"
 #include "base/random.h"
+#include "system/alloc.h"
 #include "system/checksum.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Journals that are cut, changed, edited or cannot be written. */
 #include "journal_kit.h"
 
-#include "base/alloc.h"
 #include "journal/record.h"
+#include "system/alloc.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 #include "suite.h"
 
-#include "base/alloc.h"
 #include "base/random.h"
 #include "report/page.h"
+#include "system/alloc.h"
 
 #include <math.h>
 #include <stdio.h>

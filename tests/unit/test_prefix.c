@@ -1,5 +1,4 @@
 /* The prefix method's counts, lists and samples. */
-#include "base/alloc.h"
 #include "base/random.h"
 #include "methods/prefix/prefix.h"
 #include "methods/prefix/tasks.h"
@@ -8,6 +7,7 @@
 #include "problem/construct.h"
 #include "problem/published.h"
 #include "suite.h"
+#include "system/alloc.h"
 
 static struct plan plan_of(const struct problem *problem, bool symmetry, int depth)
 {

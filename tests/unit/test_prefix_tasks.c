@@ -1,8 +1,8 @@
 /* What the prefix method's task numbers mean. */
-#include "base/alloc.h"
 #include "base/random.h"
 #include "prefix_kit.h"
 #include "suite.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

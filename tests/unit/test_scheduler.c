@@ -1,7 +1,7 @@
-#include "base/alloc.h"
 #include "base/random.h"
 #include "journal_kit.h"
 #include "schedule/scheduler.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

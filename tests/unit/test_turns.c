@@ -1,7 +1,7 @@
-#include "base/alloc.h"
 #include "plain.h"
 #include "prefix_kit.h"
 #include "suite.h"
+#include "system/alloc.h"
 
 static const struct method *const methods[] = {&half_turn_method, &quarter_turn_method};
 

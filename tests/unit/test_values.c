@@ -1,6 +1,6 @@
-#include "base/alloc.h"
 #include "cli/values.h"
 #include "suite.h"
+#include "system/alloc.h"
 
 #include <math.h>
 

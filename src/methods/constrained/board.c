@@ -1,7 +1,7 @@
 #include "methods/constrained/board.h"
 
-#include "base/alloc.h"
 #include "base/random.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The method for boards with given queens and blocked squares. A task is just its number. */
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "methods/constrained/split.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

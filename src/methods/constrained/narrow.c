@@ -1,7 +1,7 @@
 /* The grid for boards that can be packed: a copy of the open squares at each depth. A queen keeps
  * her own square open, so a field is empty only at a dead end. */
-#include "base/alloc.h"
 #include "methods/constrained/packing.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

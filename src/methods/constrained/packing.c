@@ -1,6 +1,6 @@
 #include "methods/constrained/packing.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "methods/constrained/tree.h"
 
-#include "base/alloc.h"
 #include "base/random.h"
 #include "methods/constrained/packing.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
  * counts of squares that she attacks, so a move costs one pass over the free lines. */
 #include "methods/constrained/grid.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <limits.h>
 #include <stdlib.h>

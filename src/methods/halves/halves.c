@@ -1,10 +1,10 @@
 /* The halves method: lists the top and the bottom halves of a task, and counts the pairs that share
  * no diagonal. See docs/methods.md. */
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "methods/halves/lists.h"
 #include "methods/halves/partition.h"
 #include "simd/kernel.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

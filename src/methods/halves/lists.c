@@ -3,8 +3,8 @@
  */
 #include "methods/halves/lists.h"
 
-#include "base/alloc.h"
 #include "base/random.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
  * words turn narrow once 32 bits are left alive, and the kernel takes over when a list is short. */
 #include "methods/halves/partition.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 enum {
     SLICE = 1 << 16,        /* words between polls; a multiple of every vector's length */

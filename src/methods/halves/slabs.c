@@ -2,8 +2,8 @@
  * of those rows, so each step is a filter over runs of words, with no backtracking. */
 #include "methods/halves/slabs.h"
 
-#include "base/alloc.h"
 #include "base/random.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

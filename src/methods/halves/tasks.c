@@ -1,6 +1,6 @@
 #include "methods/halves/tasks.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 

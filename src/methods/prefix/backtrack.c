@@ -1,7 +1,7 @@
 /* The part of the search that is the same for every instruction set: which stack steps next. */
 #include "methods/prefix/backtrack.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "methods/prefix/cross.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 enum {
     FLIP_ROWS = 1,

@@ -1,12 +1,12 @@
 /* The prefix method: a task is a placement of some queens, and the vector solver completes it. */
 #include "methods/prefix/prefix.h"
 
-#include "base/alloc.h"
 #include "base/clock.h"
 #include "methods/prefix/backtrack.h"
 #include "methods/prefix/cross.h"
 #include "methods/prefix/sort.h"
 #include "simd/kernel.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 

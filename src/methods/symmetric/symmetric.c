@@ -1,7 +1,7 @@
 /* Counts the solutions that a half or a quarter turn leaves unchanged. Their queens come in twos or
  * fours, so the search is half or a quarter as deep as the main one and a plain walk is enough. */
-#include "base/alloc.h"
 #include "methods/prefix/tasks.h"
+#include "system/alloc.h"
 
 #include <stdlib.h>
 

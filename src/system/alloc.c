@@ -1,25 +1,28 @@
-#include "base/alloc.h"
+#include "system/alloc.h"
 
-#include "base/error.h"
+#include "system/note.h"
 
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
-
-static void *checked(void *memory)
+void alloc_require(bool succeeded)
 {
-    if (!memory) {
+    if (!succeeded) {
         note("out of memory");
         exit(STATUS_SYSTEM);
     }
+}
+
+static void *checked(void *memory)
+{
+    alloc_require(memory);
     return memory;
 }
 
 void *alloc_zeroed(size_t count, size_t size)
 {
-    return checked(calloc(MAX(count, 1), size));
+    return checked(memory_zeroed(count, size));
 }
 
 void *alloc_resized(void *old, size_t count, size_t size)
@@ -34,13 +37,11 @@ char *alloc_string(const char *string)
 
 void *alloc_aligned(size_t size)
 {
-    return checked(aligned_alloc(CACHE_LINE, (size / CACHE_LINE + 1) * CACHE_LINE));
+    return checked(memory_aligned(size));
 }
 
 void *alloc_grown(void *array, size_t *capacity, size_t needed, size_t size)
 {
-    if (array && needed <= *capacity)
-        return array;
-    *capacity = MAX(needed, *capacity + *capacity / 2 + 8);
-    return alloc_resized(array, *capacity, size);
+    alloc_require(memory_reserve(&array, capacity, needed, size));
+    return array;
 }

@@ -1,10 +1,13 @@
 /* Allocation that cannot fail: without memory the program ends with STATUS_SYSTEM. */
-#ifndef BASE_ALLOC_H
-#define BASE_ALLOC_H
+#ifndef SYSTEM_ALLOC_H
+#define SYSTEM_ALLOC_H
 
-#include <stddef.h>
+#include "base/memory.h"
 
 #define NEVER_NULL __attribute__((returns_nonnull))
+
+/* For the result of an engine call that fails only for lack of memory. */
+void alloc_require(bool succeeded);
 
 void *alloc_zeroed(size_t count, size_t size) NEVER_NULL;
 void *alloc_resized(void *old, size_t count, size_t size) NEVER_NULL;
@@ -18,9 +21,5 @@ void *alloc_grown(void *array, size_t *capacity, size_t needed, size_t size) NEV
 /* Makes room for `needed` elements in an array whose capacity is a size_t. */
 #define RESERVE(array, capacity, needed)                                                           \
     ((array) = alloc_grown(array, &(capacity), needed, sizeof *(array)))
-
-#define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 #endif

@@ -1,8 +1,8 @@
 /* A growing string of bytes, and the quoting that keeps users' text plain text. */
-#ifndef BASE_TEXT_H
-#define BASE_TEXT_H
+#ifndef SYSTEM_TEXT_H
+#define SYSTEM_TEXT_H
 
-#include "base/error.h"
+#include "system/note.h"
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
-#include "base/text.h"
+#include "system/text.h"
 
-#include "base/alloc.h"
+#include "system/alloc.h"
 
 #include <stdarg.h>
 #include <stdio.h>
