@@ -1,6 +1,7 @@
 #include "cluster/cluster.h"
 
 #include "base/clock.h"
+#include "cluster/host_groups.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
 #include "simd/kernel.h"
@@ -141,32 +142,25 @@ bool cluster_check_kernel(const struct cluster *cluster, const char *name, struc
     return true;
 }
 
-static bool warn_if_host_is_crowded(const struct cluster *cluster, const char *host)
+static bool warn_if_host_is_crowded(const struct cluster *cluster, const struct host_group *host)
 {
-    uint64_t cpus[CPU_WORDS] = {0};
-    int ranks = 0, cores = 0;
-    for (const struct rank_info *info = cluster->rank_info;
-         info < cluster->rank_info + cluster->ranks; info++) {
-        if (strcmp(info->host, host) != 0)
-            continue;
-        ranks++;
-        for (int word = 0; word < CPU_WORDS; word++) {
-            cores += __builtin_popcountll(info->cpus[word] & ~cpus[word]);
-            cpus[word] |= info->cpus[word];
-        }
+    size_t cores = 0;
+    for (int word = 0; word < CPU_WORDS; word++) {
+        uint64_t allowed = 0;
+        for (size_t i = 0; i < host->rank_count; i++)
+            allowed |= cluster->rank_info[host->ranks[i]].cpus[word];
+        cores += (size_t)__builtin_popcountll(allowed);
     }
-    if (ranks > cores)
-        note("warning: %d ranks outnumber their %d core%s on %s, so the times mean little", ranks,
-             cores, cores == 1 ? "" : "s", host);
-    return ranks > cores;
+    if (host->rank_count > cores)
+        note("warning: %zu ranks outnumber their %zu core%s on %s, so the times mean little",
+             host->rank_count, cores, cores == 1 ? "" : "s", host->name);
+    return host->rank_count > cores;
 }
 
 void cluster_warn_if_crowded(const struct cluster *cluster)
 {
-    for (int rank = 0; rank < cluster->ranks; rank++) {
-        const char *host = cluster->rank_info[rank].host;
-        if ((!rank || strcmp(host, cluster->rank_info[rank - 1].host) != 0) &&
-            warn_if_host_is_crowded(cluster, host))
-            return;
-    }
+    struct host_groups hosts = host_groups_of(cluster->rank_info, cluster->ranks);
+    for (size_t i = 0; i < hosts.count && !warn_if_host_is_crowded(cluster, &hosts.at[i]); i++)
+        continue;
+    host_groups_free(&hosts);
 }
