@@ -12,11 +12,16 @@ libnqueens_a_SOURCES = $(engine_sources) $(program_sources)
 libnqueens_a_LIBADD =
 
 # Each kernel is compiled with its own flags, and joins the library.
-EXTRA_LIBRARIES = libavx512.a libavx2.a
+EXTRA_LIBRARIES = libavx512bitalg.a libavx512.a libavx2.a
+libavx512bitalg_a_SOURCES = $(avx512bitalg_sources)
+libavx512bitalg_a_CFLAGS = $(AM_CFLAGS) $(AVX512BITALG_CFLAGS)
 libavx512_a_SOURCES = $(avx512_sources)
 libavx512_a_CFLAGS = $(AM_CFLAGS) $(AVX512_CFLAGS)
 libavx2_a_SOURCES = $(avx2_sources)
 libavx2_a_CFLAGS = $(AM_CFLAGS) $(AVX2_CFLAGS)
+if WITH_AVX512BITALG
+libnqueens_a_LIBADD += $(libavx512bitalg_a_OBJECTS)
+endif
 if WITH_AVX512
 libnqueens_a_LIBADD += $(libavx512_a_OBJECTS)
 endif

@@ -65,6 +65,9 @@ AC_DEFUN([NQ_KERNEL],
    AC_SUBST(m4_toupper([$1_CFLAGS]), ["$2"])
    AM_CONDITIONAL(m4_toupper([WITH_$1]), [test $built = yes])])
 kernels=
+NQ_KERNEL([avx512bitalg], [-mavx512f -mavx512bw -mavx512vl -mavx512vbmi -mavx512vbmi2 -mavx512bitalg -mavx512vpopcntdq -mbmi -mbmi2 -mpopcnt],
+  [immintrin.h],
+  [static __m512i v; v = _mm512_popcnt_epi16(v); return __builtin_cpu_supports("avx512bitalg");])
 NQ_KERNEL([avx512], [-mavx512f -mavx512bw -mbmi -mbmi2 -mpopcnt], [immintrin.h],
   [static __m512i v; return __builtin_cpu_supports("avx512bw") && _mm512_test_epi8_mask(v, v);])
 NQ_KERNEL([avx2], [-mavx2 -mbmi -mbmi2 -mpopcnt], [immintrin.h],

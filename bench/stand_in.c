@@ -117,7 +117,7 @@ static void work_through(int rank, const struct packet *batch, double noticed_at
         time += seconds;
         RESERVE(solved, solved_capacity, report.solved + 1);
         solved[report.solved++] = (struct solved_task){
-            .reply = {position, (uint64_t)(seconds * SOLUTIONS_PER_SECOND), seconds}};
+            .reply = {position, {.subtotal = (uint64_t)(seconds * SOLUTIONS_PER_SECOND)}, seconds}};
         now += model.task_cost;
     }
     report.ends_batch = true;

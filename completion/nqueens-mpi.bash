@@ -43,7 +43,7 @@ _nqueens_mpi() {
     COMPREPLY=()
     case $previous in
     --method) _nqueens_mpi_offer -W "auto prefix halves constrained" ;;
-    --kernel) _nqueens_mpi_offer -W "auto avx512 avx2 neon portable" ;;
+    --kernel) _nqueens_mpi_offer -W "auto avx512bitalg avx512 avx2 neon portable" ;;
     --progress) _nqueens_mpi_offer -W "auto bar lines none" ;;
     --schedule) _nqueens_mpi_offer -W "dynamic block cyclic" ;;
     --format) _nqueens_mpi_offer -W "columns board json csv algebraic svg tutorial" ;;

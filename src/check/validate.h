@@ -3,6 +3,7 @@
 #define CHECK_VALIDATE_H
 
 #include "formats/scanner.h"
+#include "system/text.h"
 
 struct judge;
 

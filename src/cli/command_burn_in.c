@@ -12,19 +12,6 @@
 
 enum { LONGEST_PHASE_SECONDS = 30, LONG_PHASE_SECONDS = 10, OVERTIME_SECONDS = 60 };
 
-/* Two kinds of phase take turns. In one, each rank counts a whole board, which keeps the vector
- * units busy and has a published total. In the other it solves tasks of a large count, which fill
- * the caches and memory; each is solved twice, so that a rank can be caught by itself. */
-static const struct phase_kind {
-    const struct method *method;
-    int n, n_if_long;
-    uint64_t questions; /* 0: all tasks */
-    uint64_t repeats;
-} phase_kinds[] = {
-    {&prefix_method, 15, 17, 0, 1},
-    {&halves_method, 22, 25, 64, 2},
-};
-
 struct burn_in {
     struct invocation *invocation;
     struct rank_health *health;
@@ -33,7 +20,7 @@ struct burn_in {
     uint64_t seed;
 
     /* The phase under way. */
-    const struct phase_kind *kind;
+    const struct method *method;
     struct selection selection;
     struct cross_check *check;
     double phase_seconds;
@@ -44,8 +31,8 @@ static bool on_answer(void *context, const struct job_answer *answer)
     struct burn_in *burn_in = context;
     const struct selection *selection = &burn_in->selection;
     cross_check_add(burn_in->check, answer->rank,
-                    answer->position / selection->repeat % selection->period,
-                    answer->answer.subtotal, answer->answer.seconds);
+                    answer->position / selection->repeat % selection->period, answer->result,
+                    answer->answer.seconds);
     return true;
 }
 
@@ -61,7 +48,7 @@ static bool awaits_a_total(struct burn_in *burn_in, double seconds)
 {
     const struct cluster *cluster = burn_in->invocation->cluster;
     bool awaited = false, overrun = seconds > burn_in->phase_seconds + OVERTIME_SECONDS;
-    for (int rank = 0; !burn_in->kind->questions && rank < cluster->ranks; rank++)
+    for (int rank = 0; !burn_in->method->burn_in.tasks && rank < cluster->ranks; rank++)
         if (!cluster->rank_info[rank].lost && !cross_check_has_all_answers(burn_in->check, rank)) {
             burn_in->health[rank].silent |= overrun;
             awaited = !overrun;
@@ -87,13 +74,13 @@ static bool on_tick(void *context, double seconds)
 static bool run_phase(struct burn_in *burn_in, bool is_long, struct error *error)
 {
     struct cluster *cluster = burn_in->invocation->cluster;
-    const struct phase_kind *kind = burn_in->kind;
+    const struct burn_in_phase *kind = &burn_in->method->burn_in;
     const struct problem problem = {.n = is_long ? kind->n_if_long : kind->n};
     /* The least depth makes the fewest answers for the master to take in. */
-    struct split split = {.plan = {&problem, kind->method, .symmetry = true, .depth = 0}};
+    struct split split = {.plan = {&problem, burn_in->method, .symmetry = true, .depth = 0}};
     if (!planning_split(&split, error))
         return error->status == STATUS_STOPPED;
-    uint64_t questions = kind->questions ? kind->questions : split.plan.tasks;
+    uint64_t questions = kind->tasks ? kind->tasks : split.plan.tasks;
     burn_in->selection =
         selection_of_spread(split.plan.tasks, questions, kind->repeats * (uint64_t)cluster->ranks,
                             random_next(&burn_in->seed));
@@ -105,26 +92,30 @@ static bool run_phase(struct burn_in *burn_in, bool is_long, struct error *error
     job.on_tick = on_tick;
     job.context = burn_in;
     struct activity activity;
-    master_run(cluster, &job, &activity);
+    bool ok = master_run(cluster, &job, &activity, error);
     note_silent_ranks(burn_in);
 
     count128 total = 0;
-    bool has_total = !kind->questions && published_solutions(&problem, &total);
-    total *= kind->method->scale;
+    bool has_total = !kind->tasks && published_solutions(&problem, &total);
+    total *= burn_in->method->scale;
     cross_check_end(burn_in->check, has_total ? &total : NULL);
     activity_free(&activity);
     selection_free(&burn_in->selection);
     planning_free(&split);
-    return true;
+    return ok;
 }
 
 static bool run_phases(struct burn_in *burn_in, struct error *error)
 {
-    const size_t kinds = LENGTH_OF(phase_kinds);
+    const struct method *with_phase[METHODS];
+    size_t kinds = 0;
+    for (const struct method *const *method = methods; *method; method++)
+        if ((*method)->burn_in.n)
+            with_phase[kinds++] = *method;
     double duration = burn_in->invocation->options->duration, left = duration;
     double seconds = fmin(LONGEST_PHASE_SECONDS, duration / (double)kinds);
     for (size_t phase = 0; (phase < kinds || left > seconds / 10) && !stop_requested(); phase++) {
-        burn_in->kind = &phase_kinds[phase % kinds];
+        burn_in->method = with_phase[phase % kinds];
         burn_in->phase_seconds = fmin(seconds, fmax(left, seconds / 10));
         if (!run_phase(burn_in, seconds >= LONG_PHASE_SECONDS, error))
             return false;

@@ -25,7 +25,9 @@ static bool count_without_journal(struct count *count, struct error *error)
     double start = clock_now();
     if (!planning_split(&count->split, error))
         return false;
-    counting_run_plain(count->invocation, &count->split, &count->result, &count->activity);
+    if (!counting_run_plain(count->invocation, &count->split, &count->result, &count->activity,
+                            error))
+        return false;
     bool counted = counting_add_symmetric(count->invocation, &count->result, error);
     count->result.seconds = clock_now() - start;
     count->result.core_seconds = count->result.seconds * count->result.ranks;

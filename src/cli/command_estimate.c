@@ -37,8 +37,8 @@ static bool on_tick(void *context, double seconds)
     return seconds < sampling->seconds || sampling->time.samples < FEWEST_SAMPLES;
 }
 
-static void sample(struct invocation *invocation, struct sampling *sampling,
-                   struct activity *activity)
+static bool sample(struct invocation *invocation, struct sampling *sampling,
+                   struct activity *activity, struct error *error)
 {
     const struct split *split = sampling->split;
     uint64_t tasks = split->plan.tasks;
@@ -53,9 +53,10 @@ static void sample(struct invocation *invocation, struct sampling *sampling,
     job.on_answer = on_answer;
     job.on_tick = on_tick;
     job.context = sampling;
-    master_run(invocation->cluster, &job, activity);
+    bool ran = master_run(invocation->cluster, &job, activity, error);
     progress_clear(&sampling->progress);
     selection_free(&selection);
+    return ran;
 }
 
 static void write_error(struct estimate estimate, struct text *text)
@@ -141,10 +142,10 @@ bool command_estimate(struct invocation *invocation, struct error *error)
             .progress = {.mode = options->progress},
         };
         struct activity activity;
-        sample(invocation, &sampling, &activity);
-        ok = stop_signal()
-                 ? FAIL(error, STATUS_STOPPED, "stopped by %s while sampling", stop_cause())
-                 : present(invocation, &sampling, &activity, error);
+        ok = sample(invocation, &sampling, &activity, error) &&
+             (stop_signal()
+                  ? FAIL(error, STATUS_STOPPED, "stopped by %s while sampling", stop_cause())
+                  : present(invocation, &sampling, &activity, error));
         activity_free(&activity);
     }
     planning_free(&split);

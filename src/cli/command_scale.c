@@ -27,7 +27,8 @@ static bool time_count(struct study *study, enum schedule schedule, int ranks, s
     *result = (struct result){
         .plan = &study->split.plan, .shard = {0, 1}, .ranks = ranks, .schedule = schedule};
     activity_free(&study->activity);
-    counting_run_plain(study->invocation, &study->split, result, &study->activity);
+    if (!counting_run_plain(study->invocation, &study->split, result, &study->activity, error))
+        return false;
     result_judge(result);
     if (result->state == RESULT_INCOMPLETE)
         return FAIL(error, STATUS_STOPPED, "stopped by %s during the %s count on %d rank%s",

@@ -63,7 +63,7 @@ static bool on_answer(void *context, const struct job_answer *answer)
     if (answer->kind == REPLY_DIFFERS) {
         const struct rank_info *first = &counter->rank_info[answer->first.worker];
         struct answer both[] = {
-            {answer->answer.task, answer->first.count, first->host, first->kernel, 0},
+            {answer->answer.task, answer->first.result.subtotal, first->host, first->kernel, 0},
             answer->answer,
         };
         progress_clear(&counter->progress);
@@ -145,14 +145,14 @@ bool counting_run(struct invocation *invocation, struct counting *counting, stru
     job.on_answer = on_answer;
     job.on_tick = on_tick;
     job.context = &counter;
-    master_run(invocation->cluster, &job, &counting->activity);
+    bool ran = master_run(invocation->cluster, &job, &counting->activity, error);
     free(last_resort);
     progress_clear(&counter.progress);
-    return !counter.failed;
+    return ran && !counter.failed;
 }
 
-void counting_run_plain(struct invocation *invocation, const struct split *split,
-                        struct result *result, struct activity *activity)
+bool counting_run_plain(struct invocation *invocation, const struct split *split,
+                        struct result *result, struct activity *activity, struct error *error)
 {
     struct selection selection = selection_of_shard(split->plan.tasks, result->shard, NULL);
     struct counting counting = {
@@ -162,10 +162,11 @@ void counting_run_plain(struct invocation *invocation, const struct split *split
         .ranks = result->ranks,
         .tally = tally_of(&split->plan, split->splitter, result->shard, NULL),
     };
-    counting_run(invocation, &counting, NULL);
+    bool ran = counting_run(invocation, &counting, error);
     result->tally = counting.tally;
     *activity = counting.activity;
     selection_free(&selection);
+    return ran;
 }
 
 /* On a stop or a dispute, `result` is left without the count, and says so. */
@@ -179,13 +180,13 @@ static bool count_turns(struct invocation *invocation, const struct method *meth
     }
     struct result turns = {.shard = {0, 1}, .ranks = invocation->cluster->ranks};
     struct activity activity;
-    counting_run_plain(invocation, &split, &turns, &activity);
+    bool ran = counting_run_plain(invocation, &split, &turns, &activity, error);
     *count = (uint64_t)(turns.tally.subtotal / method->scale);
     result->has_symmetric &= turns.tally.done == turns.tally.tasks && !turns.tally.disputed;
     activity_free(&activity);
     planning_free(&split);
-    return !turns.tally.disputed ||
-           FAIL(error, STATUS_CHECK_FAILED, "two counts of the symmetric solutions differ");
+    return ran && (!turns.tally.disputed || FAIL(error, STATUS_CHECK_FAILED,
+                                                 "two counts of the symmetric solutions differ"));
 }
 
 bool counting_add_symmetric(struct invocation *invocation, struct result *result,

@@ -35,8 +35,8 @@ struct counting {
 bool counting_run(struct invocation *invocation, struct counting *counting, struct error *error);
 
 /* Counts a shard of the plan with no journal, into the result's tally. */
-void counting_run_plain(struct invocation *invocation, const struct split *split,
-                        struct result *result, struct activity *activity);
+bool counting_run_plain(struct invocation *invocation, const struct split *split,
+                        struct result *result, struct activity *activity, struct error *error);
 
 /* If the result is complete but for the symmetric solutions, counts them, unless it is stopped. */
 bool counting_add_symmetric(struct invocation *invocation, struct result *result,

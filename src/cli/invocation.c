@@ -60,8 +60,6 @@ struct job invocation_job(const struct invocation *invocation, const struct plan
         .settings = {.work = work, .memory = options->memory, .seed = options->seed},
         .ranks = invocation->cluster->ranks,
     };
-    /* The constrained method is plain C on every CPU. */
-    snprintf(job.settings.kernel, sizeof job.settings.kernel, "%s",
-             plan->method == &constrained_method ? "portable" : options->kernel);
+    snprintf(job.settings.kernel, sizeof job.settings.kernel, "%s", options->kernel);
     return job;
 }

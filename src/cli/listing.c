@@ -103,10 +103,11 @@ bool listing_run(struct invocation *invocation, struct listing *listing, struct 
     job.on_boards = on_boards;
     job.on_tick = on_tick;
     job.context = &lister;
-    bool answered = master_run(invocation->cluster, &job, &listing->activity);
+    bool ran = master_run(invocation->cluster, &job, &listing->activity, error);
+    bool answered = lister.tally.done == selection.size;
     progress_clear(&lister.progress);
     selection_free(&selection);
-    if (lister.failed)
+    if (!ran || lister.failed)
         return false;
     if (listing->boards == listing->limit)
         return true;

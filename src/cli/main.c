@@ -2,7 +2,7 @@
 #include "cli/invocation.h"
 #include "cluster/launch.h"
 #include "cluster/transport.h"
-#include "simd/kernel.h"
+#include "simd/instruction_set.h"
 #include "system/stop.h"
 
 #include <string.h>
@@ -15,17 +15,21 @@ static bool (*const commands[COMMANDS])(struct invocation *, struct error *) = {
     [COMMAND_SCALE] = command_scale,       [COMMAND_BURN_IN] = command_burn_in,
 };
 
+static void write_kernels(struct text *text, unsigned sets)
+{
+    for (enum instruction_set set = 0; set < INSTRUCTION_SETS; set++)
+        if (sets >> set & 1)
+            text_printf(text, " %s", instruction_set_names[set]);
+}
+
 static void write_version(struct text *text)
 {
     text_puts(text, PROGRAM " " PACKAGE_VERSION "\nMPI library: ");
     transport_describe(text);
     text_puts(text, "\nkernels:");
-    for (const struct kernel *kernel = kernels; kernel->name; kernel++)
-        text_printf(text, " %s", kernel->name);
+    write_kernels(text, instruction_sets_built());
     text_puts(text, "\nkernels for this CPU:");
-    for (const struct kernel *kernel = kernels; kernel->name; kernel++)
-        if (kernel->runs_here())
-            text_printf(text, " %s", kernel->name);
+    write_kernels(text, instruction_sets_here());
     text_puts(text, "\n");
 }
 

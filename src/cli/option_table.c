@@ -4,6 +4,7 @@
 #include "system/alloc.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { SMALLEST_MEMORY = 64 << 20 };
@@ -20,6 +21,12 @@ const struct command_entry command_table[COMMANDS] = {
     {"scale", "N", "time one count on 1, 2, 4, ... ranks", 0, 1},
     {"burn-in", "", "load every rank, and name any that is wrong, silent or slow", 0, 0},
 };
+
+const char *option_help(const struct option_entry *entry)
+{
+    struct options unused;
+    return entry->help ? entry->help : entry->read("", (char *)&unused + entry->field);
+}
 
 void words_add(struct words *words, const char *word)
 {
@@ -116,20 +123,36 @@ static const char *read_shard(const char *text, void *field)
                : "I/M with I from 0 to M-1, such as 0/4";
 }
 
+/* Such as "auto, a, b or c". It lasts until the next call. */
+static const char *auto_or(const char *const *names)
+{
+    static char list[256];
+    int length = snprintf(list, sizeof list, "auto");
+    for (; *names; names++)
+        length += snprintf(list + length, sizeof list - (size_t)length, "%s%s",
+                           names[1] ? ", " : " or ", *names);
+    return list;
+}
+
 static const char *read_method(const char *text, void *field)
 {
-    static const char *const names[] = {"auto", "prefix", "halves", "constrained", NULL};
+    const char *names[METHODS + 1] = {0};
+    size_t count = 0;
+    for (const struct method *const *method = methods; *method; method++)
+        if ((*method)->fixed_by == TURN_NONE)
+            names[count++] = (*method)->name;
     *(const struct method **)field = method_named(text);
-    return index_among(names, text, strlen(text)) < 0 ? "auto, prefix, halves or constrained"
-                                                      : NULL;
+    return strcmp(text, "auto") == 0 || index_among(names, text, strlen(text)) >= 0
+               ? NULL
+               : auto_or(names);
 }
 
 static const char *read_kernel(const char *text, void *field)
 {
-    static const char *const names[] = {"auto", "avx512", "avx2", "neon", "portable", NULL};
     *(const char **)field = text;
-    return index_among(names, text, strlen(text)) < 0 ? "auto, avx512, avx2, neon or portable"
-                                                      : NULL;
+    return strcmp(text, "auto") == 0 || instruction_set_named(text) < INSTRUCTION_SETS
+               ? NULL
+               : auto_or(instruction_set_names);
 }
 
 static const char *read_progress(const char *text, void *field)
@@ -196,13 +219,13 @@ const struct option_entry option_table[] = {
      "no summary, and no progress unless asked for"},
 
     {"Search", "method", 0, "NAME", PLANNERS, AT(method), read_method,
-     "auto, prefix, halves or constrained"},
+     NULL},
     {NULL, "depth", 'k', "K", PLANNERS, AT(depth), read_int,
      "queens that the master places (constrained: 2^K tasks)"},
     {NULL, "no-symmetry", 0, NULL, PLANNERS, AT(no_symmetry), read_flag,
      "make a task of each placement of rows 1..K"},
     {NULL, "kernel", 0, "NAME", SEARCHERS, AT(kernel), read_kernel,
-     "auto, avx512, avx2, neon or portable"},
+     NULL},
     {NULL, "memory", 0, "SIZE", SEARCHERS, AT(memory), read_memory,
      "cap for each rank (default 1G)"},
     {NULL, "schedule", 0, "NAME", COUNT | SCALE, AT(schedules), read_schedules,

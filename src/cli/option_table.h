@@ -20,11 +20,13 @@ struct option_entry {
     size_t field;      /* the offset of what it sets in struct options */
     /* Returns NULL, or what a good value would have been. */
     const char *(*read)(const char *text, void *field);
-    const char *help;
+    const char *help; /* NULL where `read` names all the good values */
 };
 
 /* Ends with an entry that has no name. */
 extern const struct option_entry option_table[];
+
+const char *option_help(const struct option_entry *entry);
 
 void words_add(struct words *words, const char *word);
 

@@ -206,7 +206,7 @@ void options_write_help(struct text *text)
         else
             text_puts(text, "      ");
         text_printf(text, "--%s %s", entry->name, entry->value ? entry->value : "");
-        write_help_line(text, start, 26, entry->help);
+        write_help_line(text, start, 26, option_help(entry));
     }
     text_puts(text, "\nExamples:\n"
                     "  mpirun -np 2 " PROGRAM " 16\n"

@@ -5,6 +5,7 @@
 #include "formats/format.h"
 #include "report/progress.h"
 #include "schedule/selection.h"
+#include "system/text.h"
 
 enum command {
     COMMAND_COUNT,

@@ -1,82 +1,30 @@
 #include "cli/planning.h"
 
-#include "methods/prefix/prefix.h"
+#include "methods/choice.h"
 #include "system/stop.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-/* Up to here either method ends in seconds, and prefixes are the easier to explain. */
-enum { LARGEST_N_FOR_PREFIX = 18 };
-
-static const struct method *method_for(const struct options *options, const struct problem *problem,
-                                       bool for_boards)
+static struct plan_request request_of(const struct options *options, const struct problem *problem,
+                                      bool for_boards)
 {
-    if (options->method)
-        return options->method;
-    /* The vector solver is quick to find all boards, but slow to find the first. */
-    if (problem_is_constrained(problem))
-        return options->command != COMMAND_SOLVE && prefix_suits(problem) ? &prefix_method
-                                                                          : &constrained_method;
-    bool asks_for_prefixes = options->depth != DEPTH_DEFAULT || options->no_symmetry;
-    return for_boards || asks_for_prefixes || problem->n <= LARGEST_N_FOR_PREFIX ? &prefix_method
-                                                                                 : &halves_method;
-}
-
-static const char *misfit_of(const struct options *options, const struct plan *plan)
-{
-    if (plan->method == &halves_method)
-        return problem_is_constrained(plan->problem) ? "constraints"
-               : options->depth != DEPTH_DEFAULT     ? "-k"
-               : options->no_symmetry                ? "--no-symmetry"
-                                                     : NULL;
-    bool vector_kernel =
-        strcmp(options->kernel, "auto") != 0 && strcmp(options->kernel, "portable") != 0;
-    return options->method == &constrained_method && vector_kernel ? "a vector --kernel" : NULL;
-}
-
-static bool check_fit(const struct options *options, const struct plan *plan, struct error *error)
-{
-    int n = plan->problem->n;
-    const char *method = plan->method->name, *misfit = misfit_of(options, plan);
-    if (misfit)
-        return FAIL(error, STATUS_USAGE, "the %s method does not take %s", method, misfit);
-    if (n > plan->method->max_n)
-        return FAIL(error, STATUS_USAGE, "the %s method takes N up to %d, not %d", method,
-                    plan->method->max_n, n);
-    if (options->depth > n)
-        return FAIL(error, STATUS_USAGE, "the depth -k must be from 0 to N=%d, not %d", n,
-                    options->depth);
-    return true;
+    enum purpose boards = options->command == COMMAND_SOLVE ? PURPOSE_SOLVE : PURPOSE_LIST;
+    return (struct plan_request){
+        .problem = problem,
+        .purpose = for_boards ? boards : PURPOSE_COUNT,
+        .method = options->method,
+        .depth = options->depth,
+        .no_symmetry = options->no_symmetry,
+        .kernel = options->kernel,
+    };
 }
 
 bool planning_choose(const struct options *options, const struct problem *problem, bool for_boards,
                      struct split *split, struct error *error)
 {
-    const struct method *method = method_for(options, problem, for_boards);
-    *split = (struct split){.plan = {
-                                .problem = problem,
-                                .method = method,
-                                .symmetry = !for_boards && !options->no_symmetry &&
-                                            !problem_is_constrained(problem) &&
-                                            method != &constrained_method,
-                                .depth = options->depth,
-                            }};
-    if (for_boards && !method->list)
-        return FAIL(error, STATUS_USAGE, "the %s method only counts: it never sees a whole board",
-                    method->name);
-    return check_fit(options, &split->plan, error);
-}
-
-static bool have_same_constraints(const struct problem *a, const struct problem *b)
-{
-    struct text of_a = {0}, of_b = {0};
-    problem_write_constraints(a, &of_a);
-    problem_write_constraints(b, &of_b);
-    bool same = of_a.length == of_b.length && memcmp(of_a.data, of_b.data, of_a.length) == 0;
-    text_free(&of_a);
-    text_free(&of_b);
-    return same;
+    struct plan_request request = request_of(options, problem, for_boards);
+    *split = (struct split){0};
+    return plan_choose(&request, &split->plan, error);
 }
 
 /* A method may raise the depth that is asked for, so only splitting shows what -k comes to. */
@@ -100,7 +48,7 @@ bool planning_resume(const struct options *options, const struct problem *proble
     if (problem->n != recorded->problem->n)
         return FAIL(error, STATUS_USAGE, "the journal %s is of another problem: N=%d, not N=%d",
                     options->journal, recorded->problem->n, problem->n);
-    if (!have_same_constraints(problem, recorded->problem))
+    if (!problem_equals(problem, recorded->problem))
         return FAIL(error, STATUS_USAGE,
                     "the journal %s is of another problem: its constraints differ",
                     options->journal);
@@ -109,7 +57,9 @@ bool planning_resume(const struct options *options, const struct problem *proble
                     recorded->method->name, options->method->name);
     if (options->no_symmetry && recorded->symmetry)
         return FAIL(error, STATUS_USAGE, "the journal uses symmetry; leave out --no-symmetry");
-    return check_fit(options, recorded, error) && check_depth(options->depth, recorded, error);
+    struct plan_request request = request_of(options, problem, false);
+    return method_accepts(recorded->method, &request, error) &&
+           check_depth(options->depth, recorded, error);
 }
 
 static bool may_go_on(void *context)

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static bool mark_squares(const struct words *squares, bool one_based,
-                         void (*mark)(struct problem *, struct square), struct problem *problem,
+                         bool (*mark)(struct problem *, struct square), struct problem *problem,
                          struct error *error)
 {
     if (squares->count && problem->n > PROBLEM_MAX_CONSTRAINED_N)
@@ -19,7 +19,7 @@ static bool mark_squares(const struct words *squares, bool one_based,
         struct square square;
         if (!square_parse(squares->at[i], one_based, problem->n, &square, error))
             return false;
-        mark(problem, square);
+        alloc_require(mark(problem, square));
     }
     return true;
 }

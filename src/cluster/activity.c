@@ -17,8 +17,17 @@ void activity_init(struct activity *activity, int ranks, const struct rank_info 
     };
 }
 
+void activity_keep_rank_info(struct activity *activity)
+{
+    activity->own_rank_info = alloc_zeroed((size_t)activity->ranks, sizeof *activity->rank_info);
+    for (int rank = 0; rank < activity->ranks; rank++)
+        activity->own_rank_info[rank] = activity->rank_info[rank];
+    activity->rank_info = activity->own_rank_info;
+}
+
 void activity_free(struct activity *activity)
 {
+    free(activity->own_rank_info);
     free(activity->of_rank);
     activity->of_rank = NULL;
 }

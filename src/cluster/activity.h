@@ -15,6 +15,7 @@ struct rank_activity {
 struct activity {
     int ranks;
     const struct rank_info *rank_info; /* by rank; not owned */
+    struct rank_info *own_rank_info;
     struct rank_activity *of_rank;
     double seconds;      /* the length of the run */
     double slot_seconds; /* doubles whenever the run outgrows the timeline */
@@ -23,6 +24,9 @@ struct activity {
 };
 
 void activity_init(struct activity *activity, int ranks, const struct rank_info *rank_info);
+/* Copies what the ranks said of themselves, which a later job would change. */
+void activity_keep_rank_info(struct activity *activity);
+
 void activity_free(struct activity *activity);
 
 /* The rank worked for `busy` seconds, spread evenly between two times since the start. */

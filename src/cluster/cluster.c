@@ -4,7 +4,7 @@
 #include "cluster/host_groups.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
-#include "simd/kernel.h"
+#include "simd/instruction_set.h"
 #include "system/alloc.h"
 #include "system/stop.h"
 
@@ -127,17 +127,15 @@ bool cluster_check_kernel(const struct cluster *cluster, const char *name, struc
 {
     if (strcmp(name, "auto") == 0)
         return true;
-    unsigned index = 0;
-    while (kernels[index].name && strcmp(kernels[index].name, name) != 0)
-        index++;
+    enum instruction_set set = instruction_set_named(name);
     for (int rank = 0; rank < cluster->ranks; rank++) {
         const struct rank_info *info = &cluster->rank_info[rank];
-        if (!(info->kernels >> index & 1))
+        if (!(info->kernels >> set & 1))
             return FAIL(error, STATUS_USAGE,
                         "the CPU of rank %d on %s cannot run the %s kernel%s; --kernel auto picks "
                         "one that it can",
                         rank, info->host, name,
-                        kernels[index].name ? "" : ", which is not in this build");
+                        instruction_sets_built() >> set & 1 ? "" : ", which is not in this build");
     }
     return true;
 }

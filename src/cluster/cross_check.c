@@ -6,7 +6,8 @@
 
 /* One rank's answers to one question. */
 struct cell {
-    uint64_t first, times;
+    struct task_result first;
+    uint64_t times;
     double seconds;
 };
 
@@ -41,15 +42,15 @@ static void blame(struct cross_check *check, int rank, enum fault fault)
     check->health[rank].fault = MAX(check->health[rank].fault, fault);
 }
 
-void cross_check_add(struct cross_check *check, int rank, size_t question, uint64_t answer,
-                     double seconds)
+void cross_check_add(struct cross_check *check, int rank, size_t question,
+                     struct task_result answer, double seconds)
 {
     struct cell *cell = cell_of(check, rank, question);
     if (!cell->times++) {
         cell->first = answer;
         check->questions_answered[rank]++;
     }
-    if (answer != cell->first)
+    if (!task_results_agree(answer, cell->first))
         blame(check, rank, FAULT_INCONSISTENT);
     cell->seconds += seconds;
     check->health[rank].tasks++;
@@ -64,7 +65,7 @@ static void check_total(struct cross_check *check, int rank, count128 total)
 {
     count128 sum = 0;
     for (size_t question = 0; question < check->questions; question++)
-        sum += cell_of(check, rank, question)->first;
+        sum += cell_of(check, rank, question)->first.subtotal;
     if (sum != total)
         blame(check, rank, FAULT_WRONG_TOTAL);
 }
@@ -82,19 +83,20 @@ static void hold_vote(struct cross_check *check, size_t question)
     int lead = 0, voters = 0, support = 0;
     for (int rank = 0; rank < check->ranks; rank++)
         if (votes(check, rank, question)) {
-            uint64_t answer = cell_of(check, rank, question)->first;
+            uint64_t answer = cell_of(check, rank, question)->first.subtotal;
             leader = lead ? leader : answer;
             lead += answer == leader ? 1 : -1;
             voters++;
         }
     for (int rank = 0; rank < check->ranks; rank++)
-        support += votes(check, rank, question) && cell_of(check, rank, question)->first == leader;
+        support += votes(check, rank, question) &&
+                   cell_of(check, rank, question)->first.subtotal == leader;
     for (int rank = 0; rank < check->ranks; rank++) {
         if (!votes(check, rank, question))
             continue;
         if (2 * support <= voters)
             blame(check, rank, FAULT_UNSETTLED);
-        else if (cell_of(check, rank, question)->first != leader)
+        else if (cell_of(check, rank, question)->first.subtotal != leader)
             blame(check, rank, FAULT_OUTVOTED);
     }
 }

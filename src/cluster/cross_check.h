@@ -4,6 +4,7 @@
 #define CLUSTER_CROSS_CHECK_H
 
 #include "base/count.h"
+#include "methods/method.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -31,8 +32,8 @@ struct cross_check;
 /* `health` has an entry for each rank, and outlives the cross-check. */
 struct cross_check *cross_check_new(struct rank_health *health, int ranks, size_t questions);
 
-void cross_check_add(struct cross_check *check, int rank, size_t question, uint64_t answer,
-                     double seconds);
+void cross_check_add(struct cross_check *check, int rank, size_t question,
+                     struct task_result answer, double seconds);
 bool cross_check_has_all_answers(const struct cross_check *check, int rank);
 
 /* Marks and frees. `total`, if not NULL, is what a rank's answers must add up to. */

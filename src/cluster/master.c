@@ -6,7 +6,9 @@
 #include "system/alloc.h"
 #include "system/stop.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,7 +29,8 @@ struct master {
     struct seat *seats; /* by rank */
     double start, seconds;
     double scheduler_time, next_review;
-    bool ended, ended_by_caller;
+    bool ended, ended_by_caller, failed;
+    struct error *error;
 };
 
 /* The scheduler's clock skips long pauses, such as a suspended job or a stalled file server: the
@@ -90,8 +93,10 @@ static void take_answers(struct master *master, const struct packet *packet,
         struct solved_task solved = message_solved_task(packet, i);
         struct job_answer answer = {
             .position = solved.reply.position,
-            .answer = {selection_task(job->selection, solved.reply.position), solved.reply.count,
-                       info->host, info->kernel, solved.reply.seconds},
+            .answer = {selection_task(job->selection, solved.reply.position),
+                       solved.reply.result.subtotal, info->host, info->kernel,
+                       solved.reply.seconds},
+            .result = solved.reply.result,
             .sample = solved.sample,
             .rank = packet->from,
         };
@@ -140,6 +145,18 @@ static void record_work(struct master *master, int rank, const struct report *re
     memcpy(master->cluster->rank_info[rank].kernel, report->kernel, sizeof report->kernel);
 }
 
+static void take_failure(struct master *master, struct packet *packet, const struct report *report)
+{
+    if (!master->failed)
+        error_set(master->error, report->failure, "%stask %" PRIu64 " failed on rank %d on %s: %s",
+                  report->failure == STATUS_CHECK_FAILED ? "check failed: " : "",
+                  selection_task(master->job->selection, report->failed_position), packet->from,
+                  master->cluster->rank_info[packet->from].host, message_records(packet));
+    master->failed = true;
+    end_unless(master, false);
+    packet_release(packet);
+}
+
 static void on_report(void *context, struct packet *packet)
 {
     struct master *master = context;
@@ -151,6 +168,10 @@ static void on_report(void *context, struct packet *packet)
     }
     if (report.head.job != master->cluster->job || report.ends_job) {
         packet_release(packet);
+        return;
+    }
+    if (report.failure) {
+        take_failure(master, packet, &report);
         return;
     }
     record_work(master, rank, &report);
@@ -203,7 +224,8 @@ static struct pace pace_for(int ranks)
     };
 }
 
-bool master_run(struct cluster *cluster, const struct job *job, struct activity *activity)
+bool master_run(struct cluster *cluster, const struct job *job, struct activity *activity,
+                struct error *error)
 {
     const char **hosts = alloc_zeroed((size_t)job->ranks, sizeof *hosts);
     for (int rank = 0; rank < job->ranks; rank++)
@@ -219,14 +241,16 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
         .briefing = message_of_job(++cluster->job, job->plan, &job->settings, pace_for(job->ranks)),
         .seats = alloc_zeroed((size_t)job->ranks, sizeof *master.seats),
         .start = clock_now(),
+        .error = error,
     };
     activity_init(activity, job->ranks, cluster->rank_info);
     for (int rank = 0; rank < job->ranks; rank++) {
-        if (cluster->rank_info[rank].lost)
+        struct rank_info *info = &cluster->rank_info[rank];
+        if (info->lost)
             scheduler_give_up_on(master.scheduler, rank);
-        if (strcmp(job->settings.kernel, "auto") != 0)
-            memcpy(cluster->rank_info[rank].kernel, job->settings.kernel,
-                   sizeof job->settings.kernel);
+        enum instruction_set kernel =
+            method_kernel(job->plan->method, info->kernels, job->settings.kernel, NULL);
+        snprintf(info->kernel, sizeof info->kernel, "%s", instruction_set_names[kernel]);
     }
 
     cluster->listener = (struct listener){on_report, on_quiet, &master};
@@ -235,11 +259,11 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
     cluster_await_stops(cluster);
     cluster->listener = (struct listener){0};
 
-    bool complete = scheduler_is_complete(master.scheduler);
+    activity_keep_rank_info(activity);
     scheduler_free(master.scheduler);
     reorder_buffer_free(master.reorder);
     packet_release(master.briefing);
     free(master.seats);
     free(hosts);
-    return complete;
+    return !master.failed;
 }

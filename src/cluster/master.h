@@ -2,6 +2,7 @@
 #ifndef CLUSTER_MASTER_H
 #define CLUSTER_MASTER_H
 
+#include "base/macros.h"
 #include "cluster/activity.h"
 #include "cluster/cluster.h"
 #include "cluster/message.h"
@@ -9,6 +10,7 @@
 struct job_answer {
     uint64_t position;
     struct answer answer;
+    struct task_result result;
     struct sample sample;
     int rank;
     enum reply_kind kind; /* a second answer is for comparing, never for adding */
@@ -34,8 +36,9 @@ struct job {
     void *context;
 };
 
-/* Also ends on a request to stop. True if every task was answered. The caller frees the activity.
- */
-bool master_run(struct cluster *cluster, const struct job *job, struct activity *activity);
+/* Also ends on a request to stop. False if a task failed on some rank, which ends the job: the
+ * error names the host. The caller frees the activity either way. */
+bool master_run(struct cluster *cluster, const struct job *job, struct activity *activity,
+                struct error *error) MUST_CHECK;
 
 #endif

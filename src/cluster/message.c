@@ -1,5 +1,7 @@
 #include "cluster/message.h"
 
+#include "formats/constraint_text.h"
+
 #include <stdio.h>
 #include <string.h>
 

@@ -30,6 +30,7 @@ struct job_settings {
     enum work work;
     char kernel[KERNEL_NAME_SIZE];
     size_t memory;
+    bool audit;    /* see struct solver_settings */
     uint64_t seed; /* for samples */
 
     /* For lists. A record is a board in that style, or else its `uint32_t columns[n]`. */
@@ -63,6 +64,8 @@ struct report {
     uint64_t boards, solved, peak_memory;
     char kernel[KERNEL_NAME_SIZE];
     int signal;
+    enum status failure; /* of a task. Such a report is followed only by the message */
+    uint64_t failed_position;
     bool ends_batch, ends_job;
 };
 

@@ -1,6 +1,6 @@
 #include "cluster/rank_info.h"
 
-#include "simd/kernel.h"
+#include "simd/instruction_set.h"
 #include "system/alloc.h"
 
 #include <stdio.h>
@@ -63,9 +63,9 @@ void rank_info_describe_self(struct rank_info *info)
     snprintf(info->host, sizeof info->host, "%s", system.nodename);
     read_cpu_name(info, system.machine);
     read_allowed_cpus(info);
-    snprintf(info->kernel, sizeof info->kernel, "%s", kernel_named("auto")->name);
-    for (unsigned i = 0; kernels[i].name; i++)
-        info->kernels |= (uint32_t)kernels[i].runs_here() << i;
+    info->kernels = instruction_sets_here();
+    snprintf(info->kernel, sizeof info->kernel, "%s",
+             instruction_set_names[__builtin_ctz(info->kernels)]);
 }
 
 uint64_t rank_info_own_peak_memory(void)

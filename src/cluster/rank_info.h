@@ -10,7 +10,7 @@ enum { KERNEL_NAME_SIZE = 16, CPU_WORDS = 16 };
 struct rank_info {
     char host[256], cpu[64];
     char kernel[KERNEL_NAME_SIZE]; /* of the latest job; before that, its fastest */
-    uint32_t kernels;              /* bit i is set if kernels[i] runs there */
+    uint32_t kernels;              /* bit i is set if instruction set i runs there */
     uint64_t cpus[CPU_WORDS];      /* bit i is set if it may run on CPU i of its host */
     uint64_t peak_memory;          /* resident bytes */
     bool lost;                     /* it has stopped answering */

@@ -4,7 +4,7 @@
 #include "cluster/message.h"
 #include "cluster/transport.h"
 #include "problem/symmetry.h"
-#include "simd/kernel.h"
+#include "simd/instruction_set.h"
 #include "system/alloc.h"
 #include "system/stop.h"
 
@@ -19,8 +19,9 @@ static const double ATTEND_SECONDS = 5e-4, HEARTBEAT_SECONDS = 1;
 struct shift {
     uint32_t job;
     struct assignment assignment;
-    const struct kernel *kernel;
+    enum instruction_set kernel;
     void *solver;
+    struct error error; /* STATUS_OK until a task fails */
     struct formatter *formatter;
     size_t record_size, uncredited;
     uint64_t boards;
@@ -95,7 +96,7 @@ void worker_receive(struct worker *worker, struct packet *packet)
 
 static bool is_stopped(const struct worker *worker)
 {
-    return worker->stopped_job >= worker->shift.job;
+    return worker->stopped_job >= worker->shift.job || worker->shift.error.status != STATUS_OK;
 }
 
 static double shift_time(const struct shift *shift)
@@ -118,7 +119,7 @@ static void send_report(struct shift *shift)
     report->to = shift_time(shift);
     report->busy =
         MAX(0, report->to - report->from - (shift->paused - shift->paused_before_report));
-    snprintf(report->kernel, sizeof report->kernel, "%s", shift->kernel->name);
+    snprintf(report->kernel, sizeof report->kernel, "%s", instruction_set_names[shift->kernel]);
     message_seal_report(shift->packet, report, shift->solved);
     if (report_has_news(report))
         shift->uncredited += shift->packet->body.length;
@@ -208,14 +209,16 @@ static bool solve(struct worker *worker, const struct task *task, struct solved_
     struct control control = {poll, emit, worker};
     uint64_t boards_before = shift->boards;
     if (settings->work == WORK_LIST) {
-        bool finished = method->list(shift->solver, task, &control);
-        solved->reply.count = shift->boards - boards_before;
+        bool finished =
+            method->list(shift->solver, task, &control, &solved->reply.result, &shift->error);
+        solved->reply.result.subtotal = shift->boards - boards_before;
         return finished;
     }
     if (settings->work == WORK_SAMPLE)
         return method->sample(shift->solver, task, &control,
-                              settings->seed + solved->reply.position, &solved->sample);
-    return method->count(shift->solver, task, &control, &solved->reply.count);
+                              settings->seed + solved->reply.position, &solved->sample,
+                              &shift->error);
+    return method->count(shift->solver, task, &control, &solved->reply.result, &shift->error);
 }
 
 static bool solve_and_note(struct worker *worker, const struct task *task,
@@ -231,18 +234,32 @@ static bool solve_and_note(struct worker *worker, const struct task *task,
     return true;
 }
 
-static void prepare_solver(struct shift *shift, const char *avoid_kernel)
+static void use_kernel(struct shift *shift, enum instruction_set kernel)
+{
+    if (kernel != shift->kernel)
+        free_solver(shift);
+    shift->kernel = kernel;
+}
+
+static bool prepare_solver(struct shift *shift)
 {
     const struct assignment *assignment = &shift->assignment;
-    const struct kernel *kernel = *avoid_kernel && strcmp(assignment->settings.kernel, "auto") == 0
-                                      ? kernel_other_than(avoid_kernel)
-                                      : kernel_named(assignment->settings.kernel);
-    if (kernel == shift->kernel)
-        return;
-    free_solver(shift);
-    shift->kernel = kernel;
-    shift->solver =
-        assignment->plan.method->new_solver(&assignment->plan, kernel, assignment->settings.memory);
+    struct solver_settings settings = {shift->kernel, assignment->settings.memory,
+                                       assignment->settings.audit};
+    if (!shift->solver)
+        shift->solver =
+            assignment->plan.method->new_solver(&assignment->plan, &settings, &shift->error);
+    return shift->solver;
+}
+
+static void send_failure(const struct shift *shift, uint64_t position)
+{
+    struct report report = {.head = {MESSAGE_REPORT, shift->job},
+                            .failure = shift->error.status,
+                            .failed_position = position};
+    struct packet *packet = packet_new(&report, sizeof report);
+    text_add(&packet->body, shift->error.message, strlen(shift->error.message) + 1);
+    transport_send(MASTER, packet);
 }
 
 static void solve_batch(struct worker *worker, const struct packet *batch)
@@ -251,14 +268,19 @@ static void solve_batch(struct worker *worker, const struct packet *batch)
     if (is_stopped(worker))
         return;
     begin_report(shift);
-    prepare_solver(shift, message_avoided_kernel(batch));
     struct task task;
     struct solved_task solved = {0};
+    enum instruction_set kernel =
+        method_kernel(shift->assignment.plan.method, instruction_sets_here(),
+                      shift->assignment.settings.kernel, message_avoided_kernel(batch));
+    use_kernel(shift, kernel);
     bool whole = true;
     for (size_t at = 0; whole && message_next_task(batch, &at, &solved.reply.position, &task);)
-        whole = poll(worker) && solve_and_note(worker, &task, &solved);
+        whole = poll(worker) && prepare_solver(shift) && solve_and_note(worker, &task, &solved);
     shift->report.ends_batch = whole;
     send_report(shift);
+    if (shift->error.status != STATUS_OK)
+        send_failure(shift, solved.reply.position);
 }
 
 static void begin_shift(struct shift *shift, const struct packet *job)

@@ -64,9 +64,9 @@ static const char *read_row(const char *at, int row, struct problem *problem, in
         if (*at == '.' || MAX(row, *width) >= problem->n)
             continue;
         if (is_one_of(*at, "Qq"))
-            problem_add_queen(problem, square);
+            alloc_require(problem_add_queen(problem, square));
         else
-            problem_block(problem, square);
+            alloc_require(problem_block(problem, square));
     }
     return at;
 }

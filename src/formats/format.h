@@ -4,6 +4,7 @@
 #define FORMATS_FORMAT_H
 
 #include "system/output.h"
+#include "system/text.h"
 
 #include <stdint.h>
 

@@ -150,7 +150,7 @@ static bool exclude_diagonal(struct parser *parser, const char *at, int number, 
     for (int row = 0; row < n; row++) {
         int column = type ? number - row : row + n - 1 - number;
         if (column >= 0 && column < n)
-            problem_block(parser->problem, (struct square){row, column});
+            alloc_require(problem_block(parser->problem, (struct square){row, column}));
     }
     return true;
 }
@@ -167,9 +167,9 @@ static bool apply_pair(struct parser *parser, enum name name, const char *at, co
                       pair[0], pair[1], names[name], base, n - 1 + base);
     struct square square = {pair[0] - base, pair[1] - base};
     if (name == NAME_INIT)
-        problem_add_queen(parser->problem, square);
+        alloc_require(problem_add_queen(parser->problem, square));
     else
-        problem_block(parser->problem, square);
+        alloc_require(problem_block(parser->problem, square));
     return true;
 }
 

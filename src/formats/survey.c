@@ -2,6 +2,7 @@
 
 #include "problem/construct.h"
 #include "system/alloc.h"
+#include "system/text.h"
 
 #include <inttypes.h>
 

@@ -1,5 +1,7 @@
 #include "journal/record_header.h"
 
+#include "formats/constraint_text.h"
+
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>

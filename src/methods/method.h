@@ -5,22 +5,36 @@
 
 #include "base/error.h"
 #include "problem/problem.h"
+#include "problem/symmetry.h"
+#include "simd/instruction_set.h"
 
 #include <stddef.h>
 #include <stdint.h>
 
-struct kernel;
 struct method;
 
 enum { DEPTH_DEFAULT = -1, TASK_BYTES = 127 };
+
+enum purpose { PURPOSE_COUNT, PURPOSE_LIST, PURPOSE_SOLVE };
+
+/* What a caller asks for. methods/choice.h makes a plan of it. */
+struct plan_request {
+    const struct problem *problem;
+    enum purpose purpose;
+    const struct method *method; /* NULL for auto */
+    int depth;                   /* or DEPTH_DEFAULT */
+    bool no_symmetry;
+    enum turn fixed_by; /* count only the solutions that this turn leaves unchanged */
+    const char *kernel; /* NULL or "auto" for the fastest */
+};
 
 /* Everything that fixes what a task number means. */
 struct plan {
     const struct problem *problem;
     const struct method *method;
     bool symmetry;
-    int depth;      /* the splitter replaces the wish with the value used; asking for that value */
-    uint64_t tasks; /* gives the same tasks again. The splitter also counts them. */
+    int depth;      /* the splitter sets the depth it used; asking for that gives the same tasks */
+    uint64_t tasks; /* set by the splitter */
 };
 
 static inline bool plan_is_split(const struct plan *plan)
@@ -34,51 +48,114 @@ struct task {
     uint8_t data[TASK_BYTES];
 };
 
+struct task_result {
+    uint64_t subtotal; /* solutions, times the method's scale */
+    uint64_t nodes;    /* searched, or 0 if the method does not count them */
+};
+
+/* Nodes are a cost, like time, and no part of the answer. */
+static inline bool task_results_agree(struct task_result a, struct task_result b)
+{
+    return a.subtotal == b.subtotal;
+}
+
 /* Either callback ends the work at once by returning false. */
 struct control {
-    bool (*poll)(void *context); /* to be called about every millisecond; cheap */
+    bool (*poll)(void *context); /* to be called about every millisecond: see methods/pacer.h */
     bool (*emit)(void *context, const uint32_t *columns);
     void *context;
 };
 
-/* Unbiased guesses at what `count` would return and how long it would take. */
+/* Unbiased guesses at a task's subtotal and how long it would take. */
 struct sample {
     double count, seconds;
 };
 
+/* No result depends on these. */
+struct solver_settings {
+    enum instruction_set kernel; /* one that the method has: see method_kernel */
+    size_t memory;               /* the cap in bytes */
+    bool audit;                  /* solve by another route, where the method has one */
+};
+
+enum symmetry_use { SYMMETRY_NEVER, SYMMETRY_OPTIONAL, SYMMETRY_ALWAYS };
+
+struct burn_in_phase {
+    int n, n_if_long; /* 0 for a method that has no phase */
+    uint64_t tasks;   /* spread over the count; 0 for all, whose total must be published */
+    uint64_t repeats; /* by each rank, so that a rank can contradict itself */
+};
+
 struct method {
     const char *name;
-    int numbering; /* goes up if a task number ever changes its meaning */
+    int numbering;  /* goes up if a task number ever changes its meaning */
+    unsigned scale; /* subtotals add up to this many times the number of solutions */
+
+    /* The plans that it accepts. It takes those for boards if it has `list`. */
     int max_n;
-    unsigned scale; /* task counts add up to this many times the number of solutions */
+    bool takes_constraints, takes_depth;
+    enum symmetry_use symmetry;
+    enum turn fixed_by; /* it counts only the solutions that this turn leaves unchanged */
+
+    /* Of the methods that accept a request, `auto` takes the one that gives the most; never 0. */
+    int (*preference)(const struct plan_request *request);
+
+    /* By instruction set, in the method's own type. All are NULL for a method in plain C. */
+    const void *kernels[INSTRUCTION_SETS];
+    struct burn_in_phase burn_in;
 
     /* NULL on failure; STATUS_STOPPED if poll ended it. */
     void *(*new_splitter)(struct plan *plan, const struct control *control, struct error *error);
     void (*free_splitter)(void *splitter);
-    /* In any order, but fastest for rising numbers. */
+    /* In any order, but fastest for rising numbers. It cannot fail. */
     void (*seek)(void *splitter, uint64_t number, struct task *task);
     /* Optional: a task's expected cost beside the others, where cost drifts with the number. */
     double (*weight)(const void *splitter, uint64_t number);
 
-    /* The plan outlives the solver. `memory` is the cap in bytes. */
-    void *(*new_solver)(const struct plan *plan, const struct kernel *kernel, size_t memory);
+    /* NULL on failure. The plan outlives the solver, and solvers share nothing else. */
+    void *(*new_solver)(const struct plan *plan, const struct solver_settings *settings,
+                        struct error *error);
     void (*free_solver)(void *solver);
-    /* These three return false if a callback ended them, and leave the solver fit for more. */
+
+    /* These three return false in two cases. If a callback ended them, they leave the error alone
+     * and the solver fit for more. If the task failed, for lack of memory or in a self-check
+     * (STATUS_CHECK_FAILED), they set the error, and the solver is only to be freed. */
     bool (*count)(void *solver, const struct task *task, const struct control *control,
-                  uint64_t *count);
-    /* Optional. Emits in an order that, task after task, does not depend on the depth. */
-    bool (*list)(void *solver, const struct task *task, const struct control *control);
-    /* Optional. Solves a random part of the task, in tens of milliseconds where it can. */
+                  struct task_result *result, struct error *error);
+    /* Optional. Emits in an order that, task after task, does not depend on the depth. Of the
+     * result it sets at most the nodes, also when a callback ends it. */
+    bool (*list)(void *solver, const struct task *task, const struct control *control,
+                 struct task_result *result, struct error *error);
+    /* Solves a random part of the task, in tens of milliseconds where it can. */
     bool (*sample)(void *solver, const struct task *task, const struct control *control,
-                   uint64_t seed, struct sample *sample);
+                   uint64_t seed, struct sample *sample, struct error *error);
 };
 
-extern const struct method prefix_method, halves_method, constrained_method;
+/* The table of methods: a line X(NAME) for each NAME_method, in the order of the help. */
+/* clang-format off */
+#define FOR_EACH_METHOD(X) \
+    X(prefix) \
+    X(halves) \
+    X(constrained) \
+    X(half_turn) \
+    X(quarter_turn)
+/* clang-format on */
 
-/* Count the solutions that a half or a quarter turn leaves unchanged. */
-extern const struct method half_turn_method, quarter_turn_method;
+#define DECLARE_METHOD(name) extern const struct method name##_method;
+FOR_EACH_METHOD(DECLARE_METHOD)
+
+#define NUMBER_METHOD(name) METHOD_NUMBER_##name,
+enum { FOR_EACH_METHOD(NUMBER_METHOD) METHODS };
+
+/* Ends with NULL. */
+extern const struct method *const methods[METHODS + 1];
 
 /* NULL if there is none. */
 const struct method *method_named(const char *name);
+
+/* The method's fastest kernel in the mask `usable`. `wanted`, unless NULL or "auto", names the
+ * fastest to consider. Without it, a kernel named by `avoided` is taken only if it is the last. */
+enum instruction_set method_kernel(const struct method *method, unsigned usable, const char *wanted,
+                                   const char *avoided);
 
 #endif

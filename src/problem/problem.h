@@ -3,9 +3,8 @@
 #ifndef PROBLEM_PROBLEM_H
 #define PROBLEM_PROBLEM_H
 
-#include "system/text.h"
-
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum { PROBLEM_MAX_CONSTRAINED_N = 4096 };
@@ -20,15 +19,23 @@ struct problem {
     uint64_t *queens, *blocked; /* a bit for each square; NULL while none is set */
 };
 
+/* The word of `queens` or `blocked` whose bit column % 64 stands for the square. */
+static inline size_t problem_word_of(int n, struct square square)
+{
+    return (size_t)square.row * (((size_t)n + 63) / 64) + (size_t)square.column / 64;
+}
+
 void problem_free(struct problem *problem);
 
-/* The square must be on the board, and n at most PROBLEM_MAX_CONSTRAINED_N. Repeats are fine. */
-void problem_add_queen(struct problem *problem, struct square square);
-void problem_block(struct problem *problem, struct square square);
+/* The square must be on the board, and n at most PROBLEM_MAX_CONSTRAINED_N. Repeats are fine.
+ * False if memory ran out. */
+bool problem_add_queen(struct problem *problem, struct square square);
+bool problem_block(struct problem *problem, struct square square);
 
 bool problem_has_queen(const struct problem *problem, struct square square);
 bool problem_is_blocked(const struct problem *problem, struct square square);
 bool problem_is_constrained(const struct problem *problem);
+bool problem_equals(const struct problem *a, const struct problem *b);
 
 /* Steps through the given queens in reading order, starting from {0, -1}. */
 bool problem_next_queen(const struct problem *problem, struct square *square);
@@ -36,12 +43,5 @@ bool problem_next_queen(const struct problem *problem, struct square *square);
 /* Finds two given queens that attack each other, or (first = second) one on a blocked square. */
 bool problem_find_conflict(const struct problem *problem, struct square *first,
                            struct square *second);
-
-/* The constraints as lines of text, the same for equal problems; empty without constraints.
- * Messages and journals carry this form, so it never changes: see docs/journal-format.md. */
-void problem_write_constraints(const struct problem *problem, struct text *text);
-
-/* Adds what such lines say. False if they are malformed or do not fit the board. */
-bool problem_read_constraints(struct problem *problem, const char *lines);
 
 #endif

@@ -3,10 +3,20 @@
 #define PROBLEM_PUBLISHED_H
 
 #include "base/count.h"
+#include "base/error.h"
 #include "problem/problem.h"
+#include "problem/symmetry.h"
 
-/* False where none is published. OEIS A000170 and A002562. */
+/* Each is false where no count is published. */
 bool published_solutions(const struct problem *problem, count128 *count);
 bool published_unique(const struct problem *problem, count128 *count);
+
+/* The solutions that the turn leaves unchanged: all of them for TURN_NONE. */
+bool published_fixed_by(const struct problem *problem, enum turn turn, count128 *count);
+
+/* Holds a computed total of such solutions against the published one and, where there is none,
+ * against the symmetry classes. Fails with STATUS_CHECK_FAILED. A constrained total passes. */
+bool published_check_total(const struct problem *problem, enum turn turn, count128 total,
+                           struct error *error);
 
 #endif

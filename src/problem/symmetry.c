@@ -1,33 +1,23 @@
 #include "problem/symmetry.h"
 
-#include "system/alloc.h"
+#include "problem/problem.h"
 
-#include <stdlib.h>
+#include <assert.h>
 
 /* A symmetry is any combination of these. */
 enum { MIRROR_COLUMNS = 1, MIRROR_ROWS = 2, TRANSPOSE = 4, SYMMETRIES = 8 };
-enum { SMALL_N = 64 };
 
 struct images {
     uint32_t n;
-    const uint32_t *columns;
-    uint32_t *transposed; /* `small`, unless the board is too large for it */
-    uint32_t small[SMALL_N];
+    const uint32_t *columns, *transposed;
 };
 
-static void images_begin(struct images *images, int n, const uint32_t *columns)
+/* `room` is for the transposed board. */
+static struct images images_of(int n, const uint32_t *columns, uint32_t *room)
 {
-    images->n = (uint32_t)n;
-    images->columns = columns;
-    images->transposed = n <= SMALL_N ? images->small : alloc_zeroed(images->n, sizeof *columns);
-    for (uint32_t row = 0; row < images->n; row++)
-        images->transposed[columns[row]] = row;
-}
-
-static void images_end(struct images *images)
-{
-    if (images->transposed != images->small)
-        free(images->transposed);
+    for (uint32_t row = 0; row < (uint32_t)n; row++)
+        room[columns[row]] = row;
+    return (struct images){(uint32_t)n, columns, room};
 }
 
 static inline uint32_t image_column(const struct images *images, int symmetry, uint32_t row)
@@ -50,24 +40,27 @@ static inline bool image_is_before(const struct images *images, int first, int s
 
 bool board_is_smallest_of_class(int n, const uint32_t *columns)
 {
-    struct images images;
-    images_begin(&images, n, columns);
+    assert(n <= PROBLEM_MAX_CONSTRAINED_N);
+    uint32_t room[PROBLEM_MAX_CONSTRAINED_N];
+    struct images images = images_of(n, columns, room);
     int symmetry = 1;
     while (symmetry < SYMMETRIES && !image_is_before(&images, symmetry, 0))
         symmetry++;
-    images_end(&images);
     return symmetry == SYMMETRIES;
 }
 
 void board_smallest_of_class(int n, const uint32_t *columns, uint32_t *smallest)
 {
-    struct images images;
-    images_begin(&images, n, columns);
+    struct images images = images_of(n, columns, smallest);
     int best = 0;
     for (int symmetry = 1; symmetry < SYMMETRIES; symmetry++)
         if (image_is_before(&images, symmetry, best))
             best = symmetry;
-    for (uint32_t row = 0; row < images.n; row++)
-        smallest[row] = image_column(&images, best, row);
-    images_end(&images);
+    /* The transposed board is overwritten, so each queen is mapped from the original. */
+    for (uint32_t i = 0, last = images.n - 1; i < images.n; i++) {
+        uint32_t row = best & TRANSPOSE ? columns[i] : i,
+                 column = best & TRANSPOSE ? i : columns[i];
+        smallest[best & MIRROR_ROWS ? last - row : row] =
+            best & MIRROR_COLUMNS ? last - column : column;
+    }
 }

@@ -5,7 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Smallest means first in lexicographic order. */
+enum turn { TURN_NONE, TURN_HALF, TURN_QUARTER };
+
+/* Smallest means first in lexicographic order. For n up to PROBLEM_MAX_CONSTRAINED_N. */
 bool board_is_smallest_of_class(int n, const uint32_t *columns);
 
 /* `smallest` must not overlap `columns`. */

@@ -1,7 +1,7 @@
 #include "report/run.h"
 
 #include "base/clock.h"
-#include "simd/kernel.h"
+#include "simd/instruction_set.h"
 #include "system/alloc.h"
 
 #include <inttypes.h>
@@ -20,10 +20,10 @@ void run_plan_fields(const struct plan *plan, struct fields *fields)
 static void write_kernels(const struct activity *activity, struct text *text)
 {
     const char *separator = "";
-    for (const struct kernel *kernel = kernels; kernel->name; kernel++)
+    for (const char *const *kernel = instruction_set_names; *kernel; kernel++)
         for (int rank = 0; rank < activity->ranks; rank++)
-            if (strcmp(kernel->name, activity->rank_info[rank].kernel) == 0) {
-                text_printf(text, "%s%s", separator, kernel->name);
+            if (strcmp(*kernel, activity->rank_info[rank].kernel) == 0) {
+                text_printf(text, "%s%s", separator, *kernel);
                 separator = "+";
                 break;
             }

@@ -309,10 +309,11 @@ enum reply_kind scheduler_accept(struct scheduler *scheduler, int worker, const 
         offer(scheduler, hand->items.at[hand->head]);
 
     struct item *item = hand->items.at[at];
-    enum reply_kind kind = item->first.count == reply->count ? REPLY_AGREES : REPLY_DIFFERS;
+    enum reply_kind kind =
+        task_results_agree(item->first.result, reply->result) ? REPLY_AGREES : REPLY_DIFFERS;
     if (!is_answered(item)) {
         kind = REPLY_FIRST;
-        item->first = (struct first_reply){worker, reply->count};
+        item->first = (struct first_reply){worker, reply->result};
         double memory = fmin((double)++scheduler->answered, 32);
         scheduler->typical_seconds += (reply->seconds - scheduler->typical_seconds) / memory;
         scheduler->longest_seconds = fmax(scheduler->longest_seconds, reply->seconds);

@@ -25,7 +25,8 @@ struct batch {
 };
 
 struct reply {
-    uint64_t position, count;
+    uint64_t position;
+    struct task_result result;
     double seconds;
 };
 
@@ -38,7 +39,7 @@ enum reply_kind {
 
 struct first_reply {
     int worker;
-    uint64_t count;
+    struct task_result result;
 };
 
 struct scheduler;

@@ -28,11 +28,12 @@ def avx512(release):
     flags = "-mavx2 -mbmi -mbmi2 -mpopcnt" if "avx2" in here else ""
     build = Build(release.source, "avx512")
     shutil.copytree(release.folder, build.folder, dirs_exist_ok=True)
-    for stale in [*build.folder.rglob("*_avx512.o"), build.folder / "src/simd/kernel.o"]:
+    for stale in [*build.folder.rglob("*_avx512*o"), *build.folder.rglob("instruction_set.*o")]:
         stale.unlink()
     emulation = f"-I{release.source}/tests/emulated -Wno-psabi {flags}"
     # SIMDe takes a minute to compile at -O3.
     build.settings = ["CFLAGS=-O1", "CPPFLAGS=-DEMULATED_AVX512", f"AVX512_CFLAGS={emulation}"]
+    build.settings.append(f"AVX512BITALG_CFLAGS={emulation}")
     build.make()
     return build, ()
 

@@ -39,8 +39,13 @@ def version_line(label):
 
 
 @functools.cache
-def kernels():
+def all_kernels():
     return version_line("kernels for this CPU").split()
+
+
+def kernels():
+    """Those that every vector method has."""
+    return [name for name in all_kernels() if name != "avx512bitalg"]
 
 
 def fault(description):

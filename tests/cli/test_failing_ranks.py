@@ -15,6 +15,7 @@ from kit import (
     METHODS,
     SOLUTIONS,
     STOPPED,
+    SYSTEM,
     count,
     fault,
     full,
@@ -132,3 +133,21 @@ def test_thirds_that_leave_a_remainder_are_a_failed_check():
         "j", lambda body: re.sub(r"^done 0,(\d+)", lambda m: f"done 0,{int(m[1]) + 1}", body)
     )
     assert run("merge", "j", status=CHECK_FAILED).stdout == ""
+
+
+@pytest.mark.parametrize("ranks, rank", [(1, 0), (3, 2)])
+def test_a_failed_self_check_ends_the_count_and_is_not_journaled(ranks, rank):
+    how = [12, "-k", 2, "--no-symmetry", "--schedule", "cyclic", "--journal", "j"]
+    message = refusal(*how, "--json", status=CHECK_FAILED, ranks=ranks, **fault("self-check:all:3"))
+    task = re.search(r"task (\d+) failed on rank \d+ on (\S+): an injected", message)
+    assert task[2] == socket.gethostname()
+    assert int(task[1]) not in journals.tasks("j")
+    message = refusal(*how, status=CHECK_FAILED, ranks=ranks, **fault(f"self-check:{rank}"))
+    assert named(rank) in message
+    assert count(*how) == SOLUTIONS[12]
+
+
+@pytest.mark.parametrize("command", ["12", "list 8", "solve 8 --queen b4", "estimate 12", "scale 8"])
+def test_a_solver_without_memory_ends_the_command(command):
+    done = run(*command.split(), status=SYSTEM, **fault("no-memory:0"))
+    assert done.stdout == "" and messages(done.stderr)[-1].endswith(f"{named(0)}: out of memory")

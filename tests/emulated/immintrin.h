@@ -1,6 +1,6 @@
 /* Stands in for <immintrin.h>, so that the AVX-512 kernels can be tested on any CPU: build them and
- * kernel.c with -Itests/emulated -DEMULATED_AVX512 -Wno-psabi and without the -mavx512 flags.
- * SIMDe has most of the instructions in plain C, and the rest are here. */
+ * instruction_set.c with -Itests/emulated -DEMULATED_AVX512 -Wno-psabi and without the -mavx512
+ * flags. SIMDe has most of the instructions in plain C, and the rest are here. */
 #ifndef TESTS_EMULATED_IMMINTRIN_H
 #define TESTS_EMULATED_IMMINTRIN_H
 

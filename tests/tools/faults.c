@@ -3,12 +3,15 @@
  *
  *   wrong       every answer is too high
  *   wrong-once  the ARG-th answer is too high
+ *   self-check  the ARG-th task fails a self-check
+ *   no-memory   no solver can be made
  *   hang        the rank stops itself with SIGSTOP in its ARG-th task
  *   slow        each task takes ARG times as long
  *   delay       each task takes ARG milliseconds more
  *
  * ARG is 1 unless given. Tasks are counted from the start of the process. */
 #include "base/clock.h"
+#include "base/memory.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
 #include "system/note.h"
@@ -18,9 +21,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum kind { WRONG, WRONG_ONCE, HANG, SLOW, DELAY, KINDS };
+enum kind { WRONG, WRONG_ONCE, SELF_CHECK, NO_MEMORY, HANG, SLOW, DELAY, KINDS };
 static const char *const kind_prefixes[KINDS] = {
-    "wrong:", "wrong-once:", "hang:", "slow:", "delay:"};
+    "wrong:", "wrong-once:", "self-check:", "no-memory:", "hang:", "slow:", "delay:"};
 
 static struct {
     enum kind kind;
@@ -74,22 +77,27 @@ static bool dawdle(double seconds, const struct control *control)
 }
 
 /* A solver may know its method by the address. */
-static void *new_sound_solver(const struct plan *plan, const struct kernel *kernel, size_t memory)
+static void *new_sound_solver(const struct plan *plan, const struct solver_settings *settings,
+                              struct error *error)
 {
     (void)plan;
-    return fault.sound.method->new_solver(&fault.sound, kernel, memory);
+    if (fault.kind == NO_MEMORY)
+        return null_for_no_memory(error);
+    return fault.sound.method->new_solver(&fault.sound, settings, error);
 }
 
 static bool count_badly(void *solver, const struct task *task, const struct control *control,
-                        uint64_t *count)
+                        struct task_result *result, struct error *error)
 {
     double start = clock_now();
-    if (!fault.sound.method->count(solver, task, control, count))
+    if (!fault.sound.method->count(solver, task, control, result, error))
         return false;
     bool is_chosen = ++fault.tasks == fault.argument;
     /* A whole number of solutions, so that no remainder gives the fault away. */
     if (fault.kind == WRONG || (fault.kind == WRONG_ONCE && is_chosen))
-        *count += fault.sound.method->scale;
+        result->subtotal += fault.sound.method->scale;
+    if (fault.kind == SELF_CHECK && is_chosen)
+        return FAIL(error, STATUS_CHECK_FAILED, "an injected self-check does not hold");
     if (fault.kind == HANG && is_chosen)
         raise(SIGSTOP);
     if (fault.kind == SLOW)

@@ -33,13 +33,13 @@ static bool poll(void *context)
     return ++trial->polls != trial->stop_at_poll;
 }
 
-bool trial_start(struct trial *trial, const struct kernel *kernel)
+bool trial_start(struct trial *trial, enum instruction_set kernel)
 {
     const struct method *method = trial->plan.method;
     trial->control = (struct control){poll, emit, trial};
     trial->splitter = method->new_splitter(&trial->plan, &trial->control, &trial->error);
     if (trial->splitter)
-        trial->solver = method->new_solver(&trial->plan, kernel, SIZE_MAX);
+        trial->solver = solver_for(&trial->plan, kernel, SIZE_MAX);
     return trial->splitter != NULL;
 }
 
@@ -58,10 +58,10 @@ struct task trial_task(const struct trial *trial, uint64_t number)
 
 uint64_t trial_count(struct trial *trial, const struct task *task)
 {
-    uint64_t count = 0;
-    if (!trial->plan.method->count(trial->solver, task, &trial->control, &count))
+    struct task_result result = {0};
+    if (!trial->plan.method->count(trial->solver, task, &trial->control, &result, NO_ERROR))
         ck_assert_msg(false, "a count stopped unasked");
-    return count;
+    return result.subtotal;
 }
 
 uint64_t trial_total(struct trial *trial)
@@ -77,7 +77,7 @@ uint64_t trial_total(struct trial *trial)
 uint64_t total_of(struct plan plan)
 {
     struct trial trial = {.plan = plan};
-    ck_assert(trial_start(&trial, kernel_named("auto")));
+    ck_assert(trial_start(&trial, fastest_kernel(plan.method)));
     uint64_t total = trial_total(&trial);
     trial_end(&trial);
     return total;
@@ -91,7 +91,8 @@ void trial_assert_list(struct trial *trial)
     bool whole = true;
     for (uint64_t number = 0; number < trial->plan.tasks; number++) {
         struct task task = trial_task(trial, number);
-        whole &= trial->plan.method->list(trial->solver, &task, &trial->control);
+        whole &= trial->plan.method->list(trial->solver, &task, &trial->control,
+                                          &(struct task_result){0}, NO_ERROR);
     }
     ck_assert(whole);
     ck_assert_uint_eq(trial->boards, plain.boards);
@@ -126,12 +127,4 @@ size_t oeis_rows(const char *sequence, struct oeis_row *rows, size_t room)
     if (file)
         fclose(file);
     return count;
-}
-
-bool next_kernel(const struct kernel **kernel)
-{
-    *kernel = *kernel ? *kernel + 1 : kernels;
-    while ((*kernel)->name && !(*kernel)->runs_here())
-        ++*kernel;
-    return (*kernel)->name != NULL;
 }

@@ -2,8 +2,7 @@
 #ifndef TESTS_PREFIX_KIT_H
 #define TESTS_PREFIX_KIT_H
 
-#include "methods/method.h"
-#include "simd/kernel.h"
+#include "method_kit.h"
 
 /* A method at work on one plan. It must not be moved once it has started. */
 struct trial {
@@ -16,7 +15,7 @@ struct trial {
 };
 
 /* The caller has set the plan, and zeroed the rest. False if the splitter refuses. */
-bool trial_start(struct trial *trial, const struct kernel *kernel);
+bool trial_start(struct trial *trial, enum instruction_set kernel);
 void trial_end(struct trial *trial);
 
 struct task trial_task(const struct trial *trial, uint64_t number);
@@ -40,8 +39,5 @@ struct oeis_row {
     uint64_t values[3];
 };
 size_t oeis_rows(const char *sequence, struct oeis_row *rows, size_t room);
-
-/* Steps through the kernels that run here, starting from NULL. */
-bool next_kernel(const struct kernel **kernel);
 
 #endif

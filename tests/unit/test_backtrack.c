@@ -60,12 +60,13 @@ static void assert_solves(struct backtrack *search, const struct part *part)
 {
     uint32_t columns[BACKTRACK_MAX_N] = {0};
     uint64_t digests = 0, count = fill(part, part->rows, columns, &digests);
-    for (const struct kernel *kernel = NULL; next_kernel(&kernel);)
+    FOR_EACH_KERNEL_OF (&prefix_method, kernel)
         for (enum backtrack_mode mode = 0; mode <= BACKTRACK_LIST; mode++) {
             backtrack_start(search, mode, part->rows, part->columns, part->open);
-            while (backtrack_run(search, kernel->backtrack, 1000))
+            while (backtrack_run(search, prefix_method.kernels[kernel], 1000))
                 continue;
-            ck_assert_msg(search->found == count, "%s, mode %d", kernel->name, (int)mode);
+            ck_assert_msg(search->found == count, "%s, mode %d", instruction_set_names[kernel],
+                          (int)mode);
             if (mode != BACKTRACK_LIST)
                 continue;
             uint64_t listed = 0;
@@ -73,7 +74,8 @@ static void assert_solves(struct backtrack *search, const struct part *part)
                 backtrack_follow_path(search, search->paths[i], columns);
                 fill(part, 0, columns, &listed);
             }
-            ck_assert_msg(listed == digests, "%s lists other boards", kernel->name);
+            ck_assert_msg(listed == digests, "%s lists other boards",
+                          instruction_set_names[kernel]);
         }
 }
 
@@ -141,7 +143,7 @@ static bool same_stacks(const struct backtrack *a, const struct backtrack *b)
 START_TEST(a_step_matches_the_portable_one)
 {
     struct backtrack *searches[2] = {backtrack_new(), backtrack_new()};
-    for (const struct kernel *kernel = NULL; next_kernel(&kernel);)
+    FOR_EACH_KERNEL_OF (&prefix_method, kernel)
         for (size_t height = 1; height < (size_t)2 * BACKTRACK_BATCH; height++) {
             for (int side = 0; side < 2; side++) {
                 uint64_t seed = height;
@@ -150,9 +152,12 @@ START_TEST(a_step_matches_the_portable_one)
                 backtrack_start(searches[side], (enum backtrack_mode)_i, part.rows, part.columns,
                                 part.open);
                 stack_random_boards(searches[side], &seed, height);
-                (side ? &backtrack_portable : kernel->backtrack)->step(searches[side]);
+                (side ? &backtrack_portable
+                      : (const struct backtrack_kernel *)prefix_method.kernels[kernel])
+                    ->step(searches[side]);
             }
-            ck_assert_msg(same_stacks(searches[0], searches[1]), "%s at %zu", kernel->name, height);
+            ck_assert_msg(same_stacks(searches[0], searches[1]), "%s at %zu",
+                          instruction_set_names[kernel], height);
         }
     backtrack_free(searches[0]);
     backtrack_free(searches[1]);

@@ -1,5 +1,6 @@
 #include "base/random.h"
 #include "formats/constraint_file.h"
+#include "method_kit.h"
 #include "methods/constrained/packing.h"
 #include "methods/method.h"
 #include "plain.h"
@@ -58,7 +59,7 @@ static void start(struct run *run, const struct problem *problem, int depth)
     struct error error;
     run->splitter = method->new_splitter(&run->plan, &run->control, &error);
     ck_assert_ptr_nonnull(run->splitter);
-    run->solver = method->new_solver(&run->plan, NULL, 64 << 20);
+    run->solver = solver_for(&run->plan, SIMD_PORTABLE, 64 << 20);
 }
 
 static void finish(struct run *run)
@@ -71,10 +72,10 @@ static void finish(struct run *run)
 static uint64_t count_task(struct run *run, uint64_t number)
 {
     struct task task;
-    uint64_t count;
+    struct task_result result;
     method->seek(run->splitter, number, &task);
-    ck_assert(method->count(run->solver, &task, &run->control, &count));
-    return count;
+    ck_assert(method->count(run->solver, &task, &run->control, &result, NO_ERROR));
+    return result.subtotal;
 }
 
 static uint64_t count_all(struct run *run)
@@ -94,7 +95,7 @@ static bool list_boards(struct run *run, uint64_t most)
     struct task task;
     for (uint64_t number = 0; number < run->plan.tasks; number++) {
         method->seek(run->splitter, number, &task);
-        if (!method->list(run->solver, &task, &run->control))
+        if (!method->list(run->solver, &task, &run->control, &(struct task_result){0}, NO_ERROR))
             return false;
     }
     return true;
@@ -312,15 +313,16 @@ START_TEST(a_stopped_solver_is_fit_for_more)
     struct run run;
     start(&run, &problem, 10);
     list_boards(&run, 3);
-    uint64_t expected = fingerprint(&run.boards.lines), count;
+    uint64_t expected = fingerprint(&run.boards.lines);
+    struct task_result result;
     for (uint64_t polls = 1; polls < 30; polls++) {
         struct task task;
         struct sample sample;
         method->seek(run.splitter, polls, &task);
         run.polls_left = polls;
-        ck_assert(!method->count(run.solver, &task, &run.control, &count));
+        ck_assert(!method->count(run.solver, &task, &run.control, &result, NO_ERROR));
         run.polls_left = 1 + polls / 2;
-        ck_assert(!method->sample(run.solver, &task, &run.control, polls, &sample));
+        ck_assert(!method->sample(run.solver, &task, &run.control, polls, &sample, NO_ERROR));
         list_boards(&run, 3);
         ck_assert_uint_eq(fingerprint(&run.boards.lines), expected);
     }
@@ -338,7 +340,7 @@ START_TEST(samples_average_to_the_count)
     method->seek(run.splitter, 1, &task);
     for (uint64_t seed = 0; seed < SAMPLES; seed++) {
         struct sample sample;
-        ck_assert(method->sample(run.solver, &task, &run.control, seed, &sample));
+        ck_assert(method->sample(run.solver, &task, &run.control, seed, &sample, NO_ERROR));
         ck_assert_double_ge(sample.seconds, 0);
         mean += sample.count / SAMPLES;
     }

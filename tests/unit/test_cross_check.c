@@ -31,8 +31,10 @@ START_TEST(the_right_ranks_are_blamed)
     struct cross_check *check = cross_check_new(health, ranks, 2);
     for (int rank = 0; rank < ranks; rank++)
         for (size_t turn = 0; cases[_i].answers[rank][turn]; turn++)
-            cross_check_add(check, rank, turn % 2, (uint64_t)(cases[_i].answers[rank][turn] - '0'),
-                            1);
+            cross_check_add(
+                check, rank, turn % 2,
+                (struct task_result){.subtotal = (uint64_t)(cases[_i].answers[rank][turn] - '0')},
+                1);
     cross_check_end(check, cases[_i].total ? &cases[_i].total : NULL);
     for (int rank = 0; rank < ranks; rank++)
         ck_assert_int_eq(health[rank].fault, cases[_i].faults[rank]);
@@ -48,7 +50,7 @@ START_TEST(a_host_is_compared_only_with_those_of_its_cpu)
     for (int rank = 0; rank < MOST_RANKS; rank++) {
         snprintf(rank_info[rank].host, sizeof rank_info->host, "node%d", rank);
         snprintf(rank_info[rank].cpu, sizeof rank_info->cpu, rank < 4 ? "new" : "old");
-        cross_check_add(check, rank, 0, 5, seconds[rank]);
+        cross_check_add(check, rank, 0, (struct task_result){.subtotal = 5}, seconds[rank]);
     }
     cross_check_end(check, NULL);
     struct host_table table = hosts_summarize(rank_info, health, MOST_RANKS, 20);

@@ -2,9 +2,9 @@
 #include "suite.h"
 
 #include "base/random.h"
+#include "method_kit.h"
 #include "methods/halves/tasks.h"
 #include "methods/method.h"
-#include "simd/kernel.h"
 #include "system/alloc.h"
 
 #include <stdlib.h>
@@ -35,13 +35,13 @@ static void start(struct run *run, int n)
         (struct run){.problem = {.n = n}, .plan = {&run->problem, method, true, DEPTH_DEFAULT, 0}};
     run->splitter = method->new_splitter(&run->plan, &endless, &error);
     ck_assert(run->splitter != NULL);
-    run->solver = method->new_solver(&run->plan, kernel_named("auto"), AMPLE);
+    run->solver = solver_for(&run->plan, fastest_kernel(method), AMPLE);
 }
 
-static void change_solver(struct run *run, const struct kernel *kernel, size_t memory)
+static void change_solver(struct run *run, enum instruction_set kernel, size_t memory)
 {
     method->free_solver(run->solver);
-    run->solver = method->new_solver(&run->plan, kernel, memory);
+    run->solver = solver_for(&run->plan, kernel, memory);
 }
 
 static void finish(struct run *run)
@@ -60,9 +60,9 @@ static struct task task_at(const struct run *run, uint64_t number)
 
 static uint64_t solve(const struct run *run, struct task task)
 {
-    uint64_t thirds = 0;
-    ck_assert(method->count(run->solver, &task, &endless, &thirds));
-    return thirds;
+    struct task_result result = {0};
+    ck_assert(method->count(run->solver, &task, &endless, &result, NO_ERROR));
+    return result.subtotal;
 }
 
 /* The rules of docs/methods.md, for one whole board: its task, and what it adds to the subtotal. */
@@ -120,8 +120,8 @@ static void check_against_plain(struct run *run, struct expectation *expected)
 {
     plain_solve(&run->problem, expect_board, expected);
     ck_assert_uint_eq(expected->elsewhere, 0);
-    for (const struct kernel *kernel = kernels; kernel->name; kernel++)
-        for (int tiny = 0; tiny < 2 && kernel->runs_here(); tiny++) {
+    FOR_EACH_KERNEL_OF (method, kernel)
+        for (int tiny = 0; tiny < 2; tiny++) {
             change_solver(run, kernel, tiny ? TINY : AMPLE);
             for (size_t i = 0; i < expected->count; i++) {
                 struct task task = {.size = sizeof expected->tasks[i]};
@@ -138,9 +138,7 @@ START_TEST(gives_the_published_counts)
     struct run run;
     start(&run, _i);
     ck_assert_int_eq(run.plan.depth, _i / 2);
-    for (const struct kernel *kernel = kernels; kernel->name; kernel++) {
-        if (!kernel->runs_here())
-            continue;
+    FOR_EACH_KERNEL_OF (method, kernel) {
         change_solver(&run, kernel, AMPLE);
         uint64_t thirds = 0;
         for (uint64_t number = 0; number < run.plan.tasks; number++)
@@ -269,7 +267,7 @@ START_TEST(a_tiny_memory_cap_changes_no_subtotal)
     struct run ample, tiny;
     start(&ample, _i);
     start(&tiny, _i);
-    change_solver(&tiny, kernel_named("auto"), _i < 20 ? 0 : 2 * TINY);
+    change_solver(&tiny, fastest_kernel(method), _i < 20 ? 0 : 2 * TINY);
     for (uint64_t step = 0; step <= 8; step++) {
         struct task task = task_at(&ample, (ample.plan.tasks - 1) * step / 8);
         ck_assert_uint_eq(solve(&tiny, task), solve(&ample, task));
@@ -284,20 +282,21 @@ START_TEST(a_stopped_solver_is_fit_for_more)
     struct run run;
     start(&run, 19 + _i / 2);
     struct task task = task_at(&run, run.plan.tasks / 5), other = task_at(&run, 77);
-    uint64_t expected = solve(&run, task), thirds = 0;
-    change_solver(&run, kernel_named("auto"), _i % 2 ? (size_t)TINY << _i : AMPLE);
+    uint64_t expected = solve(&run, task);
+    struct task_result result = {0};
+    change_solver(&run, fastest_kernel(method), _i % 2 ? (size_t)TINY << _i : AMPLE);
     int allowed = 0;
     for (;; allowed += 1 + allowed) {
         int polls = allowed;
         struct control control = {.poll = count_down, .context = &polls};
-        if (method->count(run.solver, &task, &control, &thirds))
+        if (method->count(run.solver, &task, &control, &result, NO_ERROR))
             break;
         ck_assert_int_eq(polls, -1);
         ck_assert_uint_eq(solve(&run, task), expected);
         solve(&run, other);
     }
     ck_assert(allowed > 2);
-    ck_assert_uint_eq(thirds, expected);
+    ck_assert_uint_eq(result.subtotal, expected);
     finish(&run);
 }
 END_TEST
@@ -306,13 +305,13 @@ START_TEST(the_largest_tasks_stop_when_asked)
 {
     struct run run;
     start(&run, _i);
-    change_solver(&run, kernel_named("auto"), 64 << 20);
+    change_solver(&run, fastest_kernel(method), 64 << 20);
     struct task task = task_at(&run, run.plan.tasks / 3);
     int polls = 50;
     struct control control = {.poll = count_down, .context = &polls};
-    ck_assert(!method->count(run.solver, &task, &control, &(uint64_t){0}));
+    ck_assert(!method->count(run.solver, &task, &control, &(struct task_result){0}, NO_ERROR));
     ck_assert_int_eq(polls, -1);
-    ck_assert(!method->sample(run.solver, &task, &control, 1, &(struct sample){0}));
+    ck_assert(!method->sample(run.solver, &task, &control, 1, &(struct sample){0}, NO_ERROR));
     finish(&run);
 }
 END_TEST
@@ -330,10 +329,10 @@ START_TEST(samples_average_to_the_subtotal)
     start(&run, samplings[_i].n);
     struct task task = task_at(&run, run.plan.tasks / 7);
     double exact = (double)solve(&run, task), sum = 0;
-    change_solver(&run, kernel_named("auto"), samplings[_i].memory);
+    change_solver(&run, fastest_kernel(method), samplings[_i].memory);
     for (int seed = 0; seed < samplings[_i].samples; seed++) {
         struct sample sample;
-        ck_assert(method->sample(run.solver, &task, &endless, (uint64_t)seed, &sample));
+        ck_assert(method->sample(run.solver, &task, &endless, (uint64_t)seed, &sample, NO_ERROR));
         ck_assert(sample.seconds >= 0);
         sum += sample.count;
     }

@@ -3,8 +3,8 @@
 #include "suite.h"
 
 #include "base/random.h"
+#include "method_kit.h"
 #include "methods/halves/partition.h"
-#include "simd/kernel.h"
 #include "system/alloc.h"
 
 #include <stdlib.h>
@@ -19,9 +19,9 @@ static uint64_t seed;
 /* NULL after the last that runs here. */
 static const struct join_kernel *kernel_at(int index)
 {
-    for (const struct kernel *kernel = kernels; kernel->name; kernel++)
-        if (kernel->runs_here() && index-- == 0)
-            return kernel->join;
+    FOR_EACH_KERNEL_OF (&halves_method, kernel)
+        if (index-- == 0)
+            return halves_method.kernels[kernel];
     return NULL;
 }
 

@@ -1,6 +1,6 @@
 /* The prefix method's counts, lists and samples. */
 #include "base/random.h"
-#include "methods/prefix/prefix.h"
+#include "methods/choice.h"
 #include "methods/prefix/tasks.h"
 #include "plain.h"
 #include "prefix_kit.h"
@@ -24,11 +24,12 @@ static uint64_t published(int n)
 START_TEST(counts_are_the_published_ones)
 {
     struct problem problem = {.n = _i};
-    for (const struct kernel *kernel = NULL; next_kernel(&kernel);)
+    FOR_EACH_KERNEL_OF (&prefix_method, kernel)
         for (int symmetry = _i > 13; symmetry <= 1; symmetry++) {
             struct trial trial = {.plan = plan_of(&problem, symmetry, DEPTH_DEFAULT)};
             ck_assert(trial_start(&trial, kernel));
-            ck_assert_msg(trial_total(&trial) == published(_i), "%s", kernel->name);
+            ck_assert_msg(trial_total(&trial) == published(_i), "%s",
+                          instruction_set_names[kernel]);
             trial_end(&trial);
         }
 }
@@ -39,7 +40,7 @@ START_TEST(every_depth_gives_the_same_count_and_list)
     struct problem problem = {.n = _i};
     for (int depth = 0; depth <= _i; depth++) {
         ck_assert_uint_eq(total_of(plan_of(&problem, true, depth)), published(_i));
-        for (const struct kernel *kernel = NULL; next_kernel(&kernel);) {
+        FOR_EACH_KERNEL_OF (&prefix_method, kernel) {
             struct trial trial = {.plan = plan_of(&problem, false, depth)};
             ck_assert(trial_start(&trial, kernel));
             ck_assert_uint_eq(trial_total(&trial), published(_i));
@@ -53,7 +54,7 @@ END_TEST
 static void assert_like_plain_solver(const struct problem *problem, int depth)
 {
     uint64_t expected = plain_solve(problem, NULL, NULL);
-    for (const struct kernel *kernel = NULL; next_kernel(&kernel);) {
+    FOR_EACH_KERNEL_OF (&prefix_method, kernel) {
         struct trial trial = {.plan = plan_of(problem, false, depth)};
         ck_assert(trial_start(&trial, kernel));
         ck_assert_uint_eq(trial_total(&trial), expected);
@@ -113,7 +114,7 @@ START_TEST(deep_tasks_match_the_plain_solver)
     struct rules rules = {.n = _i, .copies = 1};
     for (int row = 0; row < _i; row++)
         rules.allowed[row] = first_lines(_i);
-    for (const struct kernel *kernel = NULL; next_kernel(&kernel);) {
+    FOR_EACH_KERNEL_OF (&prefix_method, kernel) {
         struct trial trial = {.plan = plan_of(&problem, true, DEPTH_DEFAULT)};
         ck_assert(trial_start(&trial, kernel));
         for (int round = 0; round < 10; round++) {
@@ -146,9 +147,10 @@ START_TEST(the_first_board_of_a_huge_task_comes_at_once)
                                      16, 8, 15, 18, 7, 9,  6,  13, 5,  10};
     struct problem problem = {.n = LENGTH_OF(first)};
     struct trial trial = {.plan = plan_of(&problem, false, 0), .stop_at_board = 1};
-    ck_assert(trial_start(&trial, kernel_named("auto")));
+    ck_assert(trial_start(&trial, fastest_kernel(&prefix_method)));
     struct task task = trial_task(&trial, 0);
-    ck_assert(!prefix_method.list(trial.solver, &task, &trial.control));
+    ck_assert(!prefix_method.list(trial.solver, &task, &trial.control, &(struct task_result){0},
+                                  NO_ERROR));
     uint64_t digest = 0;
     for (int row = 0; row < problem.n; row++)
         digest = digest_with(digest, first[row]);
@@ -162,23 +164,26 @@ START_TEST(a_stopped_solver_is_fit_for_more)
 {
     struct problem problem = {.n = 15};
     struct trial trial = {.plan = plan_of(&problem, false, 1)};
-    ck_assert(trial_start(&trial, kernel_named("auto")));
+    ck_assert(trial_start(&trial, fastest_kernel(&prefix_method)));
     struct task task = trial_task(&trial, 0);
-    uint64_t count, whole = trial_count(&trial, &task);
+    struct task_result result;
+    uint64_t whole = trial_count(&trial, &task);
     ck_assert(trial.polls > 5);
 
     trial.stop_at_poll = trial.polls + 2;
-    ck_assert(!prefix_method.count(trial.solver, &task, &trial.control, &count));
+    ck_assert(!prefix_method.count(trial.solver, &task, &trial.control, &result, NO_ERROR));
     ck_assert_uint_eq(trial.polls, trial.stop_at_poll);
     trial.stop_at_poll += 2;
-    ck_assert(!prefix_method.list(trial.solver, &task, &trial.control));
+    ck_assert(!prefix_method.list(trial.solver, &task, &trial.control, &(struct task_result){0},
+                                  NO_ERROR));
     trial.stop_at_poll += 1;
     struct sample sample;
-    ck_assert(!prefix_method.sample(trial.solver, &task, &trial.control, 1, &sample));
+    ck_assert(!prefix_method.sample(trial.solver, &task, &trial.control, 1, &sample, NO_ERROR));
 
     ck_assert_uint_eq(trial_count(&trial, &task), whole);
     trial.boards = 0;
-    ck_assert(prefix_method.list(trial.solver, &task, &trial.control));
+    ck_assert(prefix_method.list(trial.solver, &task, &trial.control, &(struct task_result){0},
+                                 NO_ERROR));
     ck_assert_uint_eq(trial.boards, whole);
     trial_end(&trial);
 }
@@ -191,12 +196,14 @@ START_TEST(samples_add_up_to_the_count)
     struct problem problem = {.n = sizes[_i]};
     struct trial trial = {.plan = plan_of(&problem, true, 0)};
     /* AVX-512 may be emulated, which is slow. */
-    ck_assert(trial_start(&trial, kernel_other_than("avx512")));
+    ck_assert(trial_start(&trial,
+                          method_kernel(&prefix_method, instruction_sets_here(), NULL, "avx512")));
     double count = 0, seconds = 0;
     for (uint64_t number = 0; number < trial.plan.tasks; number++) {
         struct task task = trial_task(&trial, number);
         struct sample sample;
-        ck_assert(prefix_method.sample(trial.solver, &task, &trial.control, number, &sample));
+        ck_assert(
+            prefix_method.sample(trial.solver, &task, &trial.control, number, &sample, NO_ERROR));
         count += sample.count;
         seconds += sample.seconds;
     }
@@ -206,6 +213,14 @@ START_TEST(samples_add_up_to_the_count)
     trial_end(&trial);
 }
 END_TEST
+
+static bool prefix_suits(const struct problem *problem)
+{
+    struct plan plan;
+    struct plan_request request = {
+        .problem = problem, .purpose = PURPOSE_LIST, .depth = DEPTH_DEFAULT};
+    return plan_choose(&request, &plan, NO_ERROR) && plan.method == &prefix_method;
+}
 
 START_TEST(only_lightly_blocked_boards_suit)
 {

@@ -18,7 +18,7 @@ static bool start(struct trial *trial, struct setting setting)
     static struct problem problem;
     problem.n = setting.n;
     trial->plan = (struct plan){&problem, &prefix_method, setting.symmetry, setting.depth, 0};
-    return trial_start(trial, kernel_named("auto"));
+    return trial_start(trial, fastest_kernel(trial->plan.method));
 }
 
 /* Journals depend on these. If one has to change, so does the method's numbering. */

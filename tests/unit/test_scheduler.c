@@ -27,7 +27,8 @@ static enum reply_kind reply(struct scheduler *scheduler, int worker, uint64_t p
 {
     struct first_reply first;
     scheduler_hear(scheduler, worker, now);
-    return scheduler_accept(scheduler, worker, &(struct reply){position, count, 1e-4}, now, &first);
+    return scheduler_accept(scheduler, worker, &(struct reply){position, {.subtotal = count}, 1e-4},
+                            now, &first);
 }
 
 static uint64_t deal_one(struct scheduler *scheduler, int worker, double now)

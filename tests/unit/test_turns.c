@@ -3,7 +3,7 @@
 #include "suite.h"
 #include "system/alloc.h"
 
-static const struct method *const methods[] = {&half_turn_method, &quarter_turn_method};
+static const struct method *const turns[] = {&half_turn_method, &quarter_turn_method};
 
 struct unchanged {
     uint32_t n;
@@ -30,7 +30,7 @@ START_TEST(every_depth_matches_the_plain_solver)
     plain_solve(&problem, try_turns, &unchanged);
     for (int turn = 0; turn < 2; turn++)
         for (int depth = DEPTH_DEFAULT; depth <= _i; depth++) {
-            struct plan plan = {.problem = &problem, .method = methods[turn], .depth = depth};
+            struct plan plan = {.problem = &problem, .method = turns[turn], .depth = depth};
             ck_assert_uint_eq(total_of(plan), unchanged.by[turn]);
         }
 }
@@ -42,7 +42,7 @@ START_TEST(counts_are_the_published_ones)
     size_t count = _i ? oeis_rows("A033148", rows, 33) : oeis_rows("A032522", rows, 21);
     for (size_t i = 0; i < count; i++) {
         struct problem problem = {.n = (int)rows[i].values[0]};
-        struct plan plan = {.problem = &problem, .method = methods[_i], .depth = DEPTH_DEFAULT};
+        struct plan plan = {.problem = &problem, .method = turns[_i], .depth = DEPTH_DEFAULT};
         ck_assert_uint_eq(total_of(plan), rows[i].values[1]);
     }
 }
@@ -52,13 +52,13 @@ START_TEST(a_large_board_has_many_tasks_and_they_can_be_stopped)
 {
     struct problem problem = {.n = 32};
     struct trial trial = {
-        .plan = {.problem = &problem, .method = methods[0], .depth = DEPTH_DEFAULT}};
-    ck_assert(trial_start(&trial, kernel_named("auto")));
+        .plan = {.problem = &problem, .method = turns[0], .depth = DEPTH_DEFAULT}};
+    ck_assert(trial_start(&trial, SIMD_PORTABLE));
     ck_assert(trial.plan.tasks >= 50000);
     struct task task = trial_task(&trial, trial.plan.tasks - 1);
     trial.stop_at_poll = trial.polls + 3;
-    uint64_t count;
-    ck_assert(!half_turn_method.count(trial.solver, &task, &trial.control, &count));
+    struct task_result result;
+    ck_assert(!half_turn_method.count(trial.solver, &task, &trial.control, &result, NO_ERROR));
     trial_end(&trial);
 }
 END_TEST
@@ -66,6 +66,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_depth_matches_the_plain_solver, 0, 13);
-    tcase_add_loop_test(tests, counts_are_the_published_ones, 0, LENGTH_OF(methods));
+    tcase_add_loop_test(tests, counts_are_the_published_ones, 0, LENGTH_OF(turns));
     tcase_add_test(tests, a_large_board_has_many_tasks_and_they_can_be_stopped);
 }

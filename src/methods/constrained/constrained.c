@@ -18,6 +18,12 @@ struct solver {
     struct split split;
 };
 
+/* The last resort: it takes any constrained board. */
+static int preference(const struct plan_request *request)
+{
+    return problem_is_constrained(request->problem);
+}
+
 static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
 {
     struct tree tree;
@@ -50,10 +56,11 @@ static void seek(void *splitter, uint64_t number, struct task *task)
 }
 
 /* It needs 20 MB at most, which is under any cap. */
-static void *new_solver(const struct plan *plan, const struct kernel *kernel, size_t memory)
+static void *new_solver(const struct plan *plan, const struct solver_settings *settings,
+                        struct error *error)
 {
-    (void)kernel;
-    (void)memory;
+    (void)settings;
+    (void)error;
     struct solver *solver = alloc_zeroed(1, sizeof *solver);
     tree_init(&solver->tree, plan->problem);
     solver->split.depth = plan->depth;
@@ -87,17 +94,23 @@ static bool search_task(struct solver *solver, const struct task *task,
 }
 
 static bool count(void *solver, const struct task *task, const struct control *control,
-                  uint64_t *solutions)
+                  struct task_result *result, struct error *error)
 {
+    (void)error;
     struct search search = {.emit = false};
     bool done = search_task(solver, task, control, &search);
-    *solutions = search.count;
+    *result = (struct task_result){search.count, search.nodes};
     return done;
 }
 
-static bool list(void *solver, const struct task *task, const struct control *control)
+static bool list(void *solver, const struct task *task, const struct control *control,
+                 struct task_result *result, struct error *error)
 {
-    return search_task(solver, task, control, &(struct search){.emit = true});
+    (void)error;
+    struct search search = {.emit = true};
+    bool done = search_task(solver, task, control, &search);
+    result->nodes = search.nodes;
+    return done;
 }
 
 struct guess {
@@ -143,8 +156,9 @@ static void guess_by_probes(struct tree *tree, struct span task, uint64_t seed, 
 }
 
 static bool sample(void *solver, const struct task *task, const struct control *control,
-                   uint64_t seed, struct sample *sample)
+                   uint64_t seed, struct sample *sample, struct error *error)
 {
+    (void)error;
     struct tree *tree = &((struct solver *)solver)->tree;
     struct span span;
     *sample = (struct sample){0};
@@ -163,8 +177,11 @@ static bool sample(void *solver, const struct task *task, const struct control *
 const struct method constrained_method = {
     .name = "constrained",
     .numbering = 1,
-    .max_n = PROBLEM_MAX_CONSTRAINED_N,
     .scale = 1,
+    .max_n = PROBLEM_MAX_CONSTRAINED_N,
+    .takes_constraints = true,
+    .takes_depth = true,
+    .preference = preference,
     .new_splitter = new_splitter,
     .free_splitter = free,
     .seek = seek,

@@ -84,7 +84,7 @@ bool tree_search(struct tree *tree, struct span span, struct search *search)
 {
     uint64_t last_work = search->work_limit ? tree->work + search->work_limit : UINT64_MAX;
     int top = tree->depth, branch = span.first;
-    search->count = 0;
+    search->count = search->nodes = 0;
     while (!tree->stopped && tree->work <= last_work) {
         if (!tree_fork(tree)->rows_left) {
             search->count++;
@@ -93,6 +93,7 @@ bool tree_search(struct tree *tree, struct span span, struct search *search)
         }
         if (branch < (tree->depth == top ? span.first + span.size : tree_branches(tree).size)) {
             tree_descend(tree, branch);
+            search->nodes++;
             branch = 0;
         } else if (tree->depth > top) {
             climb(tree);

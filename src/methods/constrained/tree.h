@@ -53,7 +53,7 @@ struct span tree_descend_at_random(struct tree *tree, struct span span, uint64_t
 struct search {
     bool emit;
     uint64_t work_limit; /* 0 for none */
-    uint64_t count;
+    uint64_t count, nodes;
 };
 
 /* Counts the solutions under the span, or the node itself if it is one, and comes back to the

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "methods/halves/lists.h"
 #include "methods/halves/partition.h"
-#include "simd/kernel.h"
 #include "system/alloc.h"
 
 #include <stdlib.h>
@@ -39,6 +38,14 @@ struct solver {
     uint64_t thirds;
     double scaled_thirds;
 };
+
+/* Up to here any method ends in seconds, and prefixes are the easier to explain. */
+enum { LARGEST_N_FOR_PREFIX = 18 };
+
+static int preference(const struct plan_request *request)
+{
+    return request->problem->n > LARGEST_N_FOR_PREFIX ? 3 : 0;
+}
 
 static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
 {
@@ -81,15 +88,18 @@ static double words_in_heavy_task(int n)
     return words / (1 << dividing_diagonals(n));
 }
 
-static void *new_solver(const struct plan *plan, const struct kernel *kernel, size_t memory)
+static void *new_solver(const struct plan *plan, const struct solver_settings *settings,
+                        struct error *error)
 {
+    (void)error;
+    size_t memory = settings->memory;
     struct solver *solver = alloc_zeroed(1, sizeof *solver);
     solver->n = plan->problem->n;
-    solver->kernel = kernel->join;
+    solver->kernel = halves_method.kernels[settings->kernel];
     size_t bytes = MAX(memory - MIN(memory / 2, OTHER_BYTES), FEWEST_BYTES);
     size_t slab_words = MIN(bytes / SLAB_SHARE / LISTER_BYTES_PER_WORD, MOST_SLAB_WORDS);
     bytes -= slab_words * LISTER_BYTES_PER_WORD;
-    solver->lister = lister_new(plan->problem, kernel->join, slab_words);
+    solver->lister = lister_new(plan->problem, solver->kernel, slab_words);
     solver->tables = alloc_aligned(JOIN_TABLE_BYTES);
 
     double heavy = words_in_heavy_task(solver->n);
@@ -248,12 +258,13 @@ static bool solve(struct solver *solver, const struct task *task, struct walk wa
 }
 
 static bool count(void *opaque, const struct task *task, const struct control *control,
-                  uint64_t *thirds)
+                  struct task_result *result, struct error *error)
 {
+    (void)error;
     struct solver *solver = opaque;
     if (!solve(solver, task, (struct walk){.control = control}, LIST_AND_JOIN))
         return false;
-    *thirds = solver->thirds;
+    *result = (struct task_result){.subtotal = solver->thirds};
     return true;
 }
 
@@ -271,8 +282,9 @@ static bool warm_arena(struct solver *solver, const struct control *control)
 }
 
 static bool sample(void *opaque, const struct task *task, const struct control *control,
-                   uint64_t seed, struct sample *guess)
+                   uint64_t seed, struct sample *guess, struct error *error)
 {
+    (void)error;
     struct solver *solver = opaque;
     struct walk walk = {.control = control, .sampling = true, .random = seed};
     if (!warm_arena(solver, control))
@@ -292,8 +304,16 @@ static bool sample(void *opaque, const struct task *task, const struct control *
 const struct method halves_method = {
     .name = "halves",
     .numbering = 1,
-    .max_n = HALVES_MAX_N,
     .scale = THIRDS,
+    .max_n = HALVES_MAX_N,
+    .symmetry = SYMMETRY_ALWAYS,
+    .preference = preference,
+    .kernels = {[SIMD_AVX512] = IF_AVX512(&join_avx512),
+                [SIMD_AVX2] = IF_AVX2(&join_avx2),
+                [SIMD_NEON] = IF_NEON(&join_neon),
+                [SIMD_PORTABLE] = &join_portable},
+    /* Tasks of a large count fill the caches and memory. */
+    .burn_in = {.n = 22, .n_if_long = 25, .tasks = 64, .repeats = 2},
     .new_splitter = new_splitter,
     .free_splitter = free_splitter,
     .seek = seek,

@@ -1,11 +1,8 @@
 /* The prefix method: a task is a placement of some queens, and the vector solver completes it. */
-#include "methods/prefix/prefix.h"
-
 #include "base/clock.h"
 #include "methods/prefix/backtrack.h"
 #include "methods/prefix/cross.h"
 #include "methods/prefix/sort.h"
-#include "simd/kernel.h"
 #include "system/alloc.h"
 
 #include <stdlib.h>
@@ -54,7 +51,7 @@ static void tally(struct blocking *blocking, bool blocked)
 
 /* Given queens only make the search smaller. Blocked squares make it uneven, and then it pays to
  * choose each row with care: from about 2 in 5 of them, or when one line has few squares left. */
-bool prefix_suits(const struct problem *problem)
+static bool suits_constraints(const struct problem *problem)
 {
     int n = problem->n;
     if (n > WALK_MAX_N)
@@ -76,6 +73,15 @@ bool prefix_suits(const struct problem *problem)
         if (4 * lines[line].blocked > 3 * lines[line].squares)
             return false;
     return 5 * board.blocked <= 2 * board.squares;
+}
+
+/* The vector solver is quick to find all boards, but slow to find the first. The choice also fixes
+ * the order in which `list` prints a constrained board, so it never changes. */
+static int preference(const struct plan_request *request)
+{
+    bool suits = !problem_is_constrained(request->problem) ||
+                 (request->purpose != PURPOSE_SOLVE && suits_constraints(request->problem));
+    return suits ? 2 : 0;
 }
 
 static bool uses_symmetry(const struct plan *plan)
@@ -115,14 +121,15 @@ static void *new_splitter(struct plan *plan, const struct control *control, stru
     return forest_splitter(&forest, plan, control, error);
 }
 
-static void *new_solver(const struct plan *plan, const struct kernel *kernel, size_t memory)
+static void *new_solver(const struct plan *plan, const struct solver_settings *settings,
+                        struct error *error)
 {
-    (void)memory;
+    (void)error;
     struct solver *solver = alloc_zeroed(1, sizeof *solver);
     solver->rules = rules_of(plan->problem);
     bool top_last = uses_symmetry(plan) && plan->problem->n <= CROSS_TOP_LAST_MAX_N;
     solver->count_mode = top_last ? BACKTRACK_COUNT_TOP_LAST : BACKTRACK_COUNT;
-    solver->kernel = kernel->backtrack;
+    solver->kernel = prefix_method.kernels[settings->kernel];
     solver->search = backtrack_new();
     return solver;
 }
@@ -154,14 +161,15 @@ static bool complete(struct solver *solver, const struct placement *placement,
 }
 
 static bool count_task(void *opaque, const struct task *task, const struct control *control,
-                       uint64_t *count)
+                       struct task_result *result, struct error *error)
 {
+    (void)error;
     struct solver *solver = opaque;
     struct root root = root_of_task(task);
     struct pacer pacer = {.control = control};
     if (!complete(solver, &root.placement, solver->count_mode, &pacer))
         return false;
-    *count = root.weight * solver->search->found;
+    *result = (struct task_result){.subtotal = root.weight * solver->search->found};
     return true;
 }
 
@@ -190,8 +198,11 @@ static bool emit_completions(struct solver *solver, const struct placement *plac
 }
 
 /* The solver finds boards in no useful order, so it gets parts that are small enough to sort. */
-static bool list_task(void *opaque, const struct task *task, const struct control *control)
+static bool list_task(void *opaque, const struct task *task, const struct control *control,
+                      struct task_result *result, struct error *error)
 {
+    (void)result;
+    (void)error;
     struct solver *solver = opaque;
     struct root root = root_of_task(task);
     struct pacer pacer = {.control = control};
@@ -207,8 +218,9 @@ static bool list_task(void *opaque, const struct task *task, const struct contro
 /* Completes random parts of up to a few milliseconds each. The more queens are placed, the more
  * rows fit in that time. */
 static bool sample_task(void *opaque, const struct task *task, const struct control *control,
-                        uint64_t seed, struct sample *sample)
+                        uint64_t seed, struct sample *sample, struct error *error)
 {
+    (void)error;
     struct solver *solver = opaque;
     struct root root = root_of_task(task);
     struct pacer pacer = {.control = control};
@@ -233,8 +245,18 @@ static bool sample_task(void *opaque, const struct task *task, const struct cont
 const struct method prefix_method = {
     .name = "prefix",
     .numbering = 1,
-    .max_n = WALK_MAX_N,
     .scale = 1,
+    .max_n = WALK_MAX_N,
+    .takes_constraints = true,
+    .takes_depth = true,
+    .symmetry = SYMMETRY_OPTIONAL,
+    .preference = preference,
+    .kernels = {[SIMD_AVX512] = IF_AVX512(&backtrack_avx512),
+                [SIMD_AVX2] = IF_AVX2(&backtrack_avx2),
+                [SIMD_NEON] = IF_NEON(&backtrack_neon),
+                [SIMD_PORTABLE] = &backtrack_portable},
+    /* A whole count keeps the vector units busy. */
+    .burn_in = {.n = 15, .n_if_long = 17, .repeats = 1},
     .new_splitter = new_splitter,
     .free_splitter = forest_splitter_free,
     .seek = forest_seek,

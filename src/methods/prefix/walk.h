@@ -3,7 +3,7 @@
 #ifndef METHODS_PREFIX_WALK_H
 #define METHODS_PREFIX_WALK_H
 
-#include "methods/method.h"
+#include "methods/pacer.h"
 
 enum { WALK_MAX_N = 32 };
 
@@ -69,27 +69,8 @@ static inline struct square turned(const struct rules *rules, struct square squa
 /* The lowest `count` set bits, or all if there are fewer. */
 uint32_t lowest_bits(uint32_t bits, int count);
 
-/* Calls a control's poll about every millisecond of work. Starts as {.control = ...}; without a
- * control it never stops. */
-struct pacer {
-    const struct control *control;
-    size_t work;
-    bool stopped;
-};
-
 /* Work is counted in the vector solver's tries. */
-enum { WORK_PER_POLL = 200000, WORK_PER_PLACEMENT = 8 };
-
-/* False once the poll has said to stop. */
-static inline bool pace(struct pacer *pacer, size_t work)
-{
-    pacer->work += work;
-    if (pacer->work >= WORK_PER_POLL && pacer->control && !pacer->stopped) {
-        pacer->work = 0;
-        pacer->stopped = !pacer->control->poll(pacer->control->context);
-    }
-    return !pacer->stopped;
-}
+enum { WORK_PER_PLACEMENT = 8 };
 
 /* Visits every way to fill the goal's rows, in lexicographic order. */
 struct walk {

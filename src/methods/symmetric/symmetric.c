@@ -23,7 +23,7 @@ static bool copies_are_safe(const struct rules *rules, struct square square)
 static struct rules rules_of(const struct plan *plan)
 {
     struct rules rules = {.n = plan->problem->n,
-                          .copies = plan->method == &half_turn_method ? 2 : 4};
+                          .copies = plan->method->fixed_by == TURN_HALF ? 2 : 4};
     for (int row = 0; row < rules.n; row++)
         for (int column = 0; column < rules.n; column++)
             if (copies_are_safe(&rules, (struct square){row, column}))
@@ -49,34 +49,43 @@ static void *new_splitter(struct plan *plan, const struct control *control, stru
     return forest_splitter(&forest, plan, control, error);
 }
 
-static void *new_solver(const struct plan *plan, const struct kernel *kernel, size_t memory)
+static void *new_solver(const struct plan *plan, const struct solver_settings *settings,
+                        struct error *error)
 {
-    (void)kernel;
-    (void)memory;
+    (void)settings;
+    (void)error;
     struct rules *rules = alloc_zeroed(1, sizeof *rules);
     *rules = rules_of(plan);
     return rules;
 }
 
 static bool count_task(void *solver, const struct task *task, const struct control *control,
-                       uint64_t *count)
+                       struct task_result *result, struct error *error)
 {
+    (void)error;
     const struct rules *rules = solver;
     struct root root = root_of_task(task);
     struct pacer pacer = {.control = control};
     struct walk walk;
     walk_start(&walk, rules, &root.placement, first_lines(rules->n));
-    for (*count = 0; walk_next(&walk, &pacer);)
-        *count += root.weight;
+    for (*result = (struct task_result){0}; walk_next(&walk, &pacer);)
+        result->subtotal += root.weight;
     return !pacer.stopped;
 }
 
-#define TURN_METHOD(method_name)                                                                   \
+static int preference(const struct plan_request *request)
+{
+    (void)request;
+    return 1;
+}
+
+#define TURN_METHOD(method_name, turn)                                                             \
     {                                                                                              \
         .name = (method_name), .numbering = 1, .max_n = WALK_MAX_N, .scale = 1,                    \
+        .takes_depth = true, .fixed_by = (turn), .preference = preference,                         \
         .new_splitter = new_splitter, .free_splitter = forest_splitter_free, .seek = forest_seek,  \
         .new_solver = new_solver, .free_solver = free, .count = count_task,                        \
     }
 
-const struct method half_turn_method = TURN_METHOD("half-turn");
-const struct method quarter_turn_method = TURN_METHOD("quarter-turn");
+const struct method half_turn_method = TURN_METHOD("half-turn", TURN_HALF);
+const struct method quarter_turn_method = TURN_METHOD("quarter-turn", TURN_QUARTER);

@@ -1,0 +1,52 @@
+/* The instruction sets that kernels are built for, and which of them this CPU runs. */
+#ifndef SIMD_INSTRUCTION_SET_H
+#define SIMD_INSTRUCTION_SET_H
+
+#include <stddef.h>
+
+/* Fastest first. A mask of them has bit 1 << set. */
+enum instruction_set {
+    SIMD_AVX512BITALG,
+    SIMD_AVX512,
+    SIMD_AVX2,
+    SIMD_NEON,
+    SIMD_PORTABLE,
+    INSTRUCTION_SETS,
+};
+
+/* A kernel goes by the name of its set. Ends with NULL. */
+extern const char *const instruction_set_names[INSTRUCTION_SETS + 1];
+
+/* INSTRUCTION_SETS if there is none. */
+enum instruction_set instruction_set_named(const char *name);
+
+/* Masks of the sets in this build, and of those among them that this CPU runs. */
+unsigned instruction_sets_built(void);
+unsigned instruction_sets_here(void);
+
+/* For tables of kernels: the pointer if this build has the set, or else NULL. */
+#ifdef HAVE_AVX512BITALG_KERNEL
+#define IF_AVX512BITALG(kernel) (kernel)
+#else
+#define IF_AVX512BITALG(kernel) NULL
+#endif
+
+#ifdef HAVE_AVX512_KERNEL
+#define IF_AVX512(kernel) (kernel)
+#else
+#define IF_AVX512(kernel) NULL
+#endif
+
+#ifdef HAVE_AVX2_KERNEL
+#define IF_AVX2(kernel) (kernel)
+#else
+#define IF_AVX2(kernel) NULL
+#endif
+
+#ifdef HAVE_NEON_KERNEL
+#define IF_NEON(kernel) (kernel)
+#else
+#define IF_NEON(kernel) NULL
+#endif
+
+#endif
