@@ -9,6 +9,7 @@ nqueens_mpi_LDADD = $(noinst_LIBRARIES) $(MPI_LIBS) -lm
 
 noinst_LIBRARIES = libnqueens.a
 libnqueens_a_SOURCES = $(engine_sources) $(program_sources)
+nodist_libnqueens_a_SOURCES = $(generated_program_sources)
 libnqueens_a_LIBADD =
 
 # Each kernel is compiled with its own flags, and joins the library.
@@ -43,14 +44,15 @@ install-data-local:
 uninstall-local:
 	rm -f "$(DESTDIR)$(completiondir)/nqueens-mpi"
 
-EXTRA_DIST = .clang-format .clang-tidy ChangeLog README.md completion docs scripts
+EXTRA_DIST = .clang-format .clang-tidy ChangeLog README.md completion docs scripts \
+	$(html_templates)
 
 dist-hook:
 	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
 
 # Built only on demand.
 EXTRA_PROGRAMS =
-CLEANFILES = $(EXTRA_PROGRAMS) $(EXTRA_LIBRARIES)
+CLEANFILES = $(EXTRA_PROGRAMS) $(EXTRA_LIBRARIES) $(generated_program_sources)
 
 include bench/bench.am
 include tests/tests.am

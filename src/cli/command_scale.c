@@ -51,6 +51,8 @@ static void add_point(struct study *study, double serial_seconds)
         .speedup = speedup,
         .efficiency = speedup / ranks,
         .karp_flatt = ranks > 1 ? (1 / speedup - 1 / ranks) / (1 - 1 / ranks) : NAN,
+        .depth = study->split.plan.depth,
+        .tasks = study->split.plan.tasks,
     };
     struct fields *row = &study->rows[study->count];
     study->points[study->count++] = point;

@@ -32,30 +32,47 @@ void activity_free(struct activity *activity)
     activity->of_rank = NULL;
 }
 
+static void merge_pairs(float slots[ACTIVITY_SLOTS])
+{
+    for (int slot = 0; slot < ACTIVITY_SLOTS; slot++)
+        slots[slot] = slot < ACTIVITY_SLOTS / 2 ? slots[2 * slot] + slots[2 * slot + 1] : 0;
+}
+
 static void cover(struct activity *activity, double seconds)
 {
     while (seconds > activity->slot_seconds * ACTIVITY_SLOTS) {
         activity->slot_seconds *= 2;
         for (int rank = 0; rank < activity->ranks; rank++) {
-            float *busy = activity->of_rank[rank].busy_in_slot;
-            for (int slot = 0; slot < ACTIVITY_SLOTS; slot++)
-                busy[slot] = slot < ACTIVITY_SLOTS / 2 ? busy[2 * slot] + busy[2 * slot + 1] : 0;
+            merge_pairs(activity->of_rank[rank].busy_in_slot);
+            merge_pairs(activity->of_rank[rank].waiting_in_slot);
         }
     }
 }
 
-void activity_add_work(struct activity *activity, int rank, double from, double to, double busy)
+static void spread(struct activity *activity, float slots[ACTIVITY_SLOTS], double from, double to,
+                   double seconds)
 {
-    struct rank_activity *own = &activity->of_rank[rank];
-    own->busy_seconds += busy;
     if (to <= from)
         return;
     cover(activity, to);
     double width = activity->slot_seconds;
     for (int slot = (int)(from / width); slot < ACTIVITY_SLOTS && slot * width < to; slot++) {
         double overlap = fmin(to, (slot + 1) * width) - fmax(from, slot * width);
-        own->busy_in_slot[slot] += (float)(busy * overlap / (to - from));
+        slots[slot] += (float)(seconds * overlap / (to - from));
     }
+}
+
+void activity_add_work(struct activity *activity, int rank, double from, double to, double busy)
+{
+    activity->of_rank[rank].busy_seconds += busy;
+    spread(activity, activity->of_rank[rank].busy_in_slot, from, to, busy);
+}
+
+void activity_add_waiting(struct activity *activity, int rank, double from, double to,
+                          double waiting)
+{
+    activity->of_rank[rank].waiting_seconds += waiting;
+    spread(activity, activity->of_rank[rank].waiting_in_slot, from, to, waiting);
 }
 
 void activity_add_task(struct activity *activity, int rank, double seconds)
@@ -97,4 +114,17 @@ double activity_idle_share(const struct activity *activity)
 {
     double available = activity->seconds * activity->ranks;
     return available > 0 ? fmax(0, 1 - activity_busy_seconds(activity) / available) : 0;
+}
+
+double activity_waiting_share(const struct activity *activity)
+{
+    double sum = 0;
+    for (int rank = 0; rank < activity->ranks; rank++)
+        sum += activity->of_rank[rank].waiting_seconds;
+    return sum > 0 ? sum / (activity->seconds * activity->ranks) : 0;
+}
+
+bool activity_lacked_cores(const struct activity *activity)
+{
+    return activity_waiting_share(activity) >= 0.05;
 }

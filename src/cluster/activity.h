@@ -8,8 +8,9 @@ enum { ACTIVITY_SLOTS = 512, ACTIVITY_TIME_CLASSES = 96 };
 
 struct rank_activity {
     uint64_t tasks;
-    double busy_seconds;
-    float busy_in_slot[ACTIVITY_SLOTS]; /* seconds of work in each slot of the timeline */
+    double busy_seconds;    /* with a task in hand */
+    double waiting_seconds; /* the part of those without a core */
+    float busy_in_slot[ACTIVITY_SLOTS], waiting_in_slot[ACTIVITY_SLOTS]; /* along the timeline */
 };
 
 struct activity {
@@ -31,6 +32,11 @@ void activity_free(struct activity *activity);
 
 /* The rank worked for `busy` seconds, spread evenly between two times since the start. */
 void activity_add_work(struct activity *activity, int rank, double from, double to, double busy);
+
+/* It spent so much of that work waiting for a core. */
+void activity_add_waiting(struct activity *activity, int rank, double from, double to,
+                          double waiting);
+
 void activity_add_task(struct activity *activity, int rank, double seconds);
 
 /* Sets the length of the run, and makes the timeline cover it. */
@@ -45,7 +51,13 @@ double activity_busy_seconds(const struct activity *activity);
 /* The busiest rank's work over the mean: 1 is perfect. */
 double activity_imbalance(const struct activity *activity);
 
-/* The part of all ranks' time in which they solved nothing, from 0 to 1. */
+/* The part of all ranks' time in which they had no task in hand, from 0 to 1. */
 double activity_idle_share(const struct activity *activity);
+
+/* The part of all ranks' time in which they had a task but no core. */
+double activity_waiting_share(const struct activity *activity);
+
+/* Whether that part is too large to be the system's usual interruptions. */
+bool activity_lacked_cores(const struct activity *activity);
 
 #endif

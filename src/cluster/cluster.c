@@ -140,25 +140,12 @@ bool cluster_check_kernel(const struct cluster *cluster, const char *name, struc
     return true;
 }
 
-static bool warn_if_host_is_crowded(const struct cluster *cluster, const struct host_group *host)
-{
-    size_t cores = 0;
-    for (int word = 0; word < CPU_WORDS; word++) {
-        uint64_t allowed = 0;
-        for (size_t i = 0; i < host->rank_count; i++)
-            allowed |= cluster->rank_info[host->ranks[i]].cpus[word];
-        cores += (size_t)__builtin_popcountll(allowed);
-    }
-    if (host->rank_count > cores)
-        note("warning: %zu ranks outnumber their %zu core%s on %s, so the times mean little",
-             host->rank_count, cores, cores == 1 ? "" : "s", host->name);
-    return host->rank_count > cores;
-}
-
 void cluster_warn_if_crowded(const struct cluster *cluster)
 {
     struct host_groups hosts = host_groups_of(cluster->rank_info, cluster->ranks);
-    for (size_t i = 0; i < hosts.count && !warn_if_host_is_crowded(cluster, &hosts.at[i]); i++)
-        continue;
+    const struct host_group *host = host_groups_find_crowded(&hosts);
+    if (host)
+        note("warning: %zu ranks outnumber their %zu core%s on %s, so the times mean little",
+             host->rank_count, host->cores, host->cores == 1 ? "" : "s", host->name);
     host_groups_free(&hosts);
 }

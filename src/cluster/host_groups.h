@@ -10,6 +10,7 @@ struct host_group {
     const char *name; /* points into the rank_info */
     const int *ranks; /* ascending; at least one */
     size_t rank_count;
+    size_t cores; /* that at least one of its ranks may use */
 };
 
 struct host_groups {
@@ -21,5 +22,8 @@ struct host_groups {
 /* `rank_info` is by rank, and must outlive the groups. */
 struct host_groups host_groups_of(const struct rank_info *rank_info, int ranks);
 void host_groups_free(struct host_groups *groups);
+
+/* The first host whose ranks outnumber its cores, or NULL. */
+const struct host_group *host_groups_find_crowded(const struct host_groups *groups);
 
 #endif

@@ -140,8 +140,11 @@ static void record_work(struct master *master, int rank, const struct report *re
     double offset = master->seats[rank].briefed_at, span = report->to - report->from;
     double end = master->ended ? master->activity->seconds : master->seconds;
     double from = offset + report->from, to = fmin(end, offset + report->to);
-    if (to > from)
+    if (to > from) {
         activity_add_work(master->activity, rank, from, to, report->busy * (to - from) / span);
+        activity_add_waiting(master->activity, rank, from, to,
+                             report->waiting * (to - from) / span);
+    }
     memcpy(master->cluster->rank_info[rank].kernel, report->kernel, sizeof report->kernel);
 }
 

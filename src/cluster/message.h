@@ -60,7 +60,8 @@ struct solved_task {
 /* Followed by the records of the boards, then the solved tasks. All are from one batch. */
 struct report {
     struct message_head head;
-    double from, to, busy; /* seconds since the worker received the job */
+    double from, to;      /* seconds since the worker received the job */
+    double busy, waiting; /* seconds in between with a task in hand; of those, without a core */
     uint64_t boards, solved, peak_memory;
     char kernel[KERNEL_NAME_SIZE];
     int signal;

@@ -1,6 +1,7 @@
 #include "cluster/worker.h"
 
 #include "base/clock.h"
+#include "cluster/core_wait.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
 #include "problem/symmetry.h"
@@ -34,6 +35,8 @@ struct shift {
     struct solved_task *solved;
     size_t solved_capacity;
     double paused_before_report;
+    struct core_wait core_wait;
+    double waited_in_pauses; /* for a core: with a task in hand, that is not idleness */
 };
 
 struct worker {
@@ -111,14 +114,18 @@ static void begin_report(struct shift *shift)
     shift->report =
         (struct report){.head = {MESSAGE_REPORT, shift->job}, .from = shift_time(shift)};
     shift->paused_before_report = shift->paused;
+    shift->core_wait = core_wait_start();
+    shift->waited_in_pauses = 0;
 }
 
 static void send_report(struct shift *shift)
 {
     struct report *report = &shift->report;
+    double waited = core_wait_read(&shift->core_wait);
     report->to = shift_time(shift);
-    report->busy =
-        MAX(0, report->to - report->from - (shift->paused - shift->paused_before_report));
+    double idle = shift->paused - shift->paused_before_report - shift->waited_in_pauses;
+    report->busy = MAX(0, report->to - report->from - MAX(0, idle));
+    report->waiting = MIN(report->waiting + waited + shift->waited_in_pauses, report->busy);
     snprintf(report->kernel, sizeof report->kernel, "%s", instruction_set_names[shift->kernel]);
     message_seal_report(shift->packet, report, shift->solved);
     if (report_has_news(report))
@@ -166,9 +173,11 @@ static bool poll(void *context)
     struct shift *shift = &worker->shift;
     double since = clock_now();
     for (double now = since; now - worker->attended > ATTEND_SECONDS || must_wait(shift);) {
+        shift->report.waiting += core_wait_read(&shift->core_wait);
         if (now > since)
             transport_wait(since);
         attend(worker);
+        shift->waited_in_pauses += core_wait_read(&shift->core_wait);
         shift->paused += worker->attended - now;
         now = worker->attended;
         if (is_report_due(shift, now))
@@ -298,7 +307,10 @@ static void begin_shift(struct shift *shift, const struct packet *job)
 
 void worker_step(struct worker *worker)
 {
-    attend(worker);
+    /* MPI may give up the core while it looks for messages. With a batch at hand that is left to
+     * poll, where the wait is not taken for idleness. */
+    if (!worker->inbox.first)
+        attend(worker);
     struct packet *packet = packet_pop(&worker->inbox);
     if (!packet) {
         transport_wait(worker->idle_since);

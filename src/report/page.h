@@ -21,7 +21,7 @@ struct page_heading {
 void page_of_run(struct text *html, const struct page_heading *heading,
                  const struct activity *activity);
 
-/* The points of one schedule are adjacent, in rising order of ranks. */
+/* The points of a curve are adjacent, and rise from one rank. */
 void page_of_scaling(struct text *html, const struct page_heading *heading,
                      const struct scaling_point *points, size_t count);
 

@@ -1,6 +1,7 @@
 #include "report/run.h"
 
 #include "base/clock.h"
+#include "cluster/host_groups.h"
 #include "simd/instruction_set.h"
 #include "system/alloc.h"
 
@@ -52,6 +53,7 @@ void run_activity_fields(const struct activity *activity, struct fields *fields)
         fields_integer(&worker, "tasks", activity->of_rank[rank].tasks);
         fields_real(&worker, "busy_seconds", activity->of_rank[rank].busy_seconds, 6);
         fields_flag(&worker, "lost", info->lost);
+        fields_real(&worker, "waiting_seconds", activity->of_rank[rank].waiting_seconds, 6);
         fields_write_json(&worker, fields_next_item(&workers));
         fields_free(&worker);
     }
@@ -62,6 +64,20 @@ void run_write_share(const struct tally *tally, struct text *text)
 {
     text_printf(text, "%.1f%% done, %" PRIu64 " of %" PRIu64 " tasks",
                 100 * tally_share_done(tally), tally->done, tally->tasks);
+}
+
+static void write_load(const struct activity *activity, struct text *text)
+{
+    text_printf(text, ", imbalance %.2f, idle %.1f%%", activity_imbalance(activity),
+                100 * activity_idle_share(activity));
+    struct host_groups hosts = host_groups_of(activity->rank_info, activity->ranks);
+    const struct host_group *crowded = host_groups_find_crowded(&hosts);
+    if (crowded || activity_lacked_cores(activity))
+        text_printf(text, ", waiting for a core %.1f%%", 100 * activity_waiting_share(activity));
+    if (crowded)
+        text_printf(text, "\n  ranks outnumber cores on %s, %zu to %zu, so they take turns",
+                    crowded->name, crowded->rank_count, crowded->cores);
+    host_groups_free(&hosts);
 }
 
 void run_write_summary(const struct plan *plan, const struct activity *activity, double seconds,
@@ -78,8 +94,7 @@ void run_write_summary(const struct plan *plan, const struct activity *activity,
     if (core_seconds >= 36)
         text_printf(text, ", %.2f core-hours", core_seconds / 3600);
     if (activity && activity_busy_seconds(activity) > 0)
-        text_printf(text, ", imbalance %.2f, idle %.1f%%", activity_imbalance(activity),
-                    100 * activity_idle_share(activity));
+        write_load(activity, text);
     text_puts(text, "\n");
 }
 

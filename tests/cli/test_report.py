@@ -6,8 +6,8 @@ import subprocess
 
 import browser
 import pytest
-from harness import BUILD, run, run_json
-from kit import STOPPED, SYSTEM, fault, full, refusal
+from harness import BUILD, PROGRAM, run, run_json
+from kit import STOPPED, SYSTEM, fault, full, json_lines, refusal
 
 REPORT = ["--report", "page.html"]
 
@@ -55,6 +55,30 @@ def test_block_at_a_small_depth_shows_its_imbalance():
     rows = check_run_page(run_json(*arguments, ranks=4, **fault("delay:all:500")))
     *others, busiest = sorted(rows, key=lambda row: int(row["tasks"]))
     assert all(row["busy"] < 0.75 * busiest["busy"] for row in others)
+
+
+def test_waiting_for_a_core_is_not_idleness():
+    """Six ranks on one core: together they cannot compute for longer than the run lasts."""
+    launch = ["-c", min(os.sched_getaffinity(0)), PROGRAM]
+    done = run(*launch, 16, "--json", *REPORT, program="taskset", ranks=6)
+    (result,) = json_lines(done.stdout)
+    busy, waiting = (
+        sum(worker[name] for worker in result["workers"]) / 6 / result["seconds"]
+        for name in ["busy_seconds", "waiting_seconds"]
+    )
+    assert 0 < busy - waiting < 1.5 / 6 and waiting > result["idle_share"]
+    told = re.search(r"waiting for a core ([\d.]+)%\n.* outnumber .* 6 to 1", done.stderr)
+    assert float(told[1]) == pytest.approx(100 * waiting, abs=2)
+    (summary,), (notice,), shades = browser.load(
+        "page.html", "#summary", "#crowded", "#timeline .waiting"
+    )
+    assert float(summary["waitingShare"]) == pytest.approx(waiting, abs=0.02)
+    assert "6 ranks outnumber their 1 core " in notice["text"] and len(shades) >= 6
+
+
+def test_sleep_is_not_waiting_for_a_core():
+    (worker,) = run_json(5, "-k", 1, "--no-symmetry", **fault("delay:all:100"))["workers"]
+    assert worker["waiting_seconds"] < worker["busy_seconds"] / 2
 
 
 def test_the_page_of_a_scaling_study():

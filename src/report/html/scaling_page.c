@@ -1,0 +1,108 @@
+/* The values that scaling.html shows. */
+#include "report/html/chart.h"
+#include "report/html/heading.h"
+
+#include <math.h>
+#include <stdio.h>
+
+/* The speed-up, the efficiency and, to compare depths, the time. */
+struct scaling_charts {
+    struct chart speedup, efficiency, times;
+    bool several_depths;
+};
+
+/* A run too short for the clock has no speed-up. */
+static bool can_plot(const struct scaling_point *point)
+{
+    return isfinite(point->speedup) && point->speedup > 0 && isfinite(point->efficiency);
+}
+
+static struct view *describe(struct view *view, const struct scaling_point *point, size_t curve)
+{
+    return VIEW_SET(chart_set_style(view, curve), TEXT("schedule", point->schedule),
+                    NUMBER("depth", point->depth), NUMBER("tasks", point->tasks),
+                    NUMBER("ranks", point->ranks), NUMBER("seconds", point->seconds),
+                    NUMBER("speedup", point->speedup), NUMBER("efficiency", point->efficiency),
+                    NUMBER("karp_flatt", point->karp_flatt), NUMBER("plotted", can_plot(point)),
+                    NUMBER("has_karp_flatt", isfinite(point->karp_flatt)));
+}
+
+/* Ticks at the powers of two and at the highest count; a power gives way if the two collide. */
+static struct chart chart_over_ranks(struct view *page, const char *name, double height, int ranks)
+{
+    struct chart chart = chart_new(page, name, height, (struct axis){1, ranks, true});
+    char label[32];
+    for (int power = 0; power < 0.955 * log2(ranks); power++) {
+        snprintf(label, sizeof label, "%.0f", exp2(power));
+        chart_x_tick(&chart, exp2(power), label);
+    }
+    snprintf(label, sizeof label, "%d", ranks);
+    chart_x_tick(&chart, ranks, label);
+    return chart;
+}
+
+static void add_ideal(const struct chart *chart, double from, double to)
+{
+    VIEW_ADD(chart->view, "ideal", NUMBER("from_y", chart_y(chart, from)),
+             NUMBER("to_y", chart_y(chart, to)));
+}
+
+static struct scaling_charts add_charts(struct view *page, const struct scaling_point *points,
+                                        size_t count)
+{
+    struct scaling_charts charts = {0};
+    struct axis speedups = {1, 2, true};
+    double efficiency = 1, shortest = INFINITY, longest = 0;
+    int ranks = 2;
+    for (const struct scaling_point *point = points; point < points + count; point++) {
+        ranks = MAX(ranks, point->ranks);
+        charts.several_depths |= point->depth != points->depth;
+        if (!can_plot(point))
+            continue;
+        speedups = (struct axis){fmin(speedups.low, point->speedup),
+                                 fmax(speedups.high, point->speedup), true};
+        efficiency = fmax(efficiency, point->efficiency);
+        shortest = fmin(shortest, point->seconds);
+        longest = fmax(longest, point->seconds);
+    }
+    speedups.high = fmax(speedups.high, ranks);
+
+    charts.speedup = chart_over_ranks(page, "speedup", 380, ranks);
+    charts.speedup.y = speedups;
+    for (int power = (int)ceil(log2(speedups.low)); exp2(power) <= speedups.high; power++) {
+        char label[32];
+        snprintf(label, sizeof label, "%g", exp2(power));
+        chart_y_tick(&charts.speedup, exp2(power), label);
+    }
+    add_ideal(&charts.speedup, 1, ranks);
+    charts.efficiency = chart_over_ranks(page, "efficiency", 170, ranks);
+    chart_y_from_zero(&charts.efficiency, 100 * efficiency, "%");
+    add_ideal(&charts.efficiency, 100, 100);
+    if (charts.several_depths) {
+        charts.times = chart_over_ranks(page, "times", 300, ranks);
+        chart_y_durations(&charts.times, shortest, longest);
+    }
+    return charts;
+}
+
+void page_of_scaling(struct text *html, const struct page_heading *heading,
+                     const struct scaling_point *points, size_t count)
+{
+    struct view *page = heading_view("scaling.html", heading), *curves[3] = {0};
+    struct scaling_charts charts = add_charts(page, points, count);
+    VIEW_SET(page, NUMBER("several_depths", charts.several_depths));
+    const struct chart *all[] = {&charts.speedup, &charts.efficiency, &charts.times};
+    for (size_t i = 0, curve = 0; i < count; i++) {
+        const struct scaling_point *point = &points[i];
+        const double heights[] = {point->speedup, 100 * point->efficiency, point->seconds};
+        curve += i && point->ranks == 1;
+        describe(view_new(page, "run"), point, curve);
+        for (size_t c = 0; c < LENGTH_OF(all) && all[c]->view; c++) {
+            if (point->ranks == 1)
+                curves[c] = describe(view_new(all[c]->view, "curve"), point, curve);
+            if (can_plot(point))
+                describe(chart_point(all[c], curves[c], point->ranks, heights[c]), point, curve);
+        }
+    }
+    view_render(page, html);
+}
