@@ -119,7 +119,7 @@ def describe_machine(setting: Setting) -> None:
             ["Hardware threads", f"{len(PROCESSORS)}{cores}"],
             ["Memory", f"{figure(memory / 2**30)} GiB"],
             ["Program", version],
-            ["Kernels that run here", ", ".join(setting.program.kernels)],
+            ["Kernels that run here", ", ".join(setting.program.all_kernels)],
             ["MPI", library.partition(": ")[2]],
             ["Load average at the start", f"{os.getloadavg()[0]:.2f}"],
         ],
@@ -147,6 +147,7 @@ def run_parts(options: argparse.Namespace, scratch: Path) -> None:
             for method in BASELINE_NEEDS
         },
         peers=options.peer,
+        top=TOP,
     )
     describe_machine(setting)
     for name in dict.fromkeys(options.parts or PARTS):

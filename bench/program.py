@@ -39,8 +39,12 @@ class Program:
         kernels = re.search(r"^kernels for this CPU: (.+)$", self.version, re.MULTILINE)
         if not kernels:
             raise Failure(f"{path} is not nqueens-mpi")
-        self.kernels = kernels[1].split()
+        self.all_kernels = kernels[1].split()
+        # Not every method has a kernel for BITALG.
+        self.kernels = [name for name in self.all_kernels if name != "avx512bitalg"]
         self.fastest = self.kernels[0]
+        listed = re.search(r"--method NAME +auto, (.*)", self.run("--help").stdout)
+        self.methods = re.split(", | or ", listed[1]) if listed else []
         self._published: dict[int, int] = {}
         table = shared / "data/oeis/A000170.txt"
         if table.exists():

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 from program import Fields, Program
+from release import build_release
 from rivals import Baseline, Peer
 from table import Report
 from timing import Contestant, Race, interleave, tell
@@ -24,9 +26,16 @@ class Setting:
     tools: Path
     baselines: dict[str, Baseline]
     peers: list[Peer]
+    top: Path
     # By method and N: one core's time on the fastest kernel, so that no part has to count again.
     counted: dict[tuple[str, int], float] = field(default_factory=dict)
     _projections: dict[int, Fields] = field(default_factory=dict)
+
+    @cached_property
+    def released(self) -> Program | None:
+        """The last release, built on first use. None where git does not have it."""
+        path = build_release(self.top, self.tools.parent)
+        return Program(path, self.shared, self.scratch) if path else None
 
     def pick(self, full: Choice, quick: Choice) -> Choice:
         return quick if self.quick else full
