@@ -45,8 +45,10 @@ def test_an_audit_solves_a_share_again_on_another_kernel(method):
     tasks = run_json(14, "--method", method, *J)["tasks"]
     result = run_json("audit", "j", "--fraction", 0.25, ranks=2)
     assert result["tasks_audited"] == len(audited("j")) == math.ceil(tasks / 4)
-    for first, *later in answers_by_task("j").values():
-        assert all(answer[2] != first[2] for answer in later) or len(kernels()) == 1
+    answers = answers_by_task("j").values()
+    (first,) = {first[2] for first, *_ in answers}
+    next_best = next((name for name in kernels() if name != first), first)
+    assert {answer[2] for _, *later in answers for answer in later} == {next_best}
     assert count(14, *J) == SOLUTIONS[14]
 
 

@@ -18,12 +18,16 @@ def test_the_text_gives_cost_memory_and_count_with_error_bars():
 @pytest.mark.parametrize("n", [14, 17, 21, full(22), full(23), full(24), full(26), full(27)])
 @pytest.mark.parametrize("method", METHODS)
 def test_the_published_count_is_within_the_error_bars(method, n):
-    """However few samples the machine has time for; four bars are eight standard errors."""
-    limit = "0.5s" if n < 22 else "3s"
-    result = run_json("estimate", n, "--method", method, "--seed", 1, "--time-limit", limit)
+    """A sample strays by about 70%, so 100 of them put the fixed bound at five standard errors."""
+    result, seconds = {"samples": 0}, 0.3
+    while result["samples"] < 100:
+        how = ["--method", method, "--seed", 1, "--time-limit", f"{seconds}s"]
+        result = run_json("estimate", n, *how)
+        seconds *= min(8, 130 / max(result["samples"], 1))
     published = dict(oeis("A000170"))[n]
-    margin = 4 * result["solutions_error"] + published / 1000
+    margin = min(4 * result["solutions_error"] + published / 1000, 0.35 * published)
     assert result["solutions_estimate"] == pytest.approx(published, abs=margin)
+    assert result["solutions_error"] < 0.35 * published
     assert result["method"] == method and result["core_seconds"] > 0
 
 
