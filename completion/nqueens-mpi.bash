@@ -10,6 +10,12 @@ _nqueens_mpi_offer_paths() {
     _nqueens_mpi_offer "$1"
 }
 
+# The program's help lists the methods and kernels that it has.
+_nqueens_mpi_offer_listed() {
+    _nqueens_mpi_offer -W "$("${COMP_WORDS[0]/#\~/$HOME}" --help 2>/dev/null |
+        sed -n "s/,//g; s/ or / /; s/^ *$1 NAME //p")"
+}
+
 _nqueens_mpi() {
     local commands="count list solve check estimate status merge audit scale burn-in"
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} command='' word
@@ -42,8 +48,7 @@ _nqueens_mpi() {
 
     COMPREPLY=()
     case $previous in
-    --method) _nqueens_mpi_offer -W "auto prefix halves constrained" ;;
-    --kernel) _nqueens_mpi_offer -W "auto avx512bitalg avx512 avx2 neon portable" ;;
+    --method | --kernel) _nqueens_mpi_offer_listed "$previous" ;;
     --progress) _nqueens_mpi_offer -W "auto bar lines none" ;;
     --schedule) _nqueens_mpi_offer -W "dynamic block cyclic" ;;
     --format) _nqueens_mpi_offer -W "columns board json csv algebraic svg tutorial" ;;

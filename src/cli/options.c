@@ -3,7 +3,9 @@
 #include "base/clock.h"
 #include "cli/option_table.h"
 
+#include <assert.h>
 #include <ctype.h>
+#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -29,43 +31,77 @@ static struct options defaults(void)
     };
 }
 
-/* `attached` is set to a value that is part of the same word, or to NULL. */
-static const struct option_entry *find_option(const char *word, const char **attached)
+enum { MOST_OPTIONS = 64, OPERAND = 1, FIRST_LONG_CODE = 256 };
+
+/* The option table as getopt_long wants it. */
+struct getopt_tables {
+    struct option names[MOST_OPTIONS + 1];
+    struct text letters;
+};
+
+static int code_of(const struct option_entry *entry)
 {
-    bool is_long = word[1] == '-';
-    size_t length = is_long ? strcspn(word, "=") : 2;
-    *attached = word[length] ? word + length + (word[length] == '=') : NULL;
-    for (const struct option_entry *entry = option_table; entry->name; entry++)
-        if (is_long
-                ? strlen(entry->name) == length - 2 && !strncmp(entry->name, word + 2, length - 2)
-                : entry->letter == word[1])
-            return entry;
-    return NULL;
+    return entry->letter ? entry->letter : FIRST_LONG_CODE + (int)(entry - option_table);
 }
 
-/* `given` has a bit for each entry of the table. */
-static bool read_option(char ***argument, struct options *options, uint64_t *given,
-                        struct error *error)
+static void fill_getopt_tables(struct getopt_tables *tables)
 {
-    const char *word = **argument, *value;
-    const struct option_entry *entry = find_option(word, &value);
-    if (!entry || (value && !entry->value && word[1] != '-'))
-        return FAIL(error, STATUS_USAGE, "unknown option '%s'" TRY_HELP, word);
-    if (value && !entry->value)
-        return FAIL(error, STATUS_USAGE, "--%s takes no value", entry->name);
-    if (entry->value && !value) {
-        value = (*argument)[1];
-        /* A forgotten value must not turn the next option into a file name. */
-        if (!value || (value[0] == '-' && value[1] == '-'))
-            return FAIL(error, STATUS_USAGE, "%s needs a value: %s %s", word, word, entry->value);
-        ++*argument;
+    /* Operands come back in order. The digits catch a negative size, which is an operand too. */
+    text_puts(&tables->letters, "-:0::1::2::3::4::5::6::7::8::9::");
+    for (const struct option_entry *entry = option_table; entry->name; entry++) {
+        assert(entry - option_table < MOST_OPTIONS);
+        tables->names[entry - option_table] = (struct option){
+            entry->name, entry->value ? required_argument : no_argument, NULL, code_of(entry)};
+        if (entry->letter)
+            text_printf(&tables->letters, "%c%s", entry->letter, entry->value ? ":" : "");
     }
+}
+
+/* Acts on what getopt_long made of the word. `given` has a bit for each entry of the table. */
+static bool read_option(int code, const char *word, bool value_is_apart, struct options *options,
+                        uint64_t *given, struct error *error)
+{
+    const struct option_entry *entry = option_table;
+    while (entry->name && code_of(entry) != (code == '?' || code == ':' ? optopt : code))
+        entry++;
+    bool is_long = word[1] == '-';
+    int length = (int)strcspn(word, "=");
+    /* An abbreviation would stop working as soon as a new option began the same way. */
+    if (!entry->name || (is_long && (size_t)length != strlen(entry->name) + 2))
+        return FAIL(error, STATUS_USAGE, "unknown option '%s'" TRY_HELP, word);
+    if (code == '?')
+        return FAIL(error, STATUS_USAGE, "--%s takes no value", entry->name);
+    /* A forgotten value must not turn the next option into a file name. */
+    if (code == ':' || (value_is_apart && strncmp(optarg, "--", 2) == 0))
+        return FAIL(error, STATUS_USAGE, "%s needs a value: %s %s", word, word, entry->value);
+    bool after_sign = entry->value && !is_long && !value_is_apart && *optarg == '='; /* -k=4 */
+    const char *value = after_sign ? optarg + 1 : optarg;
     const char *wanted = entry->read(value, (char *)options + entry->field);
     if (wanted)
-        return FAIL(error, STATUS_USAGE, "%.*s needs %s, not '%s'",
-                    word[1] == '-' ? (int)strcspn(word, "=") : 2, word, wanted, value);
+        return FAIL(error, STATUS_USAGE, "%.*s needs %s, not '%s'", is_long ? length : 2,
+                    is_long ? word : (char[]){'-', entry->letter}, wanted, value);
     *given |= UINT64_C(1) << (entry - option_table);
     return true;
+}
+
+static bool read_words(int argc, char **argv, struct options *options, uint64_t *given,
+                       struct error *error)
+{
+    struct getopt_tables tables = {0};
+    fill_getopt_tables(&tables);
+    bool ok = true;
+    optind = 0; /* MPI may have used getopt */
+    for (int at = 1, code;
+         ok && (code = getopt_long(argc, argv, tables.letters.data, tables.names, NULL)) != -1;
+         at = optind)
+        if (code == OPERAND || (code >= '0' && code <= '9'))
+            words_add(&options->operands, argv[at]);
+        else
+            ok = read_option(code, argv[at], optind > at + 1, options, given, error);
+    while (ok && optind < argc)
+        words_add(&options->operands, argv[optind++]);
+    text_free(&tables.letters);
+    return ok;
 }
 
 static bool take_command(struct options *options, struct error *error)
@@ -138,17 +174,7 @@ bool options_parse(int argc, char **argv, struct options *options, struct error 
 {
     *options = defaults();
     uint64_t given = 0;
-    bool only_operands = false;
-    for (char **argument = argv + 1; argument < argv + argc; argument++) {
-        const char *word = *argument;
-        if (only_operands || word[0] != '-' || !word[1] || isdigit((unsigned char)word[1]))
-            words_add(&options->operands, word);
-        else if (strcmp(word, "--") == 0)
-            only_operands = true;
-        else if (!read_option(&argument, options, &given, error))
-            return false;
-    }
-    if (!take_command(options, error))
+    if (!read_words(argc, argv, options, &given, error) || !take_command(options, error))
         return false;
     if (options->help || options->version)
         return true;

@@ -1,6 +1,7 @@
 #include "cli/values.h"
 
 #include "system/alloc.h"
+#include "system/number.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -10,16 +11,7 @@
 
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 
-static const char DIGITS[] = "0123456789";
-
-/* These two return what follows the number, or NULL if there is none. */
-static const char *skip_whole(const char *text, uint64_t *value)
-{
-    size_t length = strspn(text, DIGITS);
-    *value = strtoull(text, NULL, 10);
-    return length ? text + length : NULL;
-}
-
+/* Returns what follows the number, or NULL if there is none. */
 static const char *skip_decimal(const char *text, double *value)
 {
     char *end;

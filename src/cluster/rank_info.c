@@ -2,6 +2,7 @@
 
 #include "simd/instruction_set.h"
 #include "system/alloc.h"
+#include "system/number.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,9 +49,11 @@ static void read_allowed_cpus(struct rank_info *info)
     char *list = read_fact("/proc/self/status", "Cpus_allowed_list");
     if (!list)
         allow_cpus(info, 0, sysconf(_SC_NPROCESSORS_ONLN) - 1);
-    for (char *at = list; at; at = *at == ',' ? at + 1 : NULL) {
-        long first = strtol(at, &at, 10);
-        allow_cpus(info, first, *at == '-' ? strtol(at + 1, &at, 10) : first);
+    uint64_t first, last;
+    for (const char *at = list; at && (at = skip_whole(at + (*at == ','), &first));) {
+        last = first;
+        at = *at == '-' ? skip_whole(at + 1, &last) : at;
+        allow_cpus(info, (long)first, (long)last);
     }
     free(list);
 }

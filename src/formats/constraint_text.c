@@ -1,8 +1,8 @@
 #include "formats/constraint_text.h"
 
 #include "system/alloc.h"
+#include "system/number.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char hex_digits[] = "0123456789abcdef";
@@ -38,11 +38,10 @@ static const char *read_row(struct problem *problem, bool (*mark)(struct problem
                             const char *at)
 {
     int n = problem->n;
-    char *end;
-    long row = strtol(at, &end, 10);
-    if (end == at || row < 0 || row >= n || *end != ' ')
+    uint64_t row;
+    at = skip_whole(at, &row);
+    if (!at || row >= (uint64_t)n || *at++ != ' ')
         return NULL;
-    at = end + 1;
     for (int column = 0; column < n; column += 4, at++) {
         const char *digit = *at ? strchr(hex_digits, *at) : NULL;
         if (!digit || (digit - hex_digits) >> MIN(n - column, 4))

@@ -1,7 +1,9 @@
 #include "journal/record.h"
 
 #include "system/checksum.h"
+#include "system/number.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -74,13 +76,10 @@ bool scan_number(const char **at, const char *before, uint64_t most, uint64_t *n
     const char *first = *at;
     if (!scan_text(&first, before))
         return false;
-    const char *next = first;
-    uint64_t value = 0;
-    for (; *next >= '0' && *next <= '9'; next++)
-        if (__builtin_mul_overflow(value, 10, &value) ||
-            __builtin_add_overflow(value, *next - '0', &value))
-            return false;
-    if (next == first || (*first == '0' && next > first + 1) || value > most)
+    uint64_t value;
+    errno = 0;
+    const char *next = skip_whole(first, &value);
+    if (!next || errno == ERANGE || (*first == '0' && next > first + 1) || value > most)
         return false;
     *number = value;
     *at = next;

@@ -41,10 +41,11 @@ def options_in(text):
 
 def completions(*words):
     script = f"""source "{TOP}/completion/nqueens-mpi.bash"
-        COMP_WORDS=(nqueens-mpi "$@") COMP_CWORD=$#
+        COMP_WORDS=("{PROGRAM}" "$@") COMP_CWORD=$#
         _nqueens_mpi
-        echo "${{COMPREPLY[@]}}" """
-    return set(subprocess.check_output(["bash", "-c", script, "bash", *words], text=True).split())
+        printf "%s\\n" "${{COMPREPLY[@]}}" """
+    printed = subprocess.check_output(["bash", "-c", script, "bash", *words], text=True)
+    return set(printed.splitlines()) - {""}
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
@@ -103,5 +104,6 @@ def test_completion_offers_each_command_the_options_that_it_takes():
 def test_completion_knows_values_and_paths():
     os.mkdir("a journal")
     assert completions("--method", "h") == completions("--method", "=", "h") == {"halves"}
-    assert completions("status", "a") == {"a", "journal"}
+    assert completions("status", "a") == {"a journal"}
+    assert completions("--kernel", "p") == {"portable"}
     assert completions("--seed", "") == set()

@@ -35,6 +35,11 @@ OTHER_MISTAKES = {
     "8 -k two": "two",
     "8 -k 4294967300": "-k",
     "8 -x": "-x",
+    "8 -qx": "-qx",
+    "8 --jso": "--jso",
+    "8 --dept 2": "--dept",
+    "8 --depth": "--depth needs a value",
+    "8 -- -k": "'-k'",
     "8 --json=yes": "--json",
     "8 --json --csv": "--csv",
     "8 -o": "-o",
@@ -130,3 +135,8 @@ def test_solve_judges_the_depth_too():
 
 def test_a_journal_and_the_result_cannot_share_a_name():
     assert "--journal" in refusal(8, "--journal", "same", "-o", "same")
+
+
+@pytest.mark.parametrize("depth", ["-k 5", "-k5", "-k=5", "--depth 5", "--depth=5", "-qk 5"])
+def test_the_ways_to_give_a_value(depth):
+    assert '"depth": 5,' in run("--json", *depth.split(), "--", 8).stdout
