@@ -172,6 +172,15 @@ void transport_wait(double idle_since)
     now += POLL_SECONDS;
 }
 
+void transport_advance_sends(void)
+{
+}
+
+bool transport_allows_threads(void)
+{
+    return false;
+}
+
 int transport_rank(void)
 {
     return 0;

@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "cli/invocation.h"
+#include "cluster/handshake.h"
 #include "cluster/launch.h"
 #include "cluster/transport.h"
 #include "simd/instruction_set.h"
@@ -30,7 +31,7 @@ static void write_version(struct text *text)
     write_kernels(text, instruction_sets_built());
     text_puts(text, "\nkernels for this CPU:");
     write_kernels(text, instruction_sets_here());
-    text_puts(text, "\n");
+    text_printf(text, "\nbuild: %s\n", source_checksum);
 }
 
 static bool describe_program(const struct options *options, struct error *error)
@@ -44,14 +45,11 @@ static bool describe_program(const struct options *options, struct error *error)
     return written;
 }
 
-static bool run_command(struct invocation *invocation, double start, struct error *error)
+static bool run_command(struct invocation *invocation, struct error *error)
 {
     const struct options *options = invocation->options;
     if (options->help || options->version)
         return describe_program(options, error);
-    /* For estimate the limit is how long to sample, and reaching it is success. */
-    if (options->time_limit > 0 && options->command != COMMAND_ESTIMATE)
-        stop_set_deadline(start + options->time_limit);
     if (!cluster_check_kernel(invocation->cluster, options->kernel, error))
         return false;
     /* Opening a named pipe waits for its reader. */
@@ -73,26 +71,39 @@ static enum status explain(const struct error *error)
     return error->status;
 }
 
-/* MPI has to start before the options are read, so that only rank 0 speaks of a bad one. */
-static bool asks_for_mpi(char **argv)
+/* From argv itself, since it also decides who reports a command line that cannot be parsed. */
+static enum mpi_use mpi_use_in(char **argv)
 {
-    while (*argv && strcmp(*argv, "--mpi") != 0)
-        argv++;
-    return *argv;
+    enum mpi_use use = USE_MPI_IF_LAUNCHED;
+    for (; *argv && strcmp(*argv, "--") != 0; argv++)
+        if (strcmp(*argv, "--mpi") == 0)
+            use = USE_MPI_ALWAYS;
+        else if (strcmp(*argv, "--no-mpi") == 0)
+            use = USE_MPI_NEVER;
+    return use;
 }
 
 int main(int argc, char **argv)
 {
     double start = clock_now();
+    output_reserve_standard_streams();
     stop_catch_signals();
-    struct error error;
-    if (!launch_transport(asks_for_mpi(argv), &error))
-        return (int)explain(&error);
+    /* Every rank reads the options, for the time limit of start-up. Only rank 0 acts on the rest.
+     */
+    enum mpi_use mpi_use = mpi_use_in(argv);
     struct options options;
+    struct error error;
+    bool parsed = options_parse(argc, argv, &options, &error);
+    /* For estimate the limit is how long to sample, and reaching it is success. */
+    if (parsed && options.time_limit > 0 && options.command != COMMAND_ESTIMATE)
+        stop_set_deadline(start + options.time_limit);
+    if (!launch_transport(mpi_use, &error)) {
+        options_free(&options);
+        return (int)explain(&error);
+    }
     struct invocation invocation = {
         .options = &options, .argv = argv, .report = {.fd = -1}, .cluster = cluster_assemble()};
-    bool done =
-        options_parse(argc, argv, &options, &error) && run_command(&invocation, start, &error);
+    bool done = parsed && run_command(&invocation, &error);
     /* A reader that has gone is no error, but neither does it undo a failed check. */
     enum status status = done || error.status == STATUS_OK ? invocation.verdict : explain(&error);
     options_free(&options);

@@ -273,6 +273,8 @@ const struct option_entry option_table[] = {
      "burn-in flags a host so far behind (default 20)"},
     {NULL, "mpi", 0, NULL, ALL, AT(mpi), read_flag,
      "start MPI even if no launcher is seen"},
+    {NULL, "no-mpi", 0, NULL, ALL, AT(no_mpi), read_flag,
+     "run alone, even when called from a rank of an MPI job"},
     {NULL, "help", 'h', NULL, ALL, AT(help), read_flag,
      "show this help"},
     {NULL, "version", 'V', NULL, ALL, AT(version), read_flag,

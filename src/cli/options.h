@@ -36,7 +36,7 @@ struct schedules {
 struct options {
     enum command command;
     struct words operands;
-    bool help, version, mpi, quiet, json, csv;
+    bool help, version, mpi, no_mpi, quiet, json, csv;
     const char *output, *report;
     enum progress_mode progress;
 

@@ -4,11 +4,12 @@
 #include "cluster/host_groups.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
+#include "cluster/watchdog.h"
 #include "simd/instruction_set.h"
 #include "system/alloc.h"
+#include "system/awake_clock.h"
 #include "system/stop.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +34,7 @@ static void take_report(struct cluster *cluster, struct packet *packet)
         packet_release(packet);
 }
 
-static void attend(void *context)
+static void exchange(void *context)
 {
     struct cluster *cluster = context;
     /* Bounded, so that a steady stream of reports cannot put off a save or a stop. */
@@ -47,22 +48,41 @@ static void attend(void *context)
         cluster->listener.on_quiet(cluster->listener.context);
 }
 
+static void receive_from_master(void *context)
+{
+    struct worker **worker = context;
+    for (struct packet *packet; (packet = watchdog_receive());)
+        worker_receive(*worker, packet);
+}
+
+static _Noreturn void work_and_exit(void)
+{
+    watchdog_await_master();
+    struct worker *worker = worker_new(receive_from_master, &worker);
+    while (worker_step(worker))
+        continue;
+    worker_free(worker);
+    /* Longer than rank 0 waits, since only that knows the command's status. */
+    stop_exit_within(2 * SHUTDOWN_SECONDS, STATUS_STOPPED);
+    transport_end();
+    exit(STATUS_OK);
+}
+
 struct cluster *cluster_assemble(void)
 {
     struct rank_info self;
     rank_info_describe_self(&self);
     if (transport_rank() != 0) {
         transport_gather(&self, sizeof self, NULL);
-        worker_serve();
-        transport_end();
-        exit(STATUS_OK);
+        work_and_exit();
     }
     struct cluster *cluster = alloc_zeroed(1, sizeof *cluster);
     cluster->ranks = transport_ranks();
     cluster->rank_info = alloc_zeroed((size_t)cluster->ranks, sizeof self);
     cluster->awaited = alloc_zeroed((size_t)cluster->ranks, sizeof *cluster->awaited);
-    cluster->own_worker = worker_new(attend, cluster);
+    cluster->own_worker = worker_new(exchange, cluster);
     transport_gather(&self, sizeof self, cluster->rank_info);
+    watchdog_start_heartbeat(cluster->rank_info, cluster->ranks);
     return cluster;
 }
 
@@ -77,15 +97,11 @@ void cluster_stop_rank(struct cluster *cluster, int rank)
 
 void cluster_await_stops(struct cluster *cluster)
 {
-    /* Time in which this rank was itself held up does not count against the others. */
-    for (double waited = 0, before = clock_now(); cluster->awaited_count;) {
+    struct awake_clock waited = awake_clock_start(0.1);
+    while (cluster->awaited_count &&
+           awake_clock_read(&waited) <
+               (stop_requested() ? HURRIED_PATIENCE_SECONDS : PATIENCE_SECONDS))
         worker_step(cluster->own_worker);
-        double now = clock_now();
-        waited += fmin(now - before, 0.1);
-        before = now;
-        if (waited > (stop_requested() ? HURRIED_PATIENCE_SECONDS : PATIENCE_SECONDS))
-            break;
-    }
     for (int rank = 0; rank < cluster->ranks; rank++) {
         if (cluster->awaited[rank])
             cluster_set_lost(cluster, rank, true);
@@ -96,11 +112,13 @@ void cluster_await_stops(struct cluster *cluster)
 
 void cluster_dismiss(struct cluster *cluster, enum status status)
 {
-    /* A roll call, because one frozen rank would make the shutdown of MPI wait for ever. */
+    /* Every rank has to answer first: one that is frozen would make MPI's shutdown wait for ever.
+     */
     cluster->job++;
     for (int rank = 1; rank < cluster->ranks; rank++)
         cluster_stop_rank(cluster, rank);
     cluster_await_stops(cluster);
+    watchdog_end();
     stop_exit_within(SHUTDOWN_SECONDS, status);
     for (int rank = 1; rank < cluster->ranks; rank++)
         if (cluster->rank_info[rank].lost)

@@ -5,9 +5,9 @@
 #include "cluster/rank_info.h"
 #include "cluster/worker.h"
 
-/* Whoever is running a job. */
+/* Where reports go while a job runs. */
 struct listener {
-    void (*on_report)(void *context, struct packet *report); /* takes over the hold on it */
+    void (*on_report)(void *context, struct packet *report); /* must release it */
     void (*on_quiet)(void *context);                         /* all reports have been handed over */
     void *context;
 };
@@ -23,11 +23,10 @@ struct cluster {
 };
 
 /* Every rank calls this once the transport has started. It returns on rank 0 only: the others
- * work until they are dismissed, and exit. */
+ * work until they are told to exit. */
 struct cluster *cluster_assemble(void);
 
-/* Dismisses the workers and ends the transport. Aborts with the status if a rank does not answer.
- */
+/* Tells the workers to exit and ends the transport. Aborts with the status if one is silent. */
 void cluster_dismiss(struct cluster *cluster, enum status status);
 
 /* Tells a rank to drop the latest job. */
@@ -36,7 +35,7 @@ void cluster_stop_rank(struct cluster *cluster, int rank);
 /* Waits until those ranks have done so, and gives up on any that stay silent. */
 void cluster_await_stops(struct cluster *cluster);
 
-/* Names the rank on stderr when this is news. */
+/* Names the rank on stderr if this is a change. */
 void cluster_set_lost(struct cluster *cluster, int rank, bool lost);
 
 /* Fails unless every rank can run the kernel. */

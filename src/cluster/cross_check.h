@@ -1,5 +1,5 @@
-/* Every rank answers the same few questions again and again. Finds those that answer wrongly, and
- * how fast each is. A pure record: answers go in, marks come out. */
+/* In a burn-in every rank answers the same few questions, which are tasks, again and again. This
+ * compares the answers to find the ranks that are wrong, and how fast each is. */
 #ifndef CLUSTER_CROSS_CHECK_H
 #define CLUSTER_CROSS_CHECK_H
 
@@ -36,7 +36,8 @@ void cross_check_add(struct cross_check *check, int rank, size_t question,
                      struct task_result answer, double seconds);
 bool cross_check_has_all_answers(const struct cross_check *check, int rank);
 
-/* Marks and frees. `total`, if not NULL, is what a rank's answers must add up to. */
+/* Brings `health` up to date, and frees the check. `total`, if not NULL, is what a rank's answers
+ * must add up to. */
 void cross_check_end(struct cross_check *check, const count128 *total);
 
 #endif

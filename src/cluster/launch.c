@@ -1,9 +1,26 @@
 #include "cluster/launch.h"
 
+#include "cluster/handshake.h"
 #include "cluster/transport.h"
-#include "system/alloc.h"
+#include "cluster/watchdog.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+/* What a launcher gives each rank. srun's MPI plugins set only the second kind. */
+static const char *const mpirun_variables[] = {
+    "OMPI_COMM_WORLD_RANK", "MPI_LOCALRANKID", "MV2_COMM_WORLD_RANK",
+    "ALPS_APP_PE",          "PALS_RANKID",     NULL,
+};
+static const char *const pmi_variables[] = {"PMI_RANK", "PMI_ID", "PMIX_RANK", NULL};
+
+static bool is_any_set(const char *const *variables)
+{
+    while (*variables && !getenv(*variables))
+        variables++;
+    return *variables;
+}
 
 static long number_in(const char *variable, long otherwise)
 {
@@ -11,47 +28,62 @@ static long number_in(const char *variable, long otherwise)
     return value ? strtol(value, NULL, 10) : otherwise;
 }
 
-static bool has_mpi_launcher(void)
+/* In the shell of `srun --pty`, Slurm's variables describe the shell and not its commands. The
+ * ranks of a step that is started from there inherit SLURM_PTY_PORT, but not the terminal. */
+static bool is_typed_in_srun_shell(void)
 {
-    static const char *const rank_variables[] = {
-        "OMPI_COMM_WORLD_RANK", "PMI_RANK",    "PMI_ID",      "PMIX_RANK",
-        "MV2_COMM_WORLD_RANK",  "ALPS_APP_PE", "PALS_RANKID",
-    };
-    for (size_t i = 0; i < LENGTH_OF(rank_variables); i++)
-        if (getenv(rank_variables[i]))
-            return true;
-    return false;
+    if (!getenv("SLURM_PTY_PORT") || number_in("SLURM_TASK_PID", 0) == getpid() ||
+        is_any_set(mpirun_variables))
+        return false;
+    int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK);
+    return terminal >= 0 && close(terminal) == 0;
 }
 
 static bool refuse_bare_srun(long copies, struct error *error)
 {
-    if (number_in("SLURM_PROCID", 0) != 0)
-        return FAIL(error, STATUS_USAGE, "%s", "");
     return FAIL(error, STATUS_USAGE,
                 "srun started %ld separate copies instead of one MPI job: use mpirun, or "
-                "srun --mpi=pmix (--mpi=pmi2 with MPICH)",
+                "srun --mpi=pmix (--mpi=pmi2 with MPICH); --no-mpi runs a copy alone",
                 copies);
 }
 
-bool launch_transport(bool force_mpi, struct error *error)
+static bool start_mpi(long rank, long srun_copies, struct error *error)
 {
-    bool launcher = force_mpi || has_mpi_launcher();
-    long srun_copies = getenv("SLURM_PROCID") ? number_in("SLURM_STEP_NUM_TASKS", 0) : 0;
-    if (!launcher && srun_copies > 1 && transport_needs_srun_plugin())
-        return refuse_bare_srun(srun_copies, error);
+    if (!watchdog_begin_startup(rank, error))
+        return false;
     /* mpirun starts its helpers through srun, so its own number comes before the inherited one. */
     long copies = number_in("OMPI_COMM_WORLD_SIZE", number_in("PMI_SIZE", 0));
-    long own_copy = number_in("OMPI_COMM_WORLD_RANK", number_in("PMI_RANK", 0));
-    transport_start(launcher || (getenv("SLURM_PROCID") && srun_copies != 1));
+    transport_start(true);
+    handshake();
     if (transport_ranks() > 1 || (copies ? copies : srun_copies) <= 1)
         return true;
+    watchdog_end();
     transport_end();
     if (!copies)
         return refuse_bare_srun(srun_copies, error);
-    if (own_copy)
-        return FAIL(error, STATUS_USAGE, "%s", "");
     return FAIL(error, STATUS_USAGE,
                 "the launcher started %ld separate copies instead of one MPI job: use the mpirun "
                 "of the MPI library that --version names",
                 copies);
+}
+
+bool launch_transport(enum mpi_use use, struct error *error)
+{
+    bool launcher =
+        use == USE_MPI_ALWAYS || is_any_set(mpirun_variables) || is_any_set(pmi_variables);
+    bool srun = getenv("SLURM_PROCID");
+    long srun_copies = srun ? number_in("SLURM_STEP_NUM_TASKS", 0) : 0;
+    if (use == USE_MPI_NEVER || !(launcher || (srun && srun_copies != 1)) ||
+        (use == USE_MPI_IF_LAUNCHED && is_typed_in_srun_shell())) {
+        transport_start(false);
+        return true;
+    }
+    long rank = number_in("PMIX_RANK", number_in("SLURM_PROCID", 0));
+    rank = number_in("OMPI_COMM_WORLD_RANK", number_in("PMI_RANK", rank));
+    bool started = !launcher && srun_copies > 1 && transport_needs_srun_plugin()
+                       ? refuse_bare_srun(srun_copies, error)
+                       : start_mpi(rank, srun_copies, error);
+    if (!started && rank != 0)
+        *error->message = '\0';
+    return started;
 }

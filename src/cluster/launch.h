@@ -4,8 +4,10 @@
 
 #include "base/error.h"
 
+enum mpi_use { USE_MPI_IF_LAUNCHED, USE_MPI_ALWAYS, USE_MPI_NEVER };
+
 /* Fails when a launcher has started several copies that cannot reach each other; only the first of
  * them gets a message. The transport has then ended again. */
-bool launch_transport(bool force_mpi, struct error *error);
+bool launch_transport(enum mpi_use use, struct error *error);
 
 #endif

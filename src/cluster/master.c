@@ -4,6 +4,7 @@
 #include "cluster/reorder_buffer.h"
 #include "cluster/transport.h"
 #include "system/alloc.h"
+#include "system/awake_clock.h"
 #include "system/stop.h"
 
 #include <inttypes.h>
@@ -14,21 +15,17 @@
 
 enum { ALL_WINDOWS = 64 << 20, SMALLEST_WINDOW = 16 << 10, LARGEST_WINDOW = 16 << 20 };
 
-struct seat {
-    bool briefed;
-    double briefed_at;
-};
-
 struct master {
     struct cluster *cluster;
     const struct job *job;
     struct activity *activity;
     struct scheduler *scheduler;
     struct reorder_buffer *reorder;
-    struct packet *briefing;
-    struct seat *seats; /* by rank */
+    struct packet *job_message;
+    double *job_sent_at; /* by rank; NAN until its first batch */
     double start, seconds;
-    double scheduler_time, next_review;
+    struct awake_clock scheduler_clock;
+    double next_review;
     bool ended, ended_by_caller, failed;
     struct error *error;
 };
@@ -37,20 +34,25 @@ struct master {
  * silence of the workers then says nothing about them. */
 static void read_clock(struct master *master)
 {
-    double seconds = clock_now() - master->start;
-    master->scheduler_time += fmin(seconds - master->seconds, 1);
-    master->seconds = seconds;
+    master->seconds = clock_now() - master->start;
+    awake_clock_read(&master->scheduler_clock);
 }
 
-static bool deal(struct master *master, int rank)
+static bool has_job(const struct master *master, int rank)
+{
+    return !isnan(master->job_sent_at[rank]);
+}
+
+static bool send_batch(struct master *master, int rank)
 {
     const struct job *job = master->job;
     struct batch batch;
-    if (master->ended || !scheduler_deal(master->scheduler, rank, master->scheduler_time, &batch))
+    if (master->ended ||
+        !scheduler_deal(master->scheduler, rank, master->scheduler_clock.seconds, &batch))
         return false;
-    if (!master->seats[rank].briefed) {
-        master->seats[rank] = (struct seat){true, clock_now() - master->start};
-        transport_send(rank, packet_share(master->briefing));
+    if (!has_job(master, rank)) {
+        master->job_sent_at[rank] = clock_now() - master->start;
+        transport_send(rank, packet_share(master->job_message));
     }
     struct packet *packet = message_of_batch(master->cluster->job, batch.avoid_kernel);
     for (size_t i = 0; i < batch.size; i++) {
@@ -72,7 +74,7 @@ static void end_job(struct master *master)
     master->ended = true;
     activity_end(master->activity, clock_now() - master->start);
     for (int rank = 0; rank < master->job->ranks; rank++)
-        if (master->seats[rank].briefed)
+        if (has_job(master, rank))
             cluster_stop_rank(master->cluster, rank);
 }
 
@@ -101,7 +103,7 @@ static void take_answers(struct master *master, const struct packet *packet,
             .rank = packet->from,
         };
         answer.kind = scheduler_accept(master->scheduler, packet->from, &solved.reply,
-                                       master->scheduler_time, &answer.first);
+                                       master->scheduler_clock.seconds, &answer.first);
         if (answer.kind == REPLY_FIRST)
             activity_add_task(master->activity, packet->from, solved.reply.seconds);
         if (answer.kind != REPLY_IGNORED && job->on_answer)
@@ -115,8 +117,8 @@ static void deliver_boards(struct master *master, struct packet *packet)
     struct report report = message_report(packet);
     if (report.boards && !master->ended_by_caller)
         end_unless(master, job->on_boards(job->context, message_records(packet), report.boards));
-    /* Nor is the time that a slow reader takes to be held against the workers. */
-    master->seconds = clock_now() - master->start;
+    /* Time spent waiting for a slow reader is not silence of the workers. */
+    awake_clock_skip(&master->scheduler_clock);
     if (!master->ended)
         transport_send(packet->from,
                        message_of_number(MESSAGE_CREDIT, report.head.job, packet->body.length));
@@ -137,7 +139,7 @@ static void take_boards(struct master *master, struct packet *packet)
 static void record_work(struct master *master, int rank, const struct report *report)
 {
     /* What a rank does after the end, until it hears of it, is not part of the run. */
-    double offset = master->seats[rank].briefed_at, span = report->to - report->from;
+    double offset = master->job_sent_at[rank], span = report->to - report->from;
     double end = master->ended ? master->activity->seconds : master->seconds;
     double from = offset + report->from, to = fmin(end, offset + report->to);
     if (to > from) {
@@ -167,7 +169,7 @@ static void on_report(void *context, struct packet *packet)
     int rank = packet->from;
     if (rank < master->job->ranks) {
         read_clock(master);
-        scheduler_hear(master->scheduler, rank, master->scheduler_time);
+        scheduler_hear(master->scheduler, rank, master->scheduler_clock.seconds);
     }
     if (report.head.job != master->cluster->job || report.ends_job) {
         packet_release(packet);
@@ -179,7 +181,7 @@ static void on_report(void *context, struct packet *packet)
     }
     record_work(master, rank, &report);
     take_answers(master, packet, &report);
-    while (deal(master, rank))
+    while (send_batch(master, rank))
         continue;
     if (master->job->settings.work == WORK_LIST && report_has_news(&report))
         take_boards(master, packet);
@@ -190,18 +192,18 @@ static void on_report(void *context, struct packet *packet)
 static void review(struct master *master)
 {
     const struct job *job = master->job;
-    scheduler_hear(master->scheduler, 0, master->scheduler_time);
-    scheduler_review(master->scheduler, master->scheduler_time);
+    scheduler_hear(master->scheduler, 0, master->scheduler_clock.seconds);
+    scheduler_review(master->scheduler, master->scheduler_clock.seconds);
     /* Every rank gets one batch before any gets a second. */
-    for (bool dealt = true; dealt;) {
-        dealt = false;
+    for (bool sent = true; sent;) {
+        sent = false;
         for (int rank = 0; rank < job->ranks; rank++)
-            dealt |= deal(master, rank);
+            sent |= send_batch(master, rank);
     }
     for (int rank = 0; rank < job->ranks; rank++)
         cluster_set_lost(master->cluster, rank, scheduler_is_lost(master->scheduler, rank));
     master->next_review =
-        master->scheduler_time + fmin(0.1, scheduler_batch_seconds(job->ranks) / 2);
+        master->scheduler_clock.seconds + fmin(0.1, scheduler_batch_seconds(job->ranks) / 2);
 }
 
 static void on_quiet(void *context)
@@ -211,7 +213,7 @@ static void on_quiet(void *context)
     read_clock(master);
     if (scheduler_is_complete(master->scheduler) || stop_requested())
         end_job(master);
-    if (master->scheduler_time < master->next_review && !master->ended)
+    if (master->scheduler_clock.seconds < master->next_review && !master->ended)
         return;
     if (!master->ended)
         review(master);
@@ -241,14 +243,17 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
         .activity = activity,
         .scheduler = scheduler_new(&setup),
         .reorder = job->ordered ? reorder_buffer_new(job->ranks) : NULL,
-        .briefing = message_of_job(++cluster->job, job->plan, &job->settings, pace_for(job->ranks)),
-        .seats = alloc_zeroed((size_t)job->ranks, sizeof *master.seats),
+        .job_message =
+            message_of_job(++cluster->job, job->plan, &job->settings, pace_for(job->ranks)),
+        .job_sent_at = alloc_zeroed((size_t)job->ranks, sizeof *master.job_sent_at),
         .start = clock_now(),
+        .scheduler_clock = awake_clock_start(1),
         .error = error,
     };
     activity_init(activity, job->ranks, cluster->rank_info);
     for (int rank = 0; rank < job->ranks; rank++) {
         struct rank_info *info = &cluster->rank_info[rank];
+        master.job_sent_at[rank] = NAN;
         if (info->lost)
             scheduler_give_up_on(master.scheduler, rank);
         enum instruction_set kernel =
@@ -265,8 +270,8 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
     activity_keep_rank_info(activity);
     scheduler_free(master.scheduler);
     reorder_buffer_free(master.reorder);
-    packet_release(master.briefing);
-    free(master.seats);
+    packet_release(master.job_message);
+    free(master.job_sent_at);
     free(hosts);
     return !master.failed;
 }

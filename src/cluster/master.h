@@ -1,4 +1,4 @@
-/* Runs one job: deals its tasks to the ranks and hands their results to the caller. */
+/* Runs one job: sends its tasks to the ranks and hands their results to the caller. */
 #ifndef CLUSTER_MASTER_H
 #define CLUSTER_MASTER_H
 

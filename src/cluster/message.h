@@ -1,5 +1,4 @@
-/* What master and workers say to each other. All ranks run one build, so structs travel as bytes.
- */
+/* What master and workers say to each other. Structs travel as bytes: see handshake.h. */
 #ifndef CLUSTER_MESSAGE_H
 #define CLUSTER_MESSAGE_H
 
@@ -14,7 +13,8 @@ enum message_kind {
     MESSAGE_CREDIT, /* the master has written out so many bytes of the worker's reports */
     MESSAGE_STOP,   /* drop the job and send a last report */
     MESSAGE_EXIT,
-    MESSAGE_REPORT, /* the only one from worker to master */
+    MESSAGE_REPORT,    /* the only one from worker to master */
+    MESSAGE_HEARTBEAT, /* see watchdog.h. Its number must be one that version 1.0 does not send */
 };
 
 /* Jobs are numbered, so that a late message is not taken for one of the next job. */
@@ -70,7 +70,7 @@ struct report {
     bool ends_batch, ends_job;
 };
 
-/* False for a mere sign of life. */
+/* False for a report that only shows that the worker is alive. */
 static inline bool report_has_news(const struct report *report)
 {
     return report->boards || report->solved || report->ends_batch;

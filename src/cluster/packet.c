@@ -7,20 +7,20 @@
 struct packet *packet_new(const void *bytes, size_t length)
 {
     struct packet *packet = alloc_zeroed(1, sizeof *packet);
-    packet->holders = 1;
+    packet->references = 1;
     text_add(&packet->body, bytes, length);
     return packet;
 }
 
 struct packet *packet_share(struct packet *packet)
 {
-    packet->holders++;
+    packet->references++;
     return packet;
 }
 
 void packet_release(struct packet *packet)
 {
-    if (packet && !--packet->holders) {
+    if (packet && !--packet->references) {
         text_free(&packet->body);
         free(packet);
     }

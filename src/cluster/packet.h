@@ -7,7 +7,7 @@
 struct packet {
     struct text body;
     int from;
-    int holders; /* one packet can be on its way to many ranks */
+    int references; /* one packet can be on its way to many ranks */
     struct packet *next;
 };
 
@@ -16,7 +16,7 @@ struct packet_queue {
     struct packet *first, *last;
 };
 
-/* Begins with a copy of the bytes, and has one holder. */
+/* Begins with a copy of the bytes, and has one reference. */
 struct packet *packet_new(const void *bytes, size_t length);
 struct packet *packet_share(struct packet *packet);
 void packet_release(struct packet *packet);

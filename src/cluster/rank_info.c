@@ -1,3 +1,7 @@
+#ifdef __APPLE__
+#define _DARWIN_C_SOURCE /* for ru_maxrss */
+#endif
+
 #include "cluster/rank_info.h"
 
 #include "simd/instruction_set.h"
@@ -10,6 +14,12 @@
 #include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+
+#ifdef __APPLE__
+enum { MAXRSS_UNIT = 1 };
+#else
+enum { MAXRSS_UNIT = 1024 };
+#endif
 
 /* The value of the first such line of one of Linux's "name: value" files. To be freed. */
 static char *read_fact(const char *path, const char *name)
@@ -58,12 +68,19 @@ static void read_allowed_cpus(struct rank_info *info)
     free(list);
 }
 
+void rank_info_own_host(char host[HOST_NAME_SIZE])
+{
+    struct utsname system = {0};
+    uname(&system);
+    snprintf(host, HOST_NAME_SIZE, "%s", system.nodename);
+}
+
 void rank_info_describe_self(struct rank_info *info)
 {
     memset(info, 0, sizeof *info);
     struct utsname system = {0};
     uname(&system);
-    snprintf(info->host, sizeof info->host, "%s", system.nodename);
+    rank_info_own_host(info->host);
     read_cpu_name(info, system.machine);
     read_allowed_cpus(info);
     info->kernels = instruction_sets_here();
@@ -74,5 +91,15 @@ void rank_info_describe_self(struct rank_info *info)
 uint64_t rank_info_own_peak_memory(void)
 {
     struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? (uint64_t)usage.ru_maxrss * 1024 : 0;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? (uint64_t)usage.ru_maxrss * MAXRSS_UNIT : 0;
+}
+
+uint64_t rank_info_own_disk_wait(void)
+{
+    char *state = read_fact("/proc/self/status", "State");
+    char *waits = read_fact("/proc/self/status", "voluntary_ctxt_switches");
+    uint64_t number = state && waits && *state == 'D' ? strtoull(waits, NULL, 10) + 1 : 0;
+    free(state);
+    free(waits);
+    return number;
 }

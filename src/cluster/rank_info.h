@@ -5,10 +5,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { KERNEL_NAME_SIZE = 16, CPU_WORDS = 16 };
+enum { HOST_NAME_SIZE = 256, KERNEL_NAME_SIZE = 16, CPU_WORDS = 16 };
 
 struct rank_info {
-    char host[256], cpu[64];
+    char host[HOST_NAME_SIZE], cpu[64];
     char kernel[KERNEL_NAME_SIZE]; /* of the latest job; before that, its fastest */
     uint32_t kernels;              /* bit i is set if instruction set i runs there */
     uint64_t cpus[CPU_WORDS];      /* bit i is set if it may run on CPU i of its host */
@@ -17,6 +17,11 @@ struct rank_info {
 };
 
 void rank_info_describe_self(struct rank_info *info);
+void rank_info_own_host(char host[HOST_NAME_SIZE]);
 uint64_t rank_info_own_peak_memory(void);
+
+/* While the main thread is in an uninterruptible wait, as for a file server, a number that changes
+ * when that wait ends. Otherwise 0, and always on systems other than Linux. */
+uint64_t rank_info_own_disk_wait(void);
 
 #endif

@@ -8,7 +8,8 @@
 struct reorder_buffer {
     int workers;
     struct packet_queue *reports; /* by worker */
-    struct packet_queue turns;    /* an empty packet for each batch, from its worker */
+    struct packet_queue
+        batches; /* an empty packet for each unfinished batch; `from` is its worker */
 };
 
 struct reorder_buffer *reorder_buffer_new(int workers)
@@ -25,16 +26,16 @@ void reorder_buffer_free(struct reorder_buffer *reorder)
         return;
     for (int worker = 0; worker < reorder->workers; worker++)
         packet_release_all(&reorder->reports[worker]);
-    packet_release_all(&reorder->turns);
+    packet_release_all(&reorder->batches);
     free(reorder->reports);
     free(reorder);
 }
 
 void reorder_buffer_expect_batch(struct reorder_buffer *reorder, int worker)
 {
-    struct packet *turn = packet_new(NULL, 0);
-    turn->from = worker;
-    packet_push(&reorder->turns, turn);
+    struct packet *batch = packet_new(NULL, 0);
+    batch->from = worker;
+    packet_push(&reorder->batches, batch);
 }
 
 void reorder_buffer_add(struct reorder_buffer *reorder, struct packet *report)
@@ -44,9 +45,9 @@ void reorder_buffer_add(struct reorder_buffer *reorder, struct packet *report)
 
 struct packet *reorder_buffer_next(struct reorder_buffer *reorder)
 {
-    const struct packet *turn = reorder->turns.first;
-    struct packet *report = turn ? packet_pop(&reorder->reports[turn->from]) : NULL;
+    const struct packet *batch = reorder->batches.first;
+    struct packet *report = batch ? packet_pop(&reorder->reports[batch->from]) : NULL;
     if (report && message_report(report).ends_batch)
-        packet_release(packet_pop(&reorder->turns));
+        packet_release(packet_pop(&reorder->batches));
     return report;
 }

@@ -1,4 +1,4 @@
-/* Puts the workers' reports of boards back in the order in which their batches were dealt. */
+/* Puts the workers' reports of boards back in the order in which their batches were sent. */
 #ifndef CLUSTER_REORDER_BUFFER_H
 #define CLUSTER_REORDER_BUFFER_H
 
@@ -10,10 +10,10 @@ void reorder_buffer_free(struct reorder_buffer *reorder);
 
 void reorder_buffer_expect_batch(struct reorder_buffer *reorder, int worker);
 
-/* Takes over the caller's hold on the report. */
+/* Takes over the caller's reference to the report. */
 void reorder_buffer_add(struct reorder_buffer *reorder, struct packet *report);
 
-/* The report whose turn it is, or NULL if that one has not come. */
+/* The next report in that order, or NULL if that one has not come. */
 struct packet *reorder_buffer_next(struct reorder_buffer *reorder);
 
 #endif

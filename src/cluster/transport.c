@@ -2,13 +2,15 @@
 
 #include "base/clock.h"
 #include "system/alloc.h"
+#include "system/stop.h"
 
 #include <math.h>
 #include <mpi.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { TAG = 1 };
+enum { TAG = 1, ABORT_SECONDS = 30 };
 
 /* A packet that MPI is still sending or receiving. */
 struct transfer {
@@ -21,7 +23,8 @@ struct transfers {
     size_t count, capacity;
 };
 
-static bool with_mpi;
+static bool with_mpi, allows_threads;
+static pthread_mutex_t mpi_lock = PTHREAD_MUTEX_INITIALIZER;
 static int own_rank, rank_count = 1;
 static struct transfers sending, receiving;
 static struct packet_queue arrived;
@@ -31,9 +34,16 @@ void transport_start(bool use_mpi)
     with_mpi = use_mpi;
     if (!with_mpi)
         return;
-    MPI_Init(NULL, NULL);
+    int provided;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
+    allows_threads = provided >= MPI_THREAD_SERIALIZED;
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
     MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
+}
+
+bool transport_allows_threads(void)
+{
+    return allows_threads;
 }
 
 int transport_rank(void)
@@ -75,8 +85,10 @@ void transport_send(int to, struct packet *packet)
         packet_push(&arrived, packet);
         return;
     }
+    pthread_mutex_lock(&mpi_lock);
     MPI_Isend(packet->body.data, (int)packet->body.length, MPI_BYTE, to, TAG, MPI_COMM_WORLD,
               begin(&sending, packet));
+    pthread_mutex_unlock(&mpi_lock);
 }
 
 static void release_sent(void)
@@ -88,6 +100,15 @@ static void release_sent(void)
         else
             sending.at[kept++] = sending.at[i];
     sending.count = kept;
+}
+
+/* Releasing is left to the main thread, which may still hold the same packets. */
+void transport_advance_sends(void)
+{
+    pthread_mutex_lock(&mpi_lock);
+    for (size_t i = 0; i < sending.count; i++)
+        has_ended(&sending.at[i]);
+    pthread_mutex_unlock(&mpi_lock);
 }
 
 static bool begin_receiving(void)
@@ -126,11 +147,13 @@ static void collect_received(void)
 struct packet *transport_receive(void)
 {
     if (!arrived.first && rank_count > 1) {
+        pthread_mutex_lock(&mpi_lock);
         release_sent();
         /* A probe that fetches a message from the network may show it only to the next probe. */
         for (int misses = 0; misses < 2;)
             misses += !begin_receiving();
         collect_received();
+        pthread_mutex_unlock(&mpi_lock);
     }
     return packet_pop(&arrived);
 }
@@ -155,6 +178,8 @@ void transport_abort(enum status status)
 {
     /* The launcher needs a moment to pass on what has been printed. */
     clock_sleep(0.2);
+    stop_exit_within(ABORT_SECONDS, status);
+    pthread_mutex_lock(&mpi_lock);
     if (with_mpi)
         MPI_Abort(MPI_COMM_WORLD, (int)status);
     exit((int)status);

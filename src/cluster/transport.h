@@ -13,11 +13,15 @@ int transport_ranks(void);
 /* Every rank calls it. Rank 0 receives `size` bytes from each, in order of rank. */
 void transport_gather(const void *own, size_t size, void *all);
 
-/* Takes over the caller's hold on the packet. */
+/* Takes over the caller's reference to the packet. */
 void transport_send(int to, struct packet *packet);
 
-/* NULL if nothing has arrived. Sending makes progress only while this is called. */
+/* NULL if nothing has arrived. Sending makes progress only in these two calls. */
 struct packet *transport_receive(void);
+void transport_advance_sends(void);
+
+/* Whether a second thread may send to other ranks and advance the sends. */
+bool transport_allows_threads(void);
 
 /* Sleeps for a small part of the time since `idle_since`, where MPI itself would spin. */
 void transport_wait(double idle_since);

@@ -14,20 +14,21 @@
 #include <string.h>
 
 enum { MASTER = 0, LARGEST_CHUNK = 256 << 10 };
-static const double ATTEND_SECONDS = 5e-4, HEARTBEAT_SECONDS = 1;
+static const double EXCHANGE_SECONDS = 5e-4, LONGEST_REPORT_SECONDS = 1;
 
 /* A worker's part in one job. */
-struct shift {
-    uint32_t job;
+struct worker_job {
+    uint32_t number;
     struct assignment assignment;
     enum instruction_set kernel;
     void *solver;
     struct error error; /* STATUS_OK until a task fails */
     struct formatter *formatter;
-    size_t record_size, uncredited;
+    size_t record_size;
+    size_t uncredited; /* bytes of reports that the master has not yet written out */
     uint64_t boards;
     double start;
-    double paused; /* seconds spent attending or waiting for credit, which are not work */
+    double paused; /* seconds spent on messages or waiting for credit, which are not work */
 
     /* The report that is being put together. */
     struct packet *packet;
@@ -40,45 +41,45 @@ struct shift {
 };
 
 struct worker {
-    void (*attend)(void *context);
+    void (*exchange)(void *context);
     void *context;
     struct packet_queue inbox;
     uint32_t stopped_job;
-    bool dismissed, signal_reported;
-    double attended, idle_since;
-    struct shift shift;
+    bool signal_reported;
+    double exchanged_at, idle_since;
+    struct worker_job job;
 };
 
-struct worker *worker_new(void (*attend)(void *context), void *context)
+struct worker *worker_new(void (*exchange)(void *context), void *context)
 {
     struct worker *worker = alloc_zeroed(1, sizeof *worker);
-    worker->attend = attend;
+    worker->exchange = exchange;
     worker->context = context;
     worker->idle_since = clock_now();
     return worker;
 }
 
-static void free_solver(struct shift *shift)
+static void free_solver(struct worker_job *job)
 {
-    if (shift->solver)
-        shift->assignment.plan.method->free_solver(shift->solver);
-    shift->solver = NULL;
+    if (job->solver)
+        job->assignment.plan.method->free_solver(job->solver);
+    job->solver = NULL;
 }
 
-static void end_shift(struct shift *shift)
+static void end_job(struct worker_job *job)
 {
-    free_solver(shift);
-    if (shift->formatter)
-        formatter_free(shift->formatter);
-    problem_free(&shift->assignment.problem);
-    packet_release(shift->packet);
-    free(shift->solved);
-    *shift = (struct shift){0};
+    free_solver(job);
+    if (job->formatter)
+        formatter_free(job->formatter);
+    problem_free(&job->assignment.problem);
+    packet_release(job->packet);
+    free(job->solved);
+    *job = (struct worker_job){0};
 }
 
 void worker_free(struct worker *worker)
 {
-    end_shift(&worker->shift);
+    end_job(&worker->job);
     packet_release_all(&worker->inbox);
     free(worker);
 }
@@ -92,96 +93,95 @@ void worker_receive(struct worker *worker, struct packet *packet)
         packet_push(&worker->inbox, packet);
         return;
     }
-    if (head.job == worker->shift.job)
-        worker->shift.uncredited -= message_number(packet);
+    if (head.job == worker->job.number)
+        worker->job.uncredited -= message_number(packet);
     packet_release(packet);
 }
 
 static bool is_stopped(const struct worker *worker)
 {
-    return worker->stopped_job >= worker->shift.job || worker->shift.error.status != STATUS_OK;
+    return worker->stopped_job >= worker->job.number || worker->job.error.status != STATUS_OK;
 }
 
-static double shift_time(const struct shift *shift)
+static double job_seconds(const struct worker_job *job)
 {
-    return clock_now() - shift->start;
+    return clock_now() - job->start;
 }
 
-static void begin_report(struct shift *shift)
+static void begin_report(struct worker_job *job)
 {
-    packet_release(shift->packet);
-    shift->packet = message_begin_report();
-    shift->report =
-        (struct report){.head = {MESSAGE_REPORT, shift->job}, .from = shift_time(shift)};
-    shift->paused_before_report = shift->paused;
-    shift->core_wait = core_wait_start();
-    shift->waited_in_pauses = 0;
+    packet_release(job->packet);
+    job->packet = message_begin_report();
+    job->report = (struct report){.head = {MESSAGE_REPORT, job->number}, .from = job_seconds(job)};
+    job->paused_before_report = job->paused;
+    job->core_wait = core_wait_start();
+    job->waited_in_pauses = 0;
 }
 
-static void send_report(struct shift *shift)
+static void send_report(struct worker_job *job)
 {
-    struct report *report = &shift->report;
-    double waited = core_wait_read(&shift->core_wait);
-    report->to = shift_time(shift);
-    double idle = shift->paused - shift->paused_before_report - shift->waited_in_pauses;
+    struct report *report = &job->report;
+    double waited = core_wait_read(&job->core_wait);
+    report->to = job_seconds(job);
+    double idle = job->paused - job->paused_before_report - job->waited_in_pauses;
     report->busy = MAX(0, report->to - report->from - MAX(0, idle));
-    report->waiting = MIN(report->waiting + waited + shift->waited_in_pauses, report->busy);
-    snprintf(report->kernel, sizeof report->kernel, "%s", instruction_set_names[shift->kernel]);
-    message_seal_report(shift->packet, report, shift->solved);
+    report->waiting = MIN(report->waiting + waited + job->waited_in_pauses, report->busy);
+    snprintf(report->kernel, sizeof report->kernel, "%s", instruction_set_names[job->kernel]);
+    message_seal_report(job->packet, report, job->solved);
     if (report_has_news(report))
-        shift->uncredited += shift->packet->body.length;
-    transport_send(MASTER, shift->packet);
-    shift->packet = NULL;
-    begin_report(shift);
+        job->uncredited += job->packet->body.length;
+    transport_send(MASTER, job->packet);
+    job->packet = NULL;
+    begin_report(job);
 }
 
-static void send_notice(struct report notice)
+static void send_empty_report(struct report report)
 {
-    notice.head.kind = MESSAGE_REPORT;
-    notice.signal = stop_signal();
-    notice.peak_memory = rank_info_own_peak_memory();
-    transport_send(MASTER, packet_new(&notice, sizeof notice));
+    report.head.kind = MESSAGE_REPORT;
+    report.signal = stop_signal();
+    report.peak_memory = rank_info_own_peak_memory();
+    transport_send(MASTER, packet_new(&report, sizeof report));
 }
 
-static void attend(struct worker *worker)
+static void exchange(struct worker *worker)
 {
     if (stop_signal() && !worker->signal_reported) {
         worker->signal_reported = true;
-        send_notice((struct report){0});
+        send_empty_report((struct report){0});
     }
-    worker->attend(worker->context);
-    worker->attended = clock_now();
+    worker->exchange(worker->context);
+    worker->exchanged_at = clock_now();
 }
 
-static bool is_report_due(const struct shift *shift, double now)
+static bool is_report_due(const struct worker_job *job, double now)
 {
-    bool news = report_has_news(&shift->report);
-    return now - shift->start - shift->report.from >
-           (news ? shift->assignment.pace.report_seconds : HEARTBEAT_SECONDS);
+    bool news = report_has_news(&job->report);
+    return now - job->start - job->report.from >
+           (news ? job->assignment.pace.report_seconds : LONGEST_REPORT_SECONDS);
 }
 
-static bool must_wait(const struct shift *shift)
+static bool must_wait(const struct worker_job *job)
 {
-    const struct assignment *assignment = &shift->assignment;
-    return assignment->settings.work == WORK_LIST && (shift->uncredited > assignment->pace.window ||
-                                                      shift->boards >= assignment->settings.limit);
+    const struct assignment *assignment = &job->assignment;
+    return assignment->settings.work == WORK_LIST &&
+           (job->uncredited > assignment->pace.window || job->boards >= assignment->settings.limit);
 }
 
 static bool poll(void *context)
 {
     struct worker *worker = context;
-    struct shift *shift = &worker->shift;
+    struct worker_job *job = &worker->job;
     double since = clock_now();
-    for (double now = since; now - worker->attended > ATTEND_SECONDS || must_wait(shift);) {
-        shift->report.waiting += core_wait_read(&shift->core_wait);
+    for (double now = since; now - worker->exchanged_at > EXCHANGE_SECONDS || must_wait(job);) {
+        job->report.waiting += core_wait_read(&job->core_wait);
         if (now > since)
             transport_wait(since);
-        attend(worker);
-        shift->waited_in_pauses += core_wait_read(&shift->core_wait);
-        shift->paused += worker->attended - now;
-        now = worker->attended;
-        if (is_report_due(shift, now))
-            send_report(shift);
+        exchange(worker);
+        job->waited_in_pauses += core_wait_read(&job->core_wait);
+        job->paused += worker->exchanged_at - now;
+        now = worker->exchanged_at;
+        if (is_report_due(job, now))
+            send_report(job);
         if (is_stopped(worker))
             break;
     }
@@ -191,157 +191,140 @@ static bool poll(void *context)
 static bool emit(void *context, const uint32_t *columns)
 {
     struct worker *worker = context;
-    struct shift *shift = &worker->shift;
-    const struct assignment *assignment = &shift->assignment;
+    struct worker_job *job = &worker->job;
+    const struct assignment *assignment = &job->assignment;
     if (assignment->settings.unique && !board_is_smallest_of_class(assignment->problem.n, columns))
         return true;
-    struct text *body = &shift->packet->body;
-    RESERVE(body->data, body->capacity, body->length + shift->record_size + FORMATTER_SLACK);
-    if (shift->formatter)
-        formatter_write(shift->formatter, columns, body->data + body->length);
+    struct text *body = &job->packet->body;
+    RESERVE(body->data, body->capacity, body->length + job->record_size + FORMATTER_SLACK);
+    if (job->formatter)
+        formatter_write(job->formatter, columns, body->data + body->length);
     else
-        memcpy(body->data + body->length, columns, shift->record_size);
-    body->length += shift->record_size;
-    shift->report.boards++;
-    if (++shift->boards < assignment->settings.limit &&
+        memcpy(body->data + body->length, columns, job->record_size);
+    body->length += job->record_size;
+    job->report.boards++;
+    if (++job->boards < assignment->settings.limit &&
         body->length < MIN(LARGEST_CHUNK, assignment->pace.window / 4))
         return true;
-    send_report(shift);
+    send_report(job);
     return poll(worker);
 }
 
 static bool solve(struct worker *worker, const struct task *task, struct solved_task *solved)
 {
-    struct shift *shift = &worker->shift;
-    const struct method *method = shift->assignment.plan.method;
-    const struct job_settings *settings = &shift->assignment.settings;
+    struct worker_job *job = &worker->job;
+    const struct method *method = job->assignment.plan.method;
+    const struct job_settings *settings = &job->assignment.settings;
     struct control control = {poll, emit, worker};
-    uint64_t boards_before = shift->boards;
+    uint64_t boards_before = job->boards;
     if (settings->work == WORK_LIST) {
         bool finished =
-            method->list(shift->solver, task, &control, &solved->reply.result, &shift->error);
-        solved->reply.result.subtotal = shift->boards - boards_before;
+            method->list(job->solver, task, &control, &solved->reply.result, &job->error);
+        solved->reply.result.subtotal = job->boards - boards_before;
         return finished;
     }
     if (settings->work == WORK_SAMPLE)
-        return method->sample(shift->solver, task, &control,
-                              settings->seed + solved->reply.position, &solved->sample,
-                              &shift->error);
-    return method->count(shift->solver, task, &control, &solved->reply.result, &shift->error);
+        return method->sample(job->solver, task, &control, settings->seed + solved->reply.position,
+                              &solved->sample, &job->error);
+    return method->count(job->solver, task, &control, &solved->reply.result, &job->error);
 }
 
-static bool solve_and_note(struct worker *worker, const struct task *task,
-                           struct solved_task *solved)
+static bool solve_for_report(struct worker *worker, const struct task *task,
+                             struct solved_task *solved)
 {
-    struct shift *shift = &worker->shift;
-    double start = clock_now() - shift->paused;
+    struct worker_job *job = &worker->job;
+    double start = clock_now() - job->paused;
     if (!solve(worker, task, solved))
         return false;
-    solved->reply.seconds = MAX(0, clock_now() - shift->paused - start);
-    RESERVE(shift->solved, shift->solved_capacity, shift->report.solved + 1);
-    shift->solved[shift->report.solved++] = *solved;
+    solved->reply.seconds = MAX(0, clock_now() - job->paused - start);
+    RESERVE(job->solved, job->solved_capacity, job->report.solved + 1);
+    job->solved[job->report.solved++] = *solved;
     return true;
 }
 
-static void use_kernel(struct shift *shift, enum instruction_set kernel)
+static void use_kernel(struct worker_job *job, enum instruction_set kernel)
 {
-    if (kernel != shift->kernel)
-        free_solver(shift);
-    shift->kernel = kernel;
+    if (kernel != job->kernel)
+        free_solver(job);
+    job->kernel = kernel;
 }
 
-static bool prepare_solver(struct shift *shift)
+static bool prepare_solver(struct worker_job *job)
 {
-    const struct assignment *assignment = &shift->assignment;
-    struct solver_settings settings = {shift->kernel, assignment->settings.memory,
+    const struct assignment *assignment = &job->assignment;
+    struct solver_settings settings = {job->kernel, assignment->settings.memory,
                                        assignment->settings.audit};
-    if (!shift->solver)
-        shift->solver =
-            assignment->plan.method->new_solver(&assignment->plan, &settings, &shift->error);
-    return shift->solver;
+    if (!job->solver)
+        job->solver =
+            assignment->plan.method->new_solver(&assignment->plan, &settings, &job->error);
+    return job->solver;
 }
 
-static void send_failure(const struct shift *shift, uint64_t position)
+static void send_failure(const struct worker_job *job, uint64_t position)
 {
-    struct report report = {.head = {MESSAGE_REPORT, shift->job},
-                            .failure = shift->error.status,
+    struct report report = {.head = {MESSAGE_REPORT, job->number},
+                            .failure = job->error.status,
                             .failed_position = position};
     struct packet *packet = packet_new(&report, sizeof report);
-    text_add(&packet->body, shift->error.message, strlen(shift->error.message) + 1);
+    text_add(&packet->body, job->error.message, strlen(job->error.message) + 1);
     transport_send(MASTER, packet);
 }
 
 static void solve_batch(struct worker *worker, const struct packet *batch)
 {
-    struct shift *shift = &worker->shift;
+    struct worker_job *job = &worker->job;
     if (is_stopped(worker))
         return;
-    begin_report(shift);
+    begin_report(job);
     struct task task;
     struct solved_task solved = {0};
     enum instruction_set kernel =
-        method_kernel(shift->assignment.plan.method, instruction_sets_here(),
-                      shift->assignment.settings.kernel, message_avoided_kernel(batch));
-    use_kernel(shift, kernel);
+        method_kernel(job->assignment.plan.method, instruction_sets_here(),
+                      job->assignment.settings.kernel, message_avoided_kernel(batch));
+    use_kernel(job, kernel);
     bool whole = true;
     for (size_t at = 0; whole && message_next_task(batch, &at, &solved.reply.position, &task);)
-        whole = poll(worker) && prepare_solver(shift) && solve_and_note(worker, &task, &solved);
-    shift->report.ends_batch = whole;
-    send_report(shift);
-    if (shift->error.status != STATUS_OK)
-        send_failure(shift, solved.reply.position);
+        whole = poll(worker) && prepare_solver(job) && solve_for_report(worker, &task, &solved);
+    job->report.ends_batch = whole;
+    send_report(job);
+    if (job->error.status != STATUS_OK)
+        send_failure(job, solved.reply.position);
 }
 
-static void begin_shift(struct shift *shift, const struct packet *job)
+static void begin_job(struct worker_job *job, const struct packet *packet)
 {
-    end_shift(shift);
-    shift->start = clock_now();
-    shift->job = message_head_of(job).job;
-    message_read_job(job, &shift->assignment);
-    const struct job_settings *settings = &shift->assignment.settings;
-    int n = shift->assignment.problem.n;
-    shift->formatter = settings->formatted ? formatter_new(settings->style, n) : NULL;
-    shift->record_size =
-        shift->formatter ? formatter_record_size(shift->formatter) : (size_t)n * sizeof(uint32_t);
+    end_job(job);
+    job->start = clock_now();
+    job->number = message_head_of(packet).job;
+    message_read_job(packet, &job->assignment);
+    const struct job_settings *settings = &job->assignment.settings;
+    int n = job->assignment.problem.n;
+    job->formatter = settings->formatted ? formatter_new(settings->style, n) : NULL;
+    job->record_size =
+        job->formatter ? formatter_record_size(job->formatter) : (size_t)n * sizeof(uint32_t);
 }
 
-void worker_step(struct worker *worker)
+bool worker_step(struct worker *worker)
 {
     /* MPI may give up the core while it looks for messages. With a batch at hand that is left to
      * poll, where the wait is not taken for idleness. */
     if (!worker->inbox.first)
-        attend(worker);
+        exchange(worker);
     struct packet *packet = packet_pop(&worker->inbox);
     if (!packet) {
         transport_wait(worker->idle_since);
-        return;
+        return true;
     }
     struct message_head head = message_head_of(packet);
     if (head.kind == MESSAGE_JOB) {
-        begin_shift(&worker->shift, packet);
+        begin_job(&worker->job, packet);
     } else if (head.kind == MESSAGE_BATCH) {
         solve_batch(worker, packet);
     } else if (head.kind == MESSAGE_STOP) {
-        send_notice((struct report){.head.job = head.job, .ends_job = true});
-        end_shift(&worker->shift);
-    } else {
-        worker->dismissed = true;
+        send_empty_report((struct report){.head.job = head.job, .ends_job = true});
+        end_job(&worker->job);
     }
     packet_release(packet);
     worker->idle_since = clock_now();
-}
-
-static void receive_all(void *context)
-{
-    for (struct packet *packet; (packet = transport_receive());)
-        worker_receive(context, packet);
-}
-
-void worker_serve(void)
-{
-    struct worker *worker = worker_new(receive_all, NULL);
-    worker->context = worker;
-    while (!worker->dismissed)
-        worker_step(worker);
-    worker_free(worker);
+    return head.kind != MESSAGE_EXIT;
 }

@@ -6,18 +6,16 @@
 
 struct worker;
 
-/* The worker calls `attend` about every millisecond, even inside a task. It must pass the packets
+/* The worker calls `exchange` about every millisecond, even inside a task. It must pass the packets
  * that have come from the master to worker_receive. On rank 0 it also does the master's work. */
-struct worker *worker_new(void (*attend)(void *context), void *context);
+struct worker *worker_new(void (*exchange)(void *context), void *context);
 void worker_free(struct worker *worker);
 
-/* Takes over the caller's hold on the packet. */
+/* Takes over the caller's reference to the packet. */
 void worker_receive(struct worker *worker, struct packet *packet);
 
-/* Attends, then acts on one message, or sleeps a little if there is none. */
-void worker_step(struct worker *worker);
-
-/* The whole life of a rank other than 0. */
-void worker_serve(void);
+/* Calls `exchange`, then acts on one message, or sleeps a little if there is none. False once the
+ * worker is told to exit. */
+bool worker_step(struct worker *worker);
 
 #endif

@@ -1,6 +1,6 @@
 #include "system/output.h"
 
-#include "system/alloc.h"
+#include "system/draft.h"
 #include "system/text.h"
 
 #include <errno.h>
@@ -11,6 +11,14 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+void output_reserve_standard_streams(void)
+{
+    /* Opened in the wrong direction, so that using one still fails. */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            (void)!open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
 
 bool write_fully(int fd, const void *bytes, size_t length)
 {
@@ -35,21 +43,8 @@ static bool cannot_write(const struct output *output, struct error *error)
 
 static bool begin_draft(struct output *output)
 {
-    const char *slash = strrchr(output->target, '/');
-    struct text draft = {0};
-    text_add(&draft, output->target, slash ? (size_t)(slash + 1 - output->target) : 0);
-    text_puts(&draft, ".nqueens-draft-XXXXXX");
-    output->fd = mkstemp(draft.data);
-    if (output->fd < 0) {
-        text_free(&draft);
-        return false;
-    }
-    output->draft = draft.data;
-    mode_t mask = umask(0);
-    umask(mask);
-    struct stat old;
-    fchmod(output->fd, stat(output->target, &old) == 0 ? old.st_mode & 0777 : 0666 & ~mask);
-    return true;
+    output->fd = draft_create(output->target, &output->draft);
+    return output->fd >= 0;
 }
 
 static void drop_draft(struct output *output)
@@ -95,10 +90,11 @@ bool output_open(struct output *output, const char *path, struct error *error)
         output->fd = open(path, O_WRONLY | (descriptor ? O_APPEND : 0));
         return output->fd >= 0 || cannot_write(output, error);
     }
-    /* The trial draft goes again at once: a run that is killed next week leaves nothing behind. */
     output->target = link_target(path);
-    bool writable = ((!exists || access(path, W_OK) == 0) && begin_draft(output)) ||
-                    cannot_write(output, error);
+    draft_remove_abandoned(output->target);
+    /* This draft is only a trial, so that a count that is killed leaves nothing behind. */
+    bool writable =
+        (draft_may_replace(output->target) && begin_draft(output)) || cannot_write(output, error);
     drop_draft(output);
     if (!writable)
         output_discard(output);
@@ -114,17 +110,34 @@ bool output_write(struct output *output, const void *bytes, size_t length, struc
     return errno == EPIPE ? FAIL(error, STATUS_OK, "%s", "") : cannot_write(output, error);
 }
 
+/* A complete result that cannot have the target's name gets a visible one beside it. */
+static bool keep_draft(struct output *output, struct error *error)
+{
+    int cause = errno;
+    struct text name = {0};
+    text_printf(&name, "%s.new-%ld", output->target, (long)getpid());
+    const char *place = rename(output->draft, name.data) == 0 ? name.data : output->draft;
+    bool kept = access(place, F_OK) == 0;
+    error_set(error, STATUS_SYSTEM, "cannot write %s: %s%s%s", output->name, strerror(cause),
+              kept ? "; the result is in " : "", kept ? place : "");
+    text_free(&name);
+    return false;
+}
+
+static bool replace_target(struct output *output, struct error *error)
+{
+    if (fsync(output->fd) != 0)
+        return cannot_write(output, error);
+    bool renamed = rename(output->draft, output->target) == 0 || keep_draft(output, error);
+    free(output->draft);
+    output->draft = NULL;
+    return renamed && (draft_sync_folder(output->target) || cannot_write(output, error));
+}
+
 bool output_commit(struct output *output, struct error *error)
 {
-    bool done = output_write(output, "", 0, error);
-    if (done && output->target) {
-        done = (fsync(output->fd) == 0 && rename(output->draft, output->target) == 0) ||
-               cannot_write(output, error);
-        if (done) {
-            free(output->draft);
-            output->draft = NULL;
-        }
-    }
+    bool done =
+        output_write(output, "", 0, error) && (!output->target || replace_target(output, error));
     output_discard(output);
     return done;
 }

@@ -13,6 +13,9 @@ struct output {
     char *draft;      /* its temporary name, once begun */
 };
 
+/* Keeps files that are opened later from becoming a stdin, stdout or stderr that was closed. */
+void output_reserve_standard_streams(void);
+
 /* NULL and "-" mean stdout. Fails now if the place cannot be written. */
 bool output_open(struct output *output, const char *path, struct error *error);
 

@@ -5,10 +5,10 @@ void __lsan_disable(void);
 void __lsan_enable(void);
 const char *__lsan_default_suppressions(void);
 
-int MPI_Init(int *argc, char ***argv)
+int MPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 {
     __lsan_disable();
-    int status = PMPI_Init(argc, argv);
+    int status = PMPI_Init_thread(argc, argv, required, provided);
     __lsan_enable();
     return status;
 }

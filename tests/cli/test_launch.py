@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from harness import run, run_json
+from harness import PROGRAM, run, run_json
 from jobs import Job, cpu_seconds
 from kit import USAGE, count, refusal
 
@@ -22,7 +22,7 @@ def starts_mpi(*arguments, env=None):
     with Job(8, *arguments, env={**TRACE, **(env or {})}) as job:
 
         def has_started():
-            return bool(re.search(BINDING.format("P?MPI_Init"), job.stderr))
+            return bool(re.search(BINDING.format("P?MPI_Init_thread"), job.stderr))
 
         job.wait_for(lambda: not job.is_running() or has_started())
         return has_started()
@@ -76,3 +76,13 @@ def test_waiting_ranks_sleep():
 
 def test_copies_started_by_another_mpis_launcher_are_refused():
     assert "separate copies" in refusal(8, env={"PMI_RANK": "0", "PMI_SIZE": "4", "PMI_ID": "0"})
+
+
+def test_a_rank_of_another_job_can_call_the_command():
+    """The shell stands for that rank, and the command's MPI_Init would take its place."""
+    call = ["-c", '"$0" 8 --no-mpi -q && "$0" --no-mpi 6 -q', PROGRAM]
+    assert sorted(run(*call, program="sh", ranks=2).stdout.split()) == ["4", "4", "92", "92"]
+
+
+def test_no_mpi_holds_for_a_bad_command_line_too():
+    assert "--wrong" in refusal(8, "--wrong", "--no-mpi", env={**SRUN, "PMIX_RANK": "1"})

@@ -6,6 +6,8 @@
  *   self-check  the ARG-th task fails a self-check
  *   no-memory   no solver can be made
  *   hang        the rank stops itself with SIGSTOP in its ARG-th task
+ *   stall       the rank waits uninterruptibly in its ARG-th task, as for a dead file server, until
+ *               the named pipe ./stall is opened
  *   slow        each task takes ARG times as long
  *   delay       each task takes ARG milliseconds more
  *
@@ -16,14 +18,16 @@
 #include "cluster/transport.h"
 #include "system/note.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum kind { WRONG, WRONG_ONCE, SELF_CHECK, NO_MEMORY, HANG, SLOW, DELAY, KINDS };
+enum kind { WRONG, WRONG_ONCE, SELF_CHECK, NO_MEMORY, HANG, STALL, SLOW, DELAY, KINDS };
 static const char *const kind_prefixes[KINDS] = {
-    "wrong:", "wrong-once:", "self-check:", "no-memory:", "hang:", "slow:", "delay:"};
+    "wrong:", "wrong-once:", "self-check:", "no-memory:", "hang:", "stall:", "slow:", "delay:"};
 
 static struct {
     enum kind kind;
@@ -76,6 +80,18 @@ static bool dawdle(double seconds, const struct control *control)
     return true;
 }
 
+/* Linux holds the parent in that state until the child has started its program. */
+static void stall(void)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, 0, "stall", O_RDONLY, 0);
+    char name[] = "true";
+    pid_t child;
+    posix_spawnp(&child, name, &actions, NULL, (char *[]){name, NULL}, (char *[]){NULL});
+    posix_spawn_file_actions_destroy(&actions);
+}
+
 /* A solver may know its method by the address. */
 static void *new_sound_solver(const struct plan *plan, const struct solver_settings *settings,
                               struct error *error)
@@ -100,6 +116,8 @@ static bool count_badly(void *solver, const struct task *task, const struct cont
         return FAIL(error, STATUS_CHECK_FAILED, "an injected self-check does not hold");
     if (fault.kind == HANG && is_chosen)
         raise(SIGSTOP);
+    if (fault.kind == STALL && is_chosen)
+        stall();
     if (fault.kind == SLOW)
         return dawdle((clock_now() - start) * (double)(fault.argument - 1), control);
     return fault.kind != DELAY || dawdle((double)fault.argument * 1e-3, control);

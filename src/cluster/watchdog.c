@@ -1,0 +1,183 @@
+#include "cluster/watchdog.h"
+
+#include "cluster/handshake.h"
+#include "cluster/host_groups.h"
+#include "cluster/message.h"
+#include "cluster/transport.h"
+#include "system/awake_clock.h"
+#include "system/stop.h"
+#include "system/timer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Only a few workers watch rank 0, so that the log gets one message and not thousands. They are on
+ * different hosts, since the whole of rank 0's host may freeze. */
+enum { MOST_WATCHERS = 3 };
+
+struct heartbeat {
+    struct message_head head;
+    double patience; /* the seconds of silence that end the job; 0 if this worker does not watch */
+    char host[HOST_NAME_SIZE];
+};
+
+static double hang_seconds = 600;
+static struct timer *timer;
+
+static struct {
+    long rank;
+    struct awake_clock waited;
+    double limit;
+} startup;
+
+static struct {
+    int watchers[MOST_WATCHERS], watcher_count;
+    char host[HOST_NAME_SIZE];
+    uint64_t wait_number;
+} master;
+
+static struct {
+    struct heartbeat latest;
+    struct awake_clock silence;
+} worker;
+
+/* The step by which one rank is more patient than another, and the grace after a request to stop.
+ */
+static double step_seconds(void)
+{
+    return hang_seconds / 20;
+}
+
+static double tick_seconds(void)
+{
+    return fmin(1, step_seconds());
+}
+
+static void check_startup(void *context)
+{
+    (void)context;
+    double waited = awake_clock_read(&startup.waited);
+    if (stop_requested())
+        startup.limit = fmin(startup.limit, waited + step_seconds());
+    /* Low ranks speak first, and the launcher ends the others before they can. */
+    if (waited < startup.limit + step_seconds() * log2((double)startup.rank + 1))
+        return;
+    char host[HOST_NAME_SIZE];
+    rank_info_own_host(host);
+    note("%s%s%srank %ld on %s has waited %s for the other ranks to start; one may be frozen or "
+         "out of reach",
+         stop_requested() ? "stopped by " : "", stop_requested() ? stop_cause() : "",
+         stop_requested() ? ": " : "", startup.rank, host, DURATION_TEXT(waited));
+    _exit(STATUS_STOPPED);
+}
+
+bool watchdog_begin_startup(long rank, struct error *error)
+{
+    const char *setting = getenv("NQUEENS_HANG_SECONDS");
+    if (setting && *setting) {
+        char *end;
+        hang_seconds = strtod(setting, &end);
+        if (*end || !(hang_seconds >= 1))
+            return FAIL(error, STATUS_USAGE, "NQUEENS_HANG_SECONDS needs a number from 1, not '%s'",
+                        setting);
+    }
+    startup.rank = rank;
+    startup.waited = awake_clock_start(2 * tick_seconds());
+    startup.limit = hang_seconds;
+    timer = timer_start(tick_seconds(), check_startup, NULL);
+    return true;
+}
+
+void watchdog_end(void)
+{
+    timer_stop(timer);
+    timer = NULL;
+}
+
+static void send_heartbeat(int to, double patience)
+{
+    struct heartbeat beat = {.head.kind = MESSAGE_HEARTBEAT, .patience = patience};
+    memcpy(beat.host, master.host, sizeof beat.host);
+    transport_send(to, packet_new(&beat, sizeof beat));
+}
+
+static void beat_for_watchers(void)
+{
+    for (int i = 0; i < master.watcher_count; i++)
+        send_heartbeat(master.watchers[i], hang_seconds + i * step_seconds());
+    transport_advance_sends();
+}
+
+/* Computing and waiting for a pipe are life. One endless wait for a dead file server is not. */
+static void beat_unless_stuck(void *context)
+{
+    (void)context;
+    uint64_t before = master.wait_number;
+    master.wait_number = rank_info_own_disk_wait();
+    if (!master.wait_number || master.wait_number != before)
+        beat_for_watchers();
+}
+
+static void choose_watchers(const struct rank_info *rank_info, int ranks)
+{
+    struct host_groups hosts = host_groups_of(rank_info, ranks);
+    for (size_t i = 0; i < hosts.count && master.watcher_count < MOST_WATCHERS; i++) {
+        size_t first_worker = hosts.at[i].ranks[0] == 0;
+        if (first_worker < hosts.at[i].rank_count)
+            master.watchers[master.watcher_count++] = hosts.at[i].ranks[first_worker];
+    }
+    host_groups_free(&hosts);
+}
+
+void watchdog_start_heartbeat(const struct rank_info *rank_info, int ranks)
+{
+    memcpy(master.host, rank_info[0].host, sizeof master.host);
+    if (transport_allows_threads())
+        choose_watchers(rank_info, ranks);
+    beat_for_watchers();
+    for (int rank = 1; rank < ranks; rank++) {
+        bool watches = false;
+        for (int i = 0; i < master.watcher_count; i++)
+            watches |= master.watchers[i] == rank;
+        if (!watches)
+            send_heartbeat(rank, 0);
+    }
+    watchdog_end();
+    if (master.watcher_count)
+        timer = timer_start(step_seconds(), beat_unless_stuck, NULL);
+}
+
+static bool take_if_heartbeat(struct packet *packet)
+{
+    if (message_head_of(packet).kind != MESSAGE_HEARTBEAT)
+        return false;
+    memcpy(&worker.latest, packet->body.data, sizeof worker.latest);
+    worker.silence = awake_clock_start(tick_seconds());
+    packet_release(packet);
+    return true;
+}
+
+void watchdog_await_master(void)
+{
+    struct packet *first;
+    for (double since = clock_now(); !(first = transport_receive());)
+        transport_wait(since);
+    if (!take_if_heartbeat(first))
+        handshake_refuse_old_master();
+    watchdog_end();
+}
+
+struct packet *watchdog_receive(void)
+{
+    for (struct packet *packet; (packet = transport_receive());)
+        if (!take_if_heartbeat(packet))
+            return packet;
+    if (worker.latest.patience > 0 && awake_clock_read(&worker.silence) > worker.latest.patience) {
+        note("rank 0 on %s has been silent for %s, so rank %d ends the job", worker.latest.host,
+             DURATION_TEXT(worker.latest.patience), transport_rank());
+        transport_abort(STATUS_STOPPED);
+    }
+    return NULL;
+}
