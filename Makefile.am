@@ -36,13 +36,29 @@ endif
 dist_man_MANS = docs/nqueens-mpi.1
 dist_pkgdata_SCRIPTS = slurm/burn-in.job slurm/nqueens.job slurm/submit-shards
 
+# These keep their places, so that the links between them work.
+list_docs = cd $(srcdir) && find ChangeLog README.md docs -type f ! -name '*.[1-9]' ! -name '*.pyc'
+
 # Bash loads a completion by the name of its command.
 completiondir = $(datadir)/bash-completion/completions
 install-data-local:
 	$(MKDIR_P) "$(DESTDIR)$(completiondir)"
 	$(INSTALL_DATA) $(srcdir)/completion/nqueens-mpi.bash "$(DESTDIR)$(completiondir)/nqueens-mpi"
+	for file in `$(list_docs)`; do \
+		$(MKDIR_P) "$(DESTDIR)$(docdir)/`dirname $$file`" && \
+		$(INSTALL_DATA) $(srcdir)/$$file "$(DESTDIR)$(docdir)/$$file" || exit; \
+	done
 uninstall-local:
 	rm -f "$(DESTDIR)$(completiondir)/nqueens-mpi"
+	for file in `$(list_docs)`; do rm -f "$(DESTDIR)$(docdir)/$$file"; done
+
+# The job script and the manual page learn where the other parts are.
+install-data-hook:
+	$(SED) "s|^\(readonly INSTALLED_PROGRAM=\).*|\1'$(bindir)/nqueens-mpi'|" \
+		$(srcdir)/slurm/nqueens.job >"$(DESTDIR)$(pkgdatadir)/nqueens.job"
+	$(SED) -e 's|^\.I /usr/local/share/nqueens.*|.I "$(pkgdatadir)"|' \
+		-e 's|^\.I /usr/local/share/doc/.*|.I "$(docdir)"|' \
+		$(srcdir)/docs/nqueens-mpi.1 >"$(DESTDIR)$(mandir)/man1/nqueens-mpi.1"
 
 EXTRA_DIST = .clang-format .clang-tidy ChangeLog README.md completion docs scripts \
 	$(html_templates)

@@ -26,6 +26,15 @@ AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[_Noreturn void f(unsigned __int128);]])],
    AC_MSG_ERROR([a 64-bit C11 compiler is needed, such as gcc 5 or clang 5 and later])])
 CFLAGS=$saved_CFLAGS
 
+AC_MSG_CHECKING([whether the compiler keeps NaN and infinity])
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#if defined __FAST_MATH__ || __FINITE_MATH_ONLY__
+#error
+#endif]])],
+  [AC_MSG_RESULT([yes])],
+  [AC_MSG_RESULT([no])
+   AC_MSG_ERROR([remove -ffast-math, -Ofast or -ffinite-math-only from the flags, or add
+-fno-fast-math: the program needs NaN and infinity, and searches with integers only])])
+
 # Either CC knows MPI, or it borrows the flags of the wrapper.
 AC_DEFUN([NQ_TRY_MPI],
   [saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
@@ -38,7 +47,8 @@ AC_MSG_CHECKING([for MPI 3 or later])
 have_mpi=no
 AS_IF([test "$mpicc_given" != yes || test "$CC" = "$MPICC"], [NQ_TRY_MPI(["through $CC"])])
 AS_IF([test "$have_mpi" = no && test -n "$MPICC"],
-  [for flag in `$MPICC -show 2>/dev/null`; do
+  [# Intel's wrapper quotes its paths, and passes each linker option after -Xlinker.
+   for flag in `$MPICC -show 2>/dev/null | tr -d '\042\047' | $SED 's/-Xlinker  */-Wl,/g'`; do
      AS_CASE([$flag],
        [-I*|-D*], [MPI_CPPFLAGS="$MPI_CPPFLAGS $flag"],
        [-L*|-l*|-Wl,*|-pthread], [MPI_LIBS="$MPI_LIBS $flag"])

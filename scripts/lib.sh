@@ -60,7 +60,7 @@ have_package() {
     gcc) have "${CC:-cc}" || have gcc ;;
     libc6-dev) [[ -e /usr/include/stdio.h ]] || ! have dpkg-query ;;
     libopenmpi-dev) have "${MPICC:-mpicc}" ;;
-    openmpi-bin) have "${NQUEENS_MPIRUN:-mpirun}" ;;
+    openmpi-bin) have "${NQUEENS_MPIRUN:-mpiexec}" ;;
     check) pkg-config --exists check 2>/dev/null ;;
     python3-pytest) test_python >/dev/null ;;
     libclang-rt-*) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer*" >/dev/null ;;

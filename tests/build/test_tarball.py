@@ -13,6 +13,11 @@ def files_under(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
 
 
+def documents(source):
+    pages = {f"docs/{name}" for name in files_under(source / "docs") if not name[-1].isdigit()}
+    return {"ChangeLog", "README.md", *pages}
+
+
 def test_the_tarball_holds_every_tracked_file(source):
     wanted = {name for name in tracked_files() if not re.search(r"(^|/)\.(git|ci/)", name)}
     held = files_under(source)
@@ -34,6 +39,7 @@ def test_install_and_uninstall(release, tmp_path):
         "share/man/man1/nqueens-mpi.1",
         "share/bash-completion/completions/nqueens-mpi",
         *(f"share/nqueens-mpi/{path.name}" for path in (TOP / "slurm").iterdir()),
+        *(f"share/doc/nqueens-mpi/{name}" for name in documents(release.source)),
     }
     for path in (TOP / "slurm").iterdir():
         installed = tmp_path / "a stage/usr/share/nqueens-mpi" / path.name
