@@ -5,6 +5,7 @@
 #include "formats/statements.h"
 #include "system/alloc.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Room for a pair on every square of the largest board. */
@@ -113,16 +114,33 @@ static bool read_text(const char *name, const char *text, int diagonals, struct 
                 name);
 }
 
+char *constraint_file_load(const char *path, struct error *error)
+{
+    struct source *source = source_open(path, FILE_LIMIT, error);
+    const char *text = source ? source_all(source, error) : NULL;
+    char *copy = text ? alloc_string(text) : NULL;
+    source_close(source);
+    return copy;
+}
+
+bool constraint_file_parse(const char *name, const char *text, int diagonals,
+                           struct problem *problem, struct error *error)
+{
+    *problem = (struct problem){0};
+    bool done = read_text(name, text, diagonals, problem, error);
+    if (!done)
+        problem_free(problem);
+    return done;
+}
+
 bool constraint_file_read(const char *path, int diagonals, struct problem *problem,
                           struct error *error)
 {
     *problem = (struct problem){0};
-    struct source *source = source_open(path, FILE_LIMIT, error);
-    const char *text = source ? source_all(source, error) : NULL;
-    bool done = text && read_text(source_name(source), text, diagonals, problem, error);
-    source_close(source);
-    if (!done)
-        problem_free(problem);
+    char *text = constraint_file_load(path, error);
+    bool done = text && constraint_file_parse(strcmp(path, "-") != 0 ? path : "standard input",
+                                              text, diagonals, problem, error);
+    free(text);
     return done;
 }
 

@@ -10,6 +10,11 @@
 bool constraint_file_read(const char *path, int diagonals, struct problem *problem,
                           struct error *error);
 
+/* The same in two steps, for several problems from one file. The caller frees the text. */
+char *constraint_file_load(const char *path, struct error *error);
+bool constraint_file_parse(const char *name, const char *text, int diagonals,
+                           struct problem *problem, struct error *error);
+
 /* "ROW,COL", or algebraic: "b4" is row 3, column 1. Fails unless the square is on the board. */
 bool square_parse(const char *text, bool one_based, int n, struct square *square,
                   struct error *error);
