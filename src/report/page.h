@@ -4,6 +4,7 @@
 
 #include "cluster/activity.h"
 #include "report/scaling.h"
+#include "report/series.h"
 #include "system/text.h"
 
 /* All strings are plain text. */
@@ -24,5 +25,9 @@ void page_of_run(struct text *html, const struct page_heading *heading,
 /* The points of a curve are adjacent, and rise from one rank. */
 void page_of_scaling(struct text *html, const struct page_heading *heading,
                      const struct scaling_point *points, size_t count);
+
+/* It has plots against D if the rows have diagonals. */
+void page_of_series(struct text *html, const struct page_heading *heading,
+                    const struct series_row *rows, size_t count);
 
 #endif
