@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "cli/help.h"
 #include "cli/invocation.h"
 #include "cluster/handshake.h"
 #include "cluster/launch.h"
@@ -37,7 +38,10 @@ static void write_version(struct text *text)
 static bool describe_program(const struct options *options, struct error *error)
 {
     struct text text = {0};
-    (options->help ? options_write_help : write_version)(&text);
+    if (options->help)
+        help_write(options, &text);
+    else
+        write_version(&text);
     struct output output;
     bool written =
         output_open(&output, NULL, error) && output_write(&output, text.data, text.length, error);

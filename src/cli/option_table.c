@@ -10,16 +10,26 @@
 enum { SMALLEST_MEMORY = 64 << 20 };
 
 const struct command_entry command_table[COMMANDS] = {
-    {"count", "N...", "count the solutions (the default); N from 0 to 32, or A..B", 0, SIZE_MAX},
-    {"list", "N", "print every solution, in a fixed order", 0, 1},
-    {"solve", "N", "print one solution, for N up to 10000000", 0, 1},
-    {"check", "[FILE]", "judge the boards in a file or on stdin", 0, 1},
-    {"estimate", "N", "sample a count for its cost and its result", 0, 1},
-    {"status", "DIR", "show how far a journal has come", 1, 1},
-    {"merge", "DIR...", "total the journals of one problem", 1, SIZE_MAX},
-    {"audit", "DIR", "solve a random share of a journal's tasks again", 1, 1},
-    {"scale", "N", "time one count on 1, 2, 4, ... ranks", 0, 1},
-    {"burn-in", "", "load every rank, and name any that is wrong, silent or slow", 0, 0},
+    {"count", "N...", "count the solutions (the default); N from 0 to 32, or A..B", 0, SIZE_MAX,
+     "mpirun -np 2 " PROGRAM " count 16 --journal n16.journal"},
+    {"list", "N", "print every solution, in a fixed order", 0, 1,
+     PROGRAM " list 6 --format board"},
+    {"solve", "N", "print one solution, for N up to 10000000", 0, 1,
+     PROGRAM " solve 8 --queen b4 --queen d5"},
+    {"check", "[FILE]", "judge the boards in a file or on stdin", 0, 1,
+     PROGRAM " list 8 | " PROGRAM " check --complete"},
+    {"estimate", "N", "sample a count for its cost and its result", 0, 1,
+     PROGRAM " estimate 22 --cores 64 --time-limit 1s"},
+    {"status", "DIR", "show how far a journal has come", 1, 1,
+     PROGRAM " status n16.journal"},
+    {"merge", "DIR...", "total the journals of one problem", 1, SIZE_MAX,
+     PROGRAM " merge n16.journal --unique"},
+    {"audit", "DIR", "solve a random share of a journal's tasks again", 1, 1,
+     PROGRAM " audit n16.journal --fraction 10%"},
+    {"scale", "N", "time one count on 1, 2, 4, ... ranks", 0, 1,
+     "mpirun -np 2 " PROGRAM " scale 16 --report scaling.html"},
+    {"burn-in", "", "load every rank, and name any that is wrong, silent or slow", 0, 0,
+     "mpirun -np 2 " PROGRAM " burn-in --duration 1s"},
 };
 
 const char *option_help(const struct option_entry *entry)

@@ -7,6 +7,7 @@
 struct command_entry {
     const char *name, *operands, *help;
     size_t fewest_operands, most_operands;
+    const char *example; /* the tests run these in order, in one folder */
 };
 
 extern const struct command_entry command_table[COMMANDS];

@@ -104,22 +104,27 @@ static bool read_words(int argc, char **argv, struct options *options, uint64_t 
     return ok;
 }
 
+static bool take_word(struct words *operands, const char *word)
+{
+    if (!operands->count || strcmp(operands->at[0], word) != 0)
+        return false;
+    memmove(operands->at, operands->at + 1, --operands->count * sizeof *operands->at);
+    return true;
+}
+
 static bool take_command(struct options *options, struct error *error)
 {
     struct words *operands = &options->operands;
-    if (!operands->count || !isalpha((unsigned char)operands->at[0][0]))
-        return true;
-    const char *word = operands->at[0];
-    options->help |= strcmp(word, "help") == 0;
-    int command = 0;
-    while (command < COMMANDS && strcmp(word, command_table[command].name) != 0)
-        command++;
-    if (command == COMMANDS)
-        return options->help || FAIL(error, STATUS_USAGE,
-                                     "'%s' is neither a command nor a board size" TRY_HELP, word);
-    options->command = (enum command)command;
-    memmove(operands->at, operands->at + 1, --operands->count * sizeof *operands->at);
-    return true;
+    options->help |= take_word(operands, "help");
+    for (int command = 0; command < COMMANDS; command++)
+        if (take_word(operands, command_table[command].name)) {
+            options->command = (enum command)command;
+            options->names_command = true;
+            return true;
+        }
+    return options->help || !operands->count || !isalpha((unsigned char)operands->at[0][0]) ||
+           FAIL(error, STATUS_USAGE, "'%s' is neither a command nor a board size" TRY_HELP,
+                operands->at[0]);
 }
 
 static bool check_fit(const struct options *options, uint64_t given, struct error *error)
@@ -207,37 +212,4 @@ struct style options_style(const struct options *options)
 bool options_have_constraints(const struct options *options)
 {
     return options->board || options->queens.count || options->blocks.count;
-}
-
-static void write_help_line(struct text *text, size_t line_start, int column, const char *help)
-{
-    text_printf(text, "%*s%s\n", column - (int)(text->length - line_start), "", help);
-}
-
-void options_write_help(struct text *text)
-{
-    text_puts(text, "Usage: [mpirun -np RANKS] " PROGRAM " [COMMAND] ARGUMENT... [OPTION...]\n"
-                    "Counts, lists and checks solutions of the N-Queens problem.\n\nCommands:\n");
-    for (int i = 0; i < COMMANDS; i++) {
-        size_t start = text->length;
-        text_printf(text, "  %s %s", command_table[i].name, command_table[i].operands);
-        write_help_line(text, start, 17, command_table[i].help);
-    }
-    for (const struct option_entry *entry = option_table; entry->name; entry++) {
-        if (entry->heading)
-            text_printf(text, "\n%s:\n", entry->heading);
-        size_t start = text->length;
-        if (entry->letter)
-            text_printf(text, "  -%c, ", entry->letter);
-        else
-            text_puts(text, "      ");
-        text_printf(text, "--%s %s", entry->name, entry->value ? entry->value : "");
-        write_help_line(text, start, 26, option_help(entry));
-    }
-    text_puts(text, "\nExamples:\n"
-                    "  mpirun -np 2 " PROGRAM " 16\n"
-                    "  " PROGRAM " list 6 --format board\n"
-                    "  " PROGRAM " count 8 --queen b4 --queen d5\n"
-                    "\nExit status: 0 done, 1 a check failed, 2 bad usage or input, 3 a system or\n"
-                    "I/O error, 75 stopped early. The manual page has more.\n");
 }

@@ -35,6 +35,7 @@ struct schedules {
  * string NULL. */
 struct options {
     enum command command;
+    bool names_command; /* or else it is the default */
     struct words operands;
     bool help, version, mpi, no_mpi, quiet, json, csv;
     const char *output, *report;
@@ -69,8 +70,6 @@ struct options {
 /* The options are to be freed after a failure too. */
 bool options_parse(int argc, char **argv, struct options *options, struct error *error);
 void options_free(struct options *options);
-
-void options_write_help(struct text *text);
 
 /* How boards are to be written. */
 struct style options_style(const struct options *options);

@@ -35,6 +35,10 @@ struct plan {
     bool symmetry;
     int depth;      /* the splitter sets the depth it used; asking for that gives the same tasks */
     uint64_t tasks; /* set by the splitter */
+
+    /* If it used another depth than was asked for: words to follow "-k was", with why and what to
+     * do about it. They are no part of what a task number means. */
+    const char *depth_change;
 };
 
 static inline bool plan_is_split(const struct plan *plan)
@@ -103,6 +107,7 @@ struct method {
     /* By instruction set, in the method's own type. All are NULL for a method in plain C. */
     const void *kernels[INSTRUCTION_SETS];
     struct burn_in_phase burn_in;
+    bool counts_nodes;
 
     /* NULL on failure; STATUS_STOPPED if poll ended it. */
     void *(*new_splitter)(struct plan *plan, const struct control *control, struct error *error);
@@ -111,6 +116,9 @@ struct method {
     void (*seek)(void *splitter, uint64_t number, struct task *task);
     /* Optional: a task's expected cost beside the others, where cost drifts with the number. */
     double (*weight)(const void *splitter, uint64_t number);
+    /* Optional, where a task is a placement: writes its queens, N at most, and returns how many.
+     * Each way to complete them adds `*weight` to the task's subtotal. */
+    int (*task_queens)(const struct task *task, struct square *queens, unsigned *weight);
 
     /* NULL on failure. The plan outlives the solver, and solvers share nothing else. */
     void *(*new_solver)(const struct plan *plan, const struct solver_settings *settings,

@@ -66,6 +66,12 @@ void run_write_share(const struct tally *tally, struct text *text)
                 100 * tally_share_done(tally), tally->done, tally->tasks);
 }
 
+void run_write_depth_change(const struct plan *plan, struct text *text)
+{
+    if (plan->depth_change)
+        text_printf(text, "  -k was %s\n", plan->depth_change);
+}
+
 static void write_load(const struct activity *activity, struct text *text)
 {
     text_printf(text, ", imbalance %.2f, idle %.1f%%", activity_imbalance(activity),
@@ -90,7 +96,9 @@ void run_write_summary(const struct plan *plan, const struct activity *activity,
         write_kernels(activity, text);
         text_printf(text, ", %d rank%s", activity->ranks, activity->ranks == 1 ? "" : "s");
     }
-    text_printf(text, "\n  time %s", DURATION_TEXT(seconds));
+    text_puts(text, "\n");
+    run_write_depth_change(plan, text);
+    text_printf(text, "  time %s", DURATION_TEXT(seconds));
     if (core_seconds >= 36)
         text_printf(text, ", %.2f core-hours", core_seconds / 3600);
     if (activity && activity_busy_seconds(activity) > 0)

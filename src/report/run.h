@@ -19,7 +19,10 @@ void run_activity_fields(const struct activity *activity, struct fields *fields)
 /* Such as "41.0% done, 12 of 30 tasks". */
 void run_write_share(const struct tally *tally, struct text *text);
 
-/* Two indented lines. The activity may be NULL. */
+/* An indented line if the method did not use the -k that was asked for. */
+void run_write_depth_change(const struct plan *plan, struct text *text);
+
+/* A few indented lines. The activity may be NULL. */
 void run_write_summary(const struct plan *plan, const struct activity *activity, double seconds,
                        double core_seconds, struct text *text);
 

@@ -42,6 +42,11 @@ static void *new_splitter(struct plan *plan, const struct control *control, stru
                   plan->depth, SPLIT_MAX_DEPTH);
         return NULL;
     }
+    if (plan->depth > depth)
+        plan->depth_change =
+            plan->problem->n <= prefix_method.max_n
+                ? "lowered: this search is too small for 2^K tasks. Use --method prefix to keep it"
+                : "lowered: this search is too small for 2^K tasks. Leave out -k, or use this one";
     plan->depth = depth;
     plan->tasks = UINT64_C(1) << depth;
     return alloc_zeroed(1, 1); /* nothing to keep, but NULL means failure */
@@ -182,6 +187,7 @@ const struct method constrained_method = {
     .takes_constraints = true,
     .takes_depth = true,
     .preference = preference,
+    .counts_nodes = true,
     .new_splitter = new_splitter,
     .free_splitter = free,
     .seek = seek,

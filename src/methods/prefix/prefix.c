@@ -121,6 +121,17 @@ static void *new_splitter(struct plan *plan, const struct control *control, stru
     return forest_splitter(&forest, plan, control, error);
 }
 
+static int task_queens(const struct task *task, struct square *queens, unsigned *weight)
+{
+    struct root root = root_of_task(task);
+    int count = 0;
+    for (int row = 0; row < WALK_MAX_N; row++)
+        if (root.placement.rows >> row & 1)
+            queens[count++] = (struct square){row, root.placement.column[row]};
+    *weight = root.weight;
+    return count;
+}
+
 static void *new_solver(const struct plan *plan, const struct solver_settings *settings,
                         struct error *error)
 {
@@ -260,6 +271,7 @@ const struct method prefix_method = {
     .new_splitter = new_splitter,
     .free_splitter = forest_splitter_free,
     .seek = forest_seek,
+    .task_queens = task_queens,
     .new_solver = new_solver,
     .free_solver = free_solver,
     .count = count_task,

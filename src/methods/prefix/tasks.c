@@ -150,6 +150,9 @@ static bool split(struct splitter *splitter, struct plan *plan, struct pacer *pa
         return FAIL(error, STATUS_USAGE,
                     "depth %d gives more than 2^32 tasks at N=%d; use a smaller -k",
                     splitter->depth, n);
+    if (plan->depth != DEPTH_DEFAULT && plan->depth < splitter->depth)
+        plan->depth_change =
+            "raised: symmetry starts from all the central queens. Add --no-symmetry to keep it";
     plan->depth = splitter->depth;
     plan->tasks = tasks;
     return true;
