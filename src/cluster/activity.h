@@ -8,6 +8,7 @@ enum { ACTIVITY_SLOTS = 512, ACTIVITY_TIME_CLASSES = 96 };
 
 struct rank_activity {
     uint64_t tasks;
+    bool failed_check;      /* a method's check of its own work */
     double busy_seconds;    /* with a task in hand */
     double waiting_seconds; /* the part of those without a core */
     float busy_in_slot[ACTIVITY_SLOTS], waiting_in_slot[ACTIVITY_SLOTS]; /* along the timeline */
@@ -22,6 +23,7 @@ struct activity {
     double slot_seconds; /* doubles whenever the run outgrows the timeline */
     uint64_t tasks_by_time[ACTIVITY_TIME_CLASSES];
     double longest_task;
+    uint64_t nodes; /* searched, where the method counts them; a copied task counts once */
 };
 
 void activity_init(struct activity *activity, int ranks, const struct rank_info *rank_info);

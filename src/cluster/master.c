@@ -91,6 +91,7 @@ static void take_answers(struct master *master, const struct packet *packet,
 {
     const struct job *job = master->job;
     struct rank_info *info = &master->cluster->rank_info[packet->from];
+    master->activity->nodes += report->unfinished_nodes;
     for (uint64_t i = 0; i < report->solved; i++) {
         struct solved_task solved = message_solved_task(packet, i);
         struct job_answer answer = {
@@ -104,8 +105,10 @@ static void take_answers(struct master *master, const struct packet *packet,
         };
         answer.kind = scheduler_accept(master->scheduler, packet->from, &solved.reply,
                                        master->scheduler_clock.seconds, &answer.first);
-        if (answer.kind == REPLY_FIRST)
+        if (answer.kind == REPLY_FIRST) {
             activity_add_task(master->activity, packet->from, solved.reply.seconds);
+            master->activity->nodes += solved.reply.result.nodes;
+        }
         if (answer.kind != REPLY_IGNORED && job->on_answer)
             end_unless(master, job->on_answer(job->context, &answer));
     }
@@ -158,6 +161,7 @@ static void take_failure(struct master *master, struct packet *packet, const str
                   selection_task(master->job->selection, report->failed_position), packet->from,
                   master->cluster->rank_info[packet->from].host, message_records(packet));
     master->failed = true;
+    master->activity->of_rank[packet->from].failed_check |= report->failure == STATUS_CHECK_FAILED;
     end_unless(master, false);
     packet_release(packet);
 }

@@ -63,6 +63,7 @@ struct report {
     double from, to;      /* seconds since the worker received the job */
     double busy, waiting; /* seconds in between with a task in hand; of those, without a core */
     uint64_t boards, solved, peak_memory;
+    uint64_t unfinished_nodes; /* of a task that was cut short, as the one that ends a solve is */
     char kernel[KERNEL_NAME_SIZE];
     int signal;
     enum status failure; /* of a task. Such a report is followed only by the message */

@@ -283,8 +283,11 @@ static void solve_batch(struct worker *worker, const struct packet *batch)
                       job->assignment.settings.kernel, message_avoided_kernel(batch));
     use_kernel(job, kernel);
     bool whole = true;
-    for (size_t at = 0; whole && message_next_task(batch, &at, &solved.reply.position, &task);)
+    for (size_t at = 0; whole && message_next_task(batch, &at, &solved.reply.position, &task);) {
+        solved.reply.result.nodes = 0;
         whole = poll(worker) && prepare_solver(job) && solve_for_report(worker, &task, &solved);
+    }
+    job->report.unfinished_nodes = whole ? 0 : solved.reply.result.nodes;
     job->report.ends_batch = whole;
     send_report(job);
     if (job->error.status != STATUS_OK)
