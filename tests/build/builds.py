@@ -1,5 +1,6 @@
 """Configures and makes further builds, each from the unpacked tarball."""
 
+import importlib.util
 import json
 import os
 import re
@@ -87,4 +88,6 @@ class Build:
         env = {"NQUEENS_BUILD": str(self.folder), "NQUEENS_PROGRAM": str(self.program)}
         env.update(self.env, NQUEENS_FULL="")
         command = [sys.executable, "-m", "pytest", "-q", f"--basetemp={self.folder}/pytest"]
+        if importlib.util.find_spec("xdist"):
+            command += ["-n", "3", "--dist", "loadfile"]
         print(execute(*command, *arguments, cwd=TOP, env=env).stdout)

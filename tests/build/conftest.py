@@ -1,5 +1,7 @@
 """The tarball, and the build of it that a user gets by default."""
 
+import fcntl
+
 import pytest
 from builds import Build, execute
 from harness import BUILD
@@ -8,10 +10,12 @@ from harness import BUILD
 @pytest.fixture(scope="session")
 def source(tmp_path_factory):
     """The unpacked result of `make dist`."""
-    execute("make", "-C", BUILD, "dist")
-    tarball = max(BUILD.glob("nqueens-mpi-*.tar.gz"), key=lambda path: path.stat().st_mtime)
     parent = tmp_path_factory.mktemp("builds")
-    execute("tar", "xzf", tarball, "-C", parent)
+    with open(BUILD / "Makefile") as lock:  # each of pytest's workers makes its own
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        execute("make", "-C", BUILD, "dist")
+        tarball = max(BUILD.glob("nqueens-mpi-*.tar.gz"), key=lambda path: path.stat().st_mtime)
+        execute("tar", "xzf", tarball, "-C", parent)
     (folder,) = parent.iterdir()
     return folder
 

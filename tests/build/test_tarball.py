@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from builds import Build, execute, require, tracked_files
@@ -48,6 +49,32 @@ def test_install_and_uninstall(release, tmp_path):
     assert files_under(tmp_path) == set()
 
 
+def test_installed_scripts_and_manual_know_the_prefix(release):
+    release.make("install")
+    prefix = release.folder.parent / "installed"
+    manual = (prefix / "share/man/man1/nqueens-mpi.1").read_text()
+    assert f"{prefix}/share/nqueens-mpi" in manual and f"{prefix}/share/doc/nqueens-mpi" in manual
+    # This much of a job needs no Slurm: the launcher only shows what it is given.
+    Path("scontrol").symlink_to(shutil.which("true"))
+    job = {"SLURM_JOB_ID": "1", "SLURM_TASKS_PER_NODE": "1", "NQUEENS_LAUNCHER": "echo"}
+    job.update(NQUEENS_PROGRAM="", PATH=f"{os.getcwd()}:/usr/bin:/bin")
+    done = execute(prefix / "share/nqueens-mpi/nqueens.job", "list", 4, env=job)
+    assert done.stdout.startswith(f"1 {prefix}/bin/nqueens-mpi ")
+
+
+@pytest.mark.parametrize("flag", ["-ffast-math", "-ffinite-math-only"])
+def test_configure_refuses_arithmetic_without_nan(source, flag):
+    assert "-ffast-math" in Build(source, flag[1:]).configure(f"CFLAGS={flag}", status=1).stderr
+
+
+def test_peak_memory_has_the_unit_of_macos_there(source):
+    """No Mac is at hand, so this sees only what its preprocessor would."""
+    file = source / "src/cluster/rank_info.c"
+    text = execute("cc", "-E", "-dD", "-D__APPLE__", f"-I{source}/src", file).stdout
+    assert text.index("#define _DARWIN_C_SOURCE") < text.index("ru_maxrss")
+    assert "MAXRSS_UNIT = 1 " in text
+
+
 def test_without_mpi_configure_says_what_to_do(source):
     done = Build(source, "no-mpi").configure("CC=gcc", "MPICC=false", status=1)
     assert "no MPI found" in done.stderr and "MPICC" in done.stderr
@@ -83,26 +110,10 @@ def test_ways_to_name_the_compiler(source, tmp_path, settings, found):
         require("clang")
     mpicc = shutil.which("mpicc")
     build = Build(source, tmp_path.name)
-    summary = build.configure(*(setting.format(mpicc=mpicc) for setting in settings)).stdout
+    # The release build shows that gcc optimizes this code, and unoptimized is much quicker.
+    flags = [] if "CC=clang" in settings else ["CFLAGS=-O0"]
+    summary = build.configure(*flags, *(setting.format(mpicc=mpicc) for setting in settings)).stdout
     assert re.search(rf"^  MPI +{re.escape(found.format(mpicc=mpicc))}$", summary, re.M)
     assert "warning" not in build.make().stderr
     for method in "prefix", "halves":
         assert run(12, "--method", method, ranks=2, program=build.program).stdout == "14200\n"
-
-
-@pytest.mark.full
-@pytest.mark.parametrize(
-    "package, library",
-    [("openmpi=5", "Open MPI v5"), ("mpich", "MPICH")],
-    ids=["openmpi5", "mpich"],
-)
-def test_other_mpi_libraries_pass_the_command_tests(source, tmp_path, package, library):
-    require("micromamba")
-    mpi = tmp_path / "mpi"
-    execute("micromamba", "create", "-y", "-p", mpi, "-c", "conda-forge", package)
-    env = {"NQUEENS_MPIRUN": f"{mpi}/bin/mpirun", "OMPI_CC": "gcc", "MPICH_CC": "gcc"}
-    build = Build(source, tmp_path.name, env)
-    build.configure(f"MPICC={mpi}/bin/mpicc", f"LDFLAGS=-Wl,-rpath,{mpi}/lib")
-    build.make()
-    assert library in run("--version", program=build.program).stdout
-    build.run_command_tests("tests/cli")

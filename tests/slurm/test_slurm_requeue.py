@@ -14,7 +14,11 @@ def set_fault(fault):
     Path("fault").write_text(fault)
 
 
-def submit_slow(slurm, *options, fault="delay:all:300", sbatch="-N 2 -n 4", env=None):
+def submit_slow(slurm, *options, **settings):
+    return submit_slow_command(slurm, SIZE, "-k", 6, *options, **settings)
+
+
+def submit_slow_command(slurm, *words, fault="delay:all:300", sbatch="-N 2 -n 4", env=None):
     """Each start takes the fault that is set then. With the first, the count takes minutes."""
     set_fault(fault)
     program = Path("slow").resolve()
@@ -25,7 +29,7 @@ def submit_slow(slurm, *options, fault="delay:all:300", sbatch="-N 2 -n 4", env=
     )
     program.chmod(0o755)
     env = {"NQUEENS_PROGRAM": str(program), **(env or {})}
-    return slurm.submit(SIZE, "-k", 6, *options, sbatch=sbatch, env=env)
+    return slurm.submit(*words, sbatch=sbatch, env=env)
 
 
 def assert_finishes(job, restarts):
@@ -35,6 +39,7 @@ def assert_finishes(job, restarts):
     assert job.log.count(f" of job {job.id},") == restarts + 1
 
 
+@pytest.mark.every_mpi
 def test_interrupted_by_the_warning_and_by_a_killed_worker(slurm):
     job = submit_slow(slurm)
     job.wait_for_progress(start=1)
@@ -52,6 +57,30 @@ def test_no_progress_ends_the_requeueing(slurm):
     job.warn()
     assert "no progress" in job.ends(75).log
     assert job.restarts == 0 and not job.result_file.exists()
+
+
+def test_a_frozen_rank_0_is_requeued(slurm):
+    job = submit_slow(slurm, env={"NQUEENS_HANG_SECONDS": "8"})
+    job.wait_for_progress(start=1)
+    set_fault("")
+    slurm.run("bash", "-c", "kill -STOP $(<pid-0)")
+    assert_finishes(job, restarts=1)
+    assert "rank 0 on node1 has been silent" in job.log
+
+
+@pytest.mark.full
+def test_a_hang_before_any_progress_gets_one_more_try(slurm):
+    program = Path("freezes").resolve()
+    program.write_text(
+        "#!/bin/sh\n"
+        '[ "${OMPI_COMM_WORLD_RANK:-$PMI_RANK}" != 1 ] || kill -STOP $$\n'
+        f'exec {shlex.quote(str(FAULTY))} "$@"\n'
+    )
+    program.chmod(0o755)
+    env = {"NQUEENS_PROGRAM": str(program), "NQUEENS_HANG_SECONDS": "1"}
+    job = slurm.submit(8, env=env).ends(75)
+    assert job.restarts == 1 and job.log.count("for the other ranks to start") == 2
+    assert not list(Path().glob("*.retry"))
 
 
 @pytest.mark.full

@@ -12,9 +12,9 @@ FOLDER = Path("my count")
 TOTAL = FOLDER / "total.json"
 
 
-def submit(slurm, shards, *arguments, env=None):
+def submit(slurm, shards, *arguments, sbatch=(), env=None):
     """The array's number and the merge job."""
-    done = slurm.run(SUBMIT, shards, FOLDER, *arguments, "--", "-n", 2, env=env)
+    done = slurm.run(SUBMIT, shards, FOLDER, *arguments, "--", "-n", 2, *sbatch, env=env)
     array, number = [line.split()[2].rstrip(",") for line in done.stdout.splitlines()]
     merge = Job(slurm, number)
     merge.log_file = FOLDER / "merge.log"
@@ -42,6 +42,20 @@ def test_a_failed_shard_gives_no_total_until_it_is_submitted_again(slurm):
     assert json.loads(TOTAL.read_text())["solutions"] == "724"
 
 
+def test_shards_submitted_in_two_parts(slurm):
+    _, merge = submit(slurm, 3, 10, sbatch=["--array", "0-2:2"])
+    assert "1/3" in merge.ends(75).log and not TOTAL.exists()
+    assert sorted(path.name[:7] for path in FOLDER.glob("shard-*.log")) == ["shard-0", "shard-2"]
+    submit(slurm, 3, 10, sbatch=["-a1"])[1].ends()
+    assert json.loads(TOTAL.read_text())["solutions"] == "724"
+    assert (FOLDER / "shard-0-of-3.log").read_text().count("start 1 of") == 1
+
+
+def test_too_many_shards_for_the_cluster(slurm):
+    done = slurm.run(SUBMIT, 1002, FOLDER, 20, check=False)
+    assert done.returncode == 2 and "MaxArraySize is 1001" in done.stderr
+
+
 @pytest.mark.full
 def test_the_merge_waits_for_a_shard_that_requeues(slurm):
     array, merge = submit(slurm, 2, 8, "-k", 4, env=with_fault("delay:all:1000"))
@@ -65,6 +79,8 @@ def test_the_merge_waits_for_a_shard_that_requeues(slurm):
         ([4, "100%", 8], "holds %"),
         ([4, "dir", 8, "--journal=other"], "--journal does not apply"),
         ([4, "dir", 8, "--distrust", "node1"], "--distrust is for one shard"),
+        ([4, "dir", 8, "--", "--array=1,2-4%2"], "names shard 4"),
+        ([4, "dir", 8, "--", "--array"], "--array needs"),
     ],
 )
 def test_bad_usage_submits_nothing(arguments, cause):
