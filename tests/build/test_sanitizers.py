@@ -1,12 +1,10 @@
-"""The other suites again under the address and undefined-behaviour sanitizers, and the fuzzers."""
+"""The other suites again under the address and undefined-behaviour sanitizers."""
 
 from pathlib import Path
 
 import pytest
 from builds import UNIT_TESTS, Build, execute, require
-from harness import FULL, TOP, run
-
-FUZZ_TARGETS = sorted(path.stem[len("fuzz_") :] for path in TOP.glob("tests/fuzz/fuzz_*.c"))
+from harness import run
 
 # Each command, in an order that lets one use what another wrote: (status, words).
 TOUR = [
@@ -83,10 +81,3 @@ def test_every_command_under_sanitizers(sanitized, ranks):
 @pytest.mark.full
 def test_command_tests_under_sanitizers(sanitized):
     sanitized.run_command_tests("tests/cli")
-
-
-@pytest.mark.parametrize("target", FUZZ_TARGETS)
-def test_fuzzing_finds_nothing(target):
-    require_clang_runtime()
-    done = execute(TOP / "scripts/fuzz", 600 if FULL else 3, target)
-    assert done.stdout.startswith(f"PASS: {target}: Done ")

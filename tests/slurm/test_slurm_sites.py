@@ -6,8 +6,8 @@ import shlex
 from pathlib import Path
 
 import pytest
-from batch import JOB, Job
-from harness import PROGRAM, run
+from batch import CPUS, JOB, Job
+from harness import PROGRAM
 
 
 def executable(name, text):
@@ -46,7 +46,7 @@ def test_a_job_from_an_srun_shell_forgets_that_shell(slurm):
     printed = in_srun_shell(slurm, sbatch, "--mpi=pmix", "--mem=32G")
     job = Job(slurm, printed.split()[-1]).ends()
     assert job.result["solutions"] == "92"  # with --csv, this comes from the script's status call
-    assert re.search(r"--memory (\d+)M", job.log)[1] == str(500 * 3 // 4 - 64)
+    assert re.search(r"--memory (\d+)M", job.log)[1] == str(CPUS * 500 * 3 // 4 - 64)
 
 
 def test_memory_is_not_taken_from_the_environment(slurm):
@@ -74,8 +74,7 @@ def test_commands_typed_in_an_srun_shell(slurm, plugin):
 
 @pytest.mark.every_mpi
 def test_a_rank_for_each_hardware_thread(slurm):
-    if "Open MPI v5" not in run("--version").stdout:
-        pytest.skip("only Open MPI 5 counts cores")
+    """Open MPI 5 is the library that would refuse."""
     bound = ["env", "-u", "OMPI_MCA_hwloc_base_binding_policy"]
     env = {"HWLOC_SYNTHETIC": "pack:1 core:1 pu:2"}
     done = slurm.run(*bound, "sbatch", "-n2", JOB, 8, env=env)
