@@ -1,5 +1,6 @@
 /* Constant tables of the shuffles that bring chosen lanes to the front of a vector, for the
- * instruction sets that cannot compress. A choice has a bit for each of up to 8 lanes. */
+ * instruction sets that cannot compress. A choice has a bit for each of up to 8 lanes.
+ * Code that filled the tables at start-up would also run on CPUs without those sets. */
 #ifndef SIMD_COMPRESS_ORDER_H
 #define SIMD_COMPRESS_ORDER_H
 
@@ -16,6 +17,21 @@
 #define WIDE_ORDER(choice)                                                                         \
     {                                                                                              \
         PARTS(choice, 0), PARTS(choice, 1), PARTS(choice, 2), PARTS(choice, 3)                     \
+    }
+
+/* The same with a lane for each number. */
+#define COMPRESS_SLOT(choice, slot) (PACKED_ORDER(choice) >> 4 * (slot)&7)
+#define LANE_ORDER(c)                                                                              \
+    {                                                                                              \
+        COMPRESS_SLOT(c, 0), COMPRESS_SLOT(c, 1), COMPRESS_SLOT(c, 2), COMPRESS_SLOT(c, 3),        \
+            COMPRESS_SLOT(c, 4), COMPRESS_SLOT(c, 5), COMPRESS_SLOT(c, 6), COMPRESS_SLOT(c, 7)     \
+    }
+
+/* The same for four lanes: the numbers of their bytes. */
+#define BYTES(choice, slot) (0x03020100 + 0x04040404 * (PACKED_ORDER(choice) >> 4 * (slot)&3))
+#define BYTE_ORDER_OF(choice)                                                                      \
+    {                                                                                              \
+        BYTES(choice, 0), BYTES(choice, 1), BYTES(choice, 2), BYTES(choice, 3)                     \
     }
 
 #define FOR_4(ENTRY, from) ENTRY(from), ENTRY((from) + 1), ENTRY((from) + 2), ENTRY((from) + 3)

@@ -2,6 +2,8 @@
 #ifndef TESTS_SUITE_H
 #define TESTS_SUITE_H
 
+#include "system/text.h"
+
 #include <check.h>
 
 void add_tests(TCase *tests);

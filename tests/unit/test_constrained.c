@@ -207,9 +207,10 @@ START_TEST(large_boards_match_the_plain_solver)
         struct problem problem = planted(large_boards[_i].n, large_boards[_i].given,
                                          large_boards[_i].open_last_row, &seed);
         struct free_board board;
-        free_board_init(&board, &problem);
+        struct pool pool = {0};
+        ck_assert(free_board_init(&board, &pool, &problem));
         ck_assert(packing_fits(&board) == large_boards[_i].narrow);
-        free_board_release(&board);
+        pool_free(pool);
         solutions += expect_like_plain(&problem);
         problem_free(&problem);
     }

@@ -285,7 +285,7 @@ static bool join_copies(const struct join_kernel *kernel, const struct word_list
                         size_t scratch_bytes, uint64_t pairs[3])
 {
     struct word_list copies[2] = {copy_of(&lists[0], 8), copy_of(&lists[1], 8)};
-    struct walk walk = {.control = &(struct control){.poll = go_on}};
+    struct halves_walk walk = {.pacer.control = &(struct control){.poll = go_on}};
     char *scratch = alloc_aligned(scratch_bytes);
     struct join join = {
         kernel, &walk, alloc_aligned(JOIN_TABLE_BYTES), scratch, scratch + scratch_bytes, {0}};

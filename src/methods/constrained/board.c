@@ -1,9 +1,7 @@
 #include "methods/constrained/board.h"
 
 #include "base/random.h"
-#include "system/alloc.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A regular order fills the diagonals unevenly, and the search of a large board then fails late
@@ -56,15 +54,18 @@ static void open_unattacked_squares(struct free_board *board, const struct probl
         close_position(board, block);
 }
 
-void free_board_init(struct free_board *board, const struct problem *problem)
+bool free_board_init(struct free_board *board, struct pool *pool, const struct problem *problem)
 {
     size_t room = (size_t)problem->n + 1;
-    *board = (struct free_board){.n = problem->n, .columns = alloc_zeroed(room, sizeof(uint32_t))};
+    *board =
+        (struct free_board){.n = problem->n, .columns = pool_zeroed(pool, room, sizeof(uint32_t))};
     for (enum axis axis = ROWS; axis <= COLUMNS; axis++) {
-        board->position[axis] = alloc_zeroed(room, sizeof(int));
-        board->line_at[axis] = alloc_zeroed(room, sizeof(int));
-        board->open_on[axis] = alloc_zeroed(room, sizeof(int));
+        board->position[axis] = pool_zeroed(pool, room, sizeof(int));
+        board->line_at[axis] = pool_zeroed(pool, room, sizeof(int));
+        board->open_on[axis] = pool_zeroed(pool, room, sizeof(int));
     }
+    if (pool->failed)
+        return false;
     struct square first, second;
     bool possible = !problem_find_conflict(problem, &first, &second);
     for (struct square queen = {0, -1}; possible && problem_next_queen(problem, &queen);) {
@@ -74,18 +75,8 @@ void free_board_init(struct free_board *board, const struct problem *problem)
     number_free_lines(board, ROWS);
     number_free_lines(board, COLUMNS);
     board->words = ((size_t)board->size + 63) / 64;
-    board->open = alloc_zeroed((size_t)board->size * board->words + 1, sizeof *board->open);
-    if (possible)
+    board->open = pool_zeroed(pool, (size_t)board->size * board->words + 1, sizeof *board->open);
+    if (possible && board->open)
         open_unattacked_squares(board, problem);
-}
-
-void free_board_release(struct free_board *board)
-{
-    for (enum axis axis = ROWS; axis <= COLUMNS; axis++) {
-        free(board->position[axis]);
-        free(board->line_at[axis]);
-        free(board->open_on[axis]);
-    }
-    free(board->open);
-    free(board->columns);
+    return board->open;
 }

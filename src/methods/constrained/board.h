@@ -2,6 +2,7 @@
 #ifndef METHODS_CONSTRAINED_BOARD_H
 #define METHODS_CONSTRAINED_BOARD_H
 
+#include "base/pool.h"
 #include "problem/problem.h"
 
 #include <stddef.h>
@@ -21,9 +22,8 @@ struct free_board {
     uint32_t *columns; /* a whole board, with the given queens filled in */
 };
 
-/* Given queens that conflict leave every line free and no square open. */
-void free_board_init(struct free_board *board, const struct problem *problem);
-void free_board_release(struct free_board *board);
+/* Given queens that conflict leave every line free and no square open. False without memory. */
+bool free_board_init(struct free_board *board, struct pool *pool, const struct problem *problem);
 
 static inline bool free_board_is_open(const struct free_board *board, int row, int column)
 {

@@ -1,7 +1,7 @@
 /* The method for boards with given queens and blocked squares. A task is just its number. */
 #include "base/clock.h"
+#include "base/memory.h"
 #include "methods/constrained/split.h"
-#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,9 +13,9 @@ enum {
     SAMPLE_PROBES = 32,
 };
 
-struct solver {
+struct constrained_solver {
     struct tree tree;
-    struct split split;
+    struct tree_split split;
 };
 
 /* The last resort: it takes any constrained board. */
@@ -27,11 +27,14 @@ static int preference(const struct plan_request *request)
 static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
 {
     struct tree tree;
-    tree_init(&tree, plan->problem);
+    if (!tree_init(&tree, plan->problem)) {
+        tree_release(&tree);
+        return null_for_no_memory(error);
+    }
     tree_start(&tree, control);
     int depth = split_choose_depth(&tree, plan->depth);
     tree_release(&tree);
-    if (tree.stopped) {
+    if (tree.pacer.stopped) {
         error_set(error, STATUS_STOPPED, "stopped while splitting the board into tasks");
         return NULL;
     }
@@ -49,7 +52,8 @@ static void *new_splitter(struct plan *plan, const struct control *control, stru
                 : "lowered: this search is too small for 2^K tasks. Leave out -k, or use this one";
     plan->depth = depth;
     plan->tasks = UINT64_C(1) << depth;
-    return alloc_zeroed(1, 1); /* nothing to keep, but NULL means failure */
+    void *splitter = memory_zeroed(1, 1); /* nothing to keep, but NULL means failure */
+    return splitter ? splitter : null_for_no_memory(error);
 }
 
 static void seek(void *splitter, uint64_t number, struct task *task)
@@ -60,27 +64,29 @@ static void seek(void *splitter, uint64_t number, struct task *task)
         task->data[i] = (uint8_t)(number >> 8 * i);
 }
 
+static void free_solver(void *solver)
+{
+    tree_release(&((struct constrained_solver *)solver)->tree);
+    free(solver);
+}
+
 /* It needs 20 MB at most, which is under any cap. */
 static void *new_solver(const struct plan *plan, const struct solver_settings *settings,
                         struct error *error)
 {
     (void)settings;
-    (void)error;
-    struct solver *solver = alloc_zeroed(1, sizeof *solver);
-    tree_init(&solver->tree, plan->problem);
-    solver->split.depth = plan->depth;
-    return solver;
+    struct constrained_solver *solver = memory_zeroed(1, sizeof *solver);
+    if (!solver)
+        return null_for_no_memory(error);
+    if (tree_init(&solver->tree, plan->problem) &&
+        split_init(&solver->split, &solver->tree, plan->depth))
+        return solver;
+    free_solver(solver);
+    return null_for_no_memory(error);
 }
 
-static void free_solver(void *solver)
-{
-    tree_release(&((struct solver *)solver)->tree);
-    split_release(&((struct solver *)solver)->split);
-    free(solver);
-}
-
-static bool find_task(struct solver *solver, const struct task *task, const struct control *control,
-                      struct span *span)
+static bool find_task(struct constrained_solver *solver, const struct task *task,
+                      const struct control *control, struct branch_span *span)
 {
     uint64_t number = 0;
     for (size_t i = 0; i < sizeof number; i++)
@@ -89,13 +95,13 @@ static bool find_task(struct solver *solver, const struct task *task, const stru
     return split_find_task(&solver->split, &solver->tree, number, span);
 }
 
-static bool search_task(struct solver *solver, const struct task *task,
+static bool search_task(struct constrained_solver *solver, const struct task *task,
                         const struct control *control, struct search *search)
 {
-    struct span span;
+    struct branch_span span;
     if (find_task(solver, task, control, &span))
         tree_search(&solver->tree, span, search);
-    return !solver->tree.stopped;
+    return !solver->tree.pacer.stopped;
 }
 
 static bool count(void *solver, const struct task *task, const struct control *control,
@@ -123,7 +129,7 @@ struct guess {
 };
 
 /* Searches a span that stands for `nodes` like it, unless that takes more than the limit. */
-static bool guess_exactly(struct tree *tree, struct span span, uint64_t limit, double nodes,
+static bool guess_exactly(struct tree *tree, struct branch_span span, uint64_t limit, double nodes,
                           struct guess *guess)
 {
     uint64_t before = tree->work;
@@ -139,13 +145,14 @@ static bool guess_exactly(struct tree *tree, struct span span, uint64_t limit, d
 /* Each probe follows a random path and searches all that lies under its end. The depth of that end
  * is learnt from the searches that were too long, never from what they found, so it adds no bias.
  */
-static void guess_by_probes(struct tree *tree, struct span task, uint64_t seed, struct guess *guess)
+static void guess_by_probes(struct tree *tree, struct branch_span task, uint64_t seed,
+                            struct guess *guess)
 {
     int top = tree->depth, exact_rows = SAMPLE_PART_ROWS;
     int probes = MIN(SAMPLE_PROBES, PROBLEM_MAX_CONSTRAINED_N / tree->board.size);
     for (int probe = 0; probe < probes; probe++) {
         double nodes = 1.0 / probes;
-        for (struct span span = task; span.size && !tree->stopped;) {
+        for (struct branch_span span = task; span.size && !tree->pacer.stopped;) {
             uint64_t before = tree->work;
             nodes *= span.size;
             span = tree_descend_at_random(tree, span, &seed);
@@ -164,19 +171,19 @@ static bool sample(void *solver, const struct task *task, const struct control *
                    uint64_t seed, struct sample *sample, struct error *error)
 {
     (void)error;
-    struct tree *tree = &((struct solver *)solver)->tree;
-    struct span span;
+    struct tree *tree = &((struct constrained_solver *)solver)->tree;
+    struct branch_span span;
     *sample = (struct sample){0};
     if (find_task(solver, task, control, &span)) {
         double start = clock_now();
         uint64_t before = tree->work;
         struct guess guess = {0};
-        if (!guess_exactly(tree, span, SAMPLE_WHOLE_WORK, 1, &guess) && !tree->stopped)
+        if (!guess_exactly(tree, span, SAMPLE_WHOLE_WORK, 1, &guess) && !tree->pacer.stopped)
             guess_by_probes(tree, span, seed, &guess);
         sample->count = guess.count;
         sample->seconds = guess.work / (double)(tree->work - before + 1) * (clock_now() - start);
     }
-    return !tree->stopped;
+    return !tree->pacer.stopped;
 }
 
 const struct method constrained_method = {

@@ -15,9 +15,8 @@ struct fork {
 };
 
 struct grid_kind {
-    /* The board outlives the grid. */
-    void *(*create)(const struct free_board *board);
-    void (*destroy)(void *grid);
+    /* NULL without memory. The board outlives the grid. */
+    void *(*create)(struct pool *pool, const struct free_board *board);
     /* The square must be open. */
     void (*place)(void *grid, struct square square);
     /* Follows `create` and each `place`. It may first place queens that are forced. */

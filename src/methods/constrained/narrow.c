@@ -1,9 +1,7 @@
 /* The grid for boards that can be packed: a copy of the open squares at each depth. A queen keeps
  * her own square open, so a field is empty only at a dead end. */
 #include "methods/constrained/packing.h"
-#include "system/alloc.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { NODE_WORK = 50, WORD_WORK = 3, SQUARE_WORK = 4 };
@@ -18,7 +16,7 @@ struct layer {
 };
 
 /* Some lines, marked by the end bits of their fields, and room to list those bits. */
-struct marks {
+struct marked_lines {
     union words ends;
     uint64_t rests[PACKING_MAX_WORDS + 1];
     uint16_t firsts[PACKING_MAX_WORDS + 1], list[2 * PACKING_MAX_SIZE];
@@ -30,29 +28,22 @@ struct narrow {
     struct layer *top, layers[PACKING_MAX_SIZE + 1];
     struct packed_bit tight[PACKING_MAX_WORDS * 64]; /* the tightest lines' squares, line by line */
     uint16_t *tight_on;                              /* by track */
-    struct marks marks;
+    struct marked_lines marks;
     size_t work;
 };
 
-static void *create(const struct free_board *board)
+static void *create(struct pool *pool, const struct free_board *board)
 {
-    struct narrow *narrow = alloc_aligned(sizeof *narrow);
-    packing_init(&narrow->packing, board);
+    struct narrow *narrow = pool_aligned(pool, sizeof *narrow);
+    if (!narrow || !packing_init(&narrow->packing, pool, board))
+        return NULL;
     narrow->board = board;
-    narrow->tight_on = alloc_zeroed(narrow->packing.tracks + 1, sizeof *narrow->tight_on);
+    narrow->tight_on = pool_zeroed(pool, narrow->packing.tracks + 1, sizeof *narrow->tight_on);
     struct layer *top = narrow->top = narrow->layers;
     top->open = narrow->packing.open;
     top->free_ends = narrow->packing.field_ends;
     top->rows_left = board->size;
-    return narrow;
-}
-
-static void destroy(void *grid)
-{
-    struct narrow *narrow = grid;
-    packing_release(&narrow->packing);
-    free(narrow->tight_on);
-    free(narrow);
+    return pool->failed ? NULL : narrow;
 }
 
 static size_t lowest(uint64_t bits)
@@ -97,7 +88,7 @@ static word_pair occupied(word_pair bits, word_pair ends)
 }
 
 /* Lists the marks in one loop. A loop for each word would end in a mispredicted branch. */
-static inline size_t list_marks(struct marks *marks, size_t words)
+static inline size_t list_marks(struct marked_lines *marks, size_t words)
 {
     uint64_t *rests = marks->rests;
     size_t used = 0, count = 0;
@@ -229,4 +220,4 @@ static void choose(void *grid, struct fork *fork)
     fork->work = (uint32_t)narrow->work;
 }
 
-const struct grid_kind narrow_grid = {create, destroy, place, choose, lift};
+const struct grid_kind narrow_grid = {create, place, choose, lift};

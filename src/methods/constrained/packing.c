@@ -1,7 +1,5 @@
 #include "methods/constrained/packing.h"
 
-#include "system/alloc.h"
-
 #include <stdlib.h>
 
 static void set_bit(uint64_t *words, size_t bit)
@@ -9,11 +7,12 @@ static void set_bit(uint64_t *words, size_t bit)
     words[bit / 64] |= UINT64_C(1) << bit % 64;
 }
 
-/* Only tracks with an open square get a number, since a large board may have few of them. */
-static size_t number_squares(struct packing *packing, const struct free_board *board)
+/* Only tracks with an open square get a number, since a large board may have few of them.
+ * `numbers` has room for each track's number plus 1. */
+static size_t number_squares(struct packing *packing, const struct free_board *board,
+                             uint16_t *numbers)
 {
     int n = board->n;
-    uint16_t *numbers = alloc_zeroed((size_t)(6 * n) + 1, sizeof *numbers); /* each plus 1 */
     uint16_t count = 0;
     for (int row = 0; row < board->size; row++)
         for (int column = 0; column < board->size; column++) {
@@ -30,18 +29,17 @@ static size_t number_squares(struct packing *packing, const struct free_board *b
                 square->track[i] = (uint16_t)(numbers[names[i]] - 1);
             }
         }
-    free(numbers);
     return count;
 }
 
-struct field {
+struct bit_field {
     size_t start, width;
 };
 
 /* A line without open squares gets one bit, which stays clear. */
-static struct field field_after(struct field last, int open_squares)
+static struct bit_field field_after(struct bit_field last, int open_squares)
 {
-    struct field field = {last.start + last.width, (size_t)MAX(open_squares, 1)};
+    struct bit_field field = {last.start + last.width, (size_t)MAX(open_squares, 1)};
     if (field.start % 64 + field.width > 64)
         field.start += 64 - field.start % 64;
     return field;
@@ -49,7 +47,7 @@ static struct field field_after(struct field last, int open_squares)
 
 bool packing_fits(const struct free_board *board)
 {
-    struct field field = {0};
+    struct bit_field field = {0};
     for (enum axis axis = ROWS; axis <= COLUMNS; axis++)
         for (int line = 0; line < board->size; line++) {
             field = field_after(field, board->open_on[axis][line]);
@@ -60,7 +58,7 @@ bool packing_fits(const struct free_board *board)
 }
 
 static void add_field(struct packing *packing, const struct free_board *board, enum axis axis,
-                      int line, struct field field)
+                      int line, struct bit_field field)
 {
     size_t bit = field.start, end = bit + field.width - 1;
     set_bit(packing->field_starts.word, bit);
@@ -79,14 +77,15 @@ static void add_field(struct packing *packing, const struct free_board *board, e
     }
 }
 
-static void find_spared_squares(struct packing *packing, size_t squares)
+static bool find_spared_squares(struct packing *packing, size_t squares)
 {
     size_t words = packing->words;
-    uint64_t *on_track = alloc_zeroed(packing->tracks * words + 1, sizeof *on_track);
+    uint64_t *on_track = memory_zeroed(packing->tracks * words, sizeof *on_track);
+    if (!on_track)
+        return false;
     for (size_t bit = 0; bit < 64 * words; bit++)
         for (int i = 0; i < TRACKS_PER_SQUARE && packing->open.word[bit / 64] >> bit % 64 & 1; i++)
             set_bit(on_track + packing->squares[packing->bits[bit].square].track[i] * words, bit);
-    packing->spared = alloc_aligned((squares * words / 2 + 1) * sizeof *packing->spared);
     for (size_t square = 0; square < squares; square++)
         for (size_t word = 0; word < words; word++) {
             uint64_t on_any = 0, on_all = UINT64_MAX;
@@ -97,33 +96,30 @@ static void find_spared_squares(struct packing *packing, size_t squares)
             packing->spared[(square * words + word) / 2][word % 2] = ~on_any | on_all;
         }
     free(on_track);
+    return true;
 }
 
-void packing_init(struct packing *packing, const struct free_board *board)
+bool packing_init(struct packing *packing, struct pool *pool, const struct free_board *board)
 {
     size_t size = (size_t)board->size;
     *packing = (struct packing){
-        .field_ending_at = alloc_zeroed(PACKING_MAX_WORDS * 64, sizeof *packing->field_ending_at),
-        .bits = alloc_zeroed(PACKING_MAX_WORDS * 64, sizeof *packing->bits),
-        .square_number = alloc_zeroed(size + 1, sizeof *packing->square_number),
-        .squares = alloc_zeroed(PACKING_MAX_WORDS * 64 / 2, sizeof *packing->squares),
+        .field_ending_at =
+            pool_zeroed(pool, PACKING_MAX_WORDS * 64, sizeof *packing->field_ending_at),
+        .bits = pool_zeroed(pool, PACKING_MAX_WORDS * 64, sizeof *packing->bits),
+        .square_number = pool_zeroed(pool, size + 1, sizeof *packing->square_number),
+        .squares = pool_zeroed(pool, PACKING_MAX_WORDS * 64 / 2, sizeof *packing->squares),
     };
-    size_t squares = number_squares(packing, board);
-    struct field field = {0};
+    uint16_t *numbers = pool_zeroed(pool, 6 * (size_t)board->n + 1, sizeof *numbers);
+    if (pool->failed)
+        return false;
+    size_t squares = number_squares(packing, board, numbers);
+    struct bit_field field = {0};
     for (enum axis axis = ROWS; axis <= COLUMNS; axis++)
         for (int line = 0; line < board->size; line++) {
             field = field_after(field, board->open_on[axis][line]);
             add_field(packing, board, axis, line, field);
         }
     packing->words = (field.start + field.width + 127) / 128 * 2;
-    find_spared_squares(packing, squares);
-}
-
-void packing_release(struct packing *packing)
-{
-    free(packing->field_ending_at);
-    free(packing->bits);
-    free(packing->square_number);
-    free(packing->squares);
-    free(packing->spared);
+    packing->spared = pool_aligned(pool, squares * packing->words / 2 * sizeof *packing->spared);
+    return packing->spared && find_spared_squares(packing, squares);
 }

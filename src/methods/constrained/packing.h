@@ -44,7 +44,7 @@ struct packing {
 /* True of every board with up to 64 free rows, and of larger ones with few open squares. */
 bool packing_fits(const struct free_board *board);
 
-void packing_init(struct packing *packing, const struct free_board *board);
-void packing_release(struct packing *packing);
+/* False without memory. */
+bool packing_init(struct packing *packing, struct pool *pool, const struct free_board *board);
 
 #endif

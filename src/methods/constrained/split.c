@@ -1,9 +1,6 @@
 #include "methods/constrained/split.h"
 
 #include "base/random.h"
-#include "system/alloc.h"
-
-#include <stdlib.h>
 
 /* Task numbers depend on everything here. Work is in rough nanoseconds. */
 enum {
@@ -18,7 +15,7 @@ enum {
 /* A span of the node at `depth` on the tree's path, and its `tasks` numbers from `first` on. */
 struct portion {
     int depth;
-    struct span span;
+    struct branch_span span;
     uint64_t first, tasks;
     uint64_t share; /* how many of them go to the span's first half; 0 until that is known */
 };
@@ -28,11 +25,11 @@ static const uint64_t endless = UINT64_C(1) << 62;
 
 /* Knuth's estimate: the work under a span if all nodes of a level were like one on a random path.
  * A huge tree shows itself within a few levels, which keeps this cheap on large boards. */
-static uint64_t probe(struct tree *tree, struct span span, uint64_t *seed)
+static uint64_t probe(struct tree *tree, struct branch_span span, uint64_t *seed)
 {
     int top = tree->depth;
     count128 nodes = 1, work = 0;
-    while (span.size && work < endless && !tree->stopped) {
+    while (span.size && work < endless && !tree->pacer.stopped) {
         uint64_t before = tree->work;
         nodes *= (unsigned)span.size;
         span = tree_descend_at_random(tree, span, seed);
@@ -43,11 +40,11 @@ static uint64_t probe(struct tree *tree, struct span span, uint64_t *seed)
 }
 
 /* Probes for a small part of the time that the span seems to need, and a millisecond at most. */
-static uint64_t estimate_work(struct tree *tree, struct span span, uint64_t seed)
+static uint64_t estimate_work(struct tree *tree, struct branch_span span, uint64_t seed)
 {
     uint64_t start = tree->work, probes = 0, mean = 0, spent = 0;
     count128 sum = 0;
-    while (span.size && mean < endless && !tree->stopped && spent < MOST_PROBING &&
+    while (span.size && mean < endless && !tree->pacer.stopped && spent < MOST_PROBING &&
            (probes < LEAST_PROBES || spent < mean / PROBING_PART)) {
         sum += probe(tree, span, &seed);
         mean = (uint64_t)(sum / ++probes);
@@ -56,19 +53,19 @@ static uint64_t estimate_work(struct tree *tree, struct span span, uint64_t seed
     return mean;
 }
 
-int split_choose_depth(struct tree *tree, int wish)
+int split_choose_depth(struct tree *tree, int wanted)
 {
     int bits = 63 - __builtin_clzll(estimate_work(tree, tree_branches(tree), 0) | 1);
-    int depth = wish == DEPTH_DEFAULT ? MIN(bits - DEFAULT_TASK_WORK_BITS, MAX_DEFAULT_DEPTH)
-                                      : MIN(bits - LEAST_TASK_WORK_BITS, wish);
+    int depth = wanted == DEPTH_DEFAULT ? MIN(bits - DEFAULT_TASK_WORK_BITS, MAX_DEFAULT_DEPTH)
+                                        : MIN(bits - LEAST_TASK_WORK_BITS, wanted);
     return MAX(MIN(depth, tree->board.n), 0);
 }
 
-static struct span half_of(struct span span, bool second)
+static struct branch_span half_of(struct branch_span span, bool second)
 {
     int size = span.size / 2;
-    return second ? (struct span){span.first + size, span.size - size}
-                  : (struct span){span.first, size};
+    return second ? (struct branch_span){span.first + size, span.size - size}
+                  : (struct branch_span){span.first, size};
 }
 
 static uint64_t first_share(struct tree *tree, struct portion whole)
@@ -92,38 +89,39 @@ static struct portion half_with(struct portion whole, uint64_t number)
                             .tasks = second ? whole.tasks - whole.share : whole.share};
 }
 
-static struct portion *push(struct split *split, struct portion portion)
+bool split_init(struct tree_split *split, struct tree *tree, int depth)
 {
-    RESERVE(split->portions, split->capacity, split->count + 1);
-    split->portions[split->count] = portion;
-    return &split->portions[split->count++];
+    /* Each portion has at most half the branches of the one before, or is at a deeper node. */
+    size_t size = (size_t)tree->board.size, halvings = (size_t)(64 - __builtin_clzll(size | 1));
+    *split = (struct tree_split){
+        .portions = pool_aligned(&tree->pool, (size * halvings + 1) * sizeof *split->portions),
+        .count = 1,
+    };
+    if (split->portions)
+        *split->portions =
+            (struct portion){.span = tree_branches(tree), .tasks = UINT64_C(1) << depth};
+    return split->portions;
 }
 
-bool split_find_task(struct split *split, struct tree *tree, uint64_t number, struct span *span)
+bool split_find_task(struct tree_split *split, struct tree *tree, uint64_t number,
+                     struct branch_span *span)
 {
-    if (!split->count)
-        push(split,
-             (struct portion){.span = tree_branches(tree), .tasks = UINT64_C(1) << split->depth});
     struct portion *portion = &split->portions[split->count - 1];
     for (; split->count > 1 && number - portion->first >= portion->tasks; portion--)
         split->count--;
     tree_climb_to(tree, portion->depth);
-    while (portion->tasks > 1 && portion->span.size && !tree->stopped)
+    while (portion->tasks > 1 && portion->span.size && !tree->pacer.stopped)
         if (portion->span.size == 1) {
             tree_descend(tree, portion->span.first);
             portion->depth++;
             portion->span = tree_branches(tree);
         } else if (portion->share) {
-            portion = push(split, half_with(*portion, number));
+            portion[1] = half_with(*portion, number);
+            portion = &split->portions[split->count++];
         } else {
             uint64_t share = first_share(tree, *portion);
-            portion->share = tree->stopped ? 0 : share;
+            portion->share = tree->pacer.stopped ? 0 : share;
         }
     *span = portion->span;
-    return number == portion->first && !tree->stopped;
-}
-
-void split_release(struct split *split)
-{
-    free(split->portions);
+    return number == portion->first && !tree->pacer.stopped;
 }

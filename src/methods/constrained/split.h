@@ -10,20 +10,21 @@ enum { SPLIT_MAX_DEPTH = 40 };
 
 struct portion;
 
-/* Starts as {.depth = depth}. It keeps the cuts that led to the last task, for its neighbours. */
-struct split {
-    int depth;
+/* It keeps the cuts that led to the last task, for its neighbours. */
+struct tree_split {
     struct portion *portions; /* each within the one before */
-    size_t count, capacity;
+    size_t count;
 };
 
-void split_release(struct split *split);
+/* The tree is at its root, and owns the split's memory. False without that. */
+bool split_init(struct tree_split *split, struct tree *tree, int depth);
 
-/* The depth to use for a wish, which may be DEPTH_DEFAULT. The tree is at its root. */
-int split_choose_depth(struct tree *tree, int wish);
+/* The depth to use for the wanted one, which may be DEPTH_DEFAULT. The tree is at its root. */
+int split_choose_depth(struct tree *tree, int wanted);
 
 /* Moves to a task's span. False if the task is empty or the tree was stopped. Between calls the
  * tree must stay at or below the node where this left it. */
-bool split_find_task(struct split *split, struct tree *tree, uint64_t number, struct span *span);
+bool split_find_task(struct tree_split *split, struct tree *tree, uint64_t number,
+                     struct branch_span *span);
 
 #endif

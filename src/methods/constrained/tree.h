@@ -4,7 +4,7 @@
 #define METHODS_CONSTRAINED_TREE_H
 
 #include "methods/constrained/grid.h"
-#include "methods/method.h"
+#include "methods/pacer.h"
 
 struct level {
     struct fork fork;
@@ -12,23 +12,23 @@ struct level {
 };
 
 struct tree {
+    struct pool pool;
     struct free_board board;
     const struct grid_kind *kind;
     void *grid;
     struct level *levels;
     int depth;
-    uint64_t work, next_poll; /* rough nanoseconds, but the same on every machine */
-    const struct control *control;
-    bool stopped; /* by a callback; everything then returns soon, with no useful result */
+    uint64_t work;      /* rough nanoseconds, but the same on every machine */
+    struct pacer pacer; /* once it has stopped, everything returns soon, with no useful result */
 };
 
 /* Some neighbouring branches of the current node. */
-struct span {
+struct branch_span {
     int first, size;
 };
 
-/* The tree must then stay where it is in memory. */
-void tree_init(struct tree *tree, const struct problem *problem);
+/* False without memory. Either way the tree is to be released, and must not move until then. */
+bool tree_init(struct tree *tree, const struct problem *problem);
 void tree_release(struct tree *tree);
 
 /* Begins a job wherever the last one ended. */
@@ -39,16 +39,17 @@ static inline const struct fork *tree_fork(const struct tree *tree)
     return &tree->levels[tree->depth].fork;
 }
 
-static inline struct span tree_branches(const struct tree *tree)
+static inline struct branch_span tree_branches(const struct tree *tree)
 {
-    return (struct span){0, tree_fork(tree)->size};
+    return (struct branch_span){0, tree_fork(tree)->size};
 }
 
 void tree_descend(struct tree *tree, int branch);
 void tree_climb_to(struct tree *tree, int depth);
 
 /* Descends by one of the span's branches, and returns all those of the new node. */
-struct span tree_descend_at_random(struct tree *tree, struct span span, uint64_t *seed);
+struct branch_span tree_descend_at_random(struct tree *tree, struct branch_span span,
+                                          uint64_t *seed);
 
 struct search {
     bool emit;
@@ -58,6 +59,6 @@ struct search {
 
 /* Counts the solutions under the span, or the node itself if it is one, and comes back to the
  * node. False if it was stopped or reached its limit. */
-bool tree_search(struct tree *tree, struct span span, struct search *search);
+bool tree_search(struct tree *tree, struct branch_span span, struct search *search);
 
 #endif

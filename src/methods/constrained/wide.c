@@ -2,10 +2,7 @@
  * counts of squares that she attacks, so a move costs one pass over the free lines. */
 #include "methods/constrained/grid.h"
 
-#include "system/alloc.h"
-
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { NODE_WORK = 30, ROW_WORK = 20 };
@@ -18,39 +15,30 @@ struct wide {
     bool *sum_taken, *difference_taken;
 };
 
-static void *create(const struct free_board *board)
+static void *create(struct pool *pool, const struct free_board *board)
 {
     size_t n = (size_t)board->n;
-    struct wide *wide = alloc_zeroed(1, sizeof *wide);
+    struct wide *wide = pool_zeroed(pool, 1, sizeof *wide);
+    if (!wide)
+        return NULL;
     wide->board = board;
     wide->left = board->size;
+    wide->free_column_at = pool_zeroed(pool, 3 * n, sizeof(int));
+    wide->sum_taken = pool_zeroed(pool, 2 * n, sizeof(bool));
+    wide->difference_taken = pool_zeroed(pool, 2 * n, sizeof(bool));
     for (enum axis axis = ROWS; axis <= COLUMNS; axis++) {
-        wide->open_on[axis] = alloc_zeroed(n, sizeof(int));
-        wide->free_lines[axis] = alloc_zeroed(n, sizeof(int));
+        wide->open_on[axis] = pool_zeroed(pool, n, sizeof(int));
+        wide->free_lines[axis] = pool_zeroed(pool, n, sizeof(int));
+        if (pool->failed)
+            return NULL;
         for (int line = 0; line < board->size; line++) {
             wide->open_on[axis][line] = board->open_on[axis][line];
             wide->free_lines[axis][line] = line;
         }
     }
-    wide->free_column_at = alloc_zeroed(3 * n, sizeof(int));
     for (size_t i = 0; i < 3 * n; i++)
         wide->free_column_at[i] = i / n == 1 ? board->line_at[COLUMNS][i - n] : NOT_FREE;
-    wide->sum_taken = alloc_zeroed(2 * n, sizeof(bool));
-    wide->difference_taken = alloc_zeroed(2 * n, sizeof(bool));
     return wide;
-}
-
-static void destroy(void *grid)
-{
-    struct wide *wide = grid;
-    for (enum axis axis = ROWS; axis <= COLUMNS; axis++) {
-        free(wide->open_on[axis]);
-        free(wide->free_lines[axis]);
-    }
-    free(wide->free_column_at);
-    free(wide->sum_taken);
-    free(wide->difference_taken);
-    free(wide);
 }
 
 /* 1 or 0, without a branch. Whether the square's own lines are free is the caller's concern. */
@@ -150,4 +138,4 @@ static void choose(void *grid, struct fork *fork)
     }
 }
 
-const struct grid_kind wide_grid = {create, destroy, place, choose, lift};
+const struct grid_kind wide_grid = {create, place, choose, lift};

@@ -3,9 +3,8 @@
 #include "base/clock.h"
 #include "methods/halves/lists.h"
 #include "methods/halves/partition.h"
-#include "system/alloc.h"
 
-#include <stdlib.h>
+#include <assert.h>
 #include <string.h>
 
 enum { THIRDS = 3, SYMMETRIES = 8 };
@@ -23,18 +22,19 @@ enum {
 
 enum goal { LIST_ONLY, LIST_AND_JOIN };
 
-struct solver {
+struct halves_solver {
+    struct pool pool;
     int n;
     const struct join_kernel *kernel;
-    struct lister *lister;
+    struct half_lister *lister;
     void *tables;
     uint64_t *arena; /* both lists of a chunk, then the join's scratch space */
     size_t arena_words, list_words;
-    size_t cold_words;  /* at its start: likely to be used, and not yet touched for `sample` */
-    bool surveys_first; /* most tasks would overflow the arena */
+    size_t cold_words; /* at its start: likely to be used, and not yet touched for `sample` */
+    bool probes_first; /* most tasks would overflow the arena */
 
     enum goal goal;
-    struct walk walk;
+    struct halves_walk walk;
     uint64_t thirds;
     double scaled_thirds;
 };
@@ -57,6 +57,8 @@ static void *new_splitter(struct plan *plan, const struct control *control, stru
         return NULL;
     }
     struct halves_numbering *numbering = halves_numbering_new(n);
+    if (!numbering)
+        return null_for_no_memory(error);
     plan->depth = n / 2;
     plan->tasks = halves_task_count(numbering);
     return numbering;
@@ -88,37 +90,39 @@ static double words_in_heavy_task(int n)
     return words / (1 << dividing_diagonals(n));
 }
 
+static void free_solver(void *solver)
+{
+    pool_free(((struct halves_solver *)solver)->pool);
+}
+
 static void *new_solver(const struct plan *plan, const struct solver_settings *settings,
                         struct error *error)
 {
-    (void)error;
     size_t memory = settings->memory;
-    struct solver *solver = alloc_zeroed(1, sizeof *solver);
+    struct pool pool = {0};
+    struct halves_solver *solver = pool_zeroed(&pool, 1, sizeof *solver);
+    if (!solver)
+        return null_for_no_memory(error);
     solver->n = plan->problem->n;
     solver->kernel = halves_method.kernels[settings->kernel];
     size_t bytes = MAX(memory - MIN(memory / 2, OTHER_BYTES), FEWEST_BYTES);
     size_t slab_words = MIN(bytes / SLAB_SHARE / LISTER_BYTES_PER_WORD, MOST_SLAB_WORDS);
     bytes -= slab_words * LISTER_BYTES_PER_WORD;
-    solver->lister = lister_new(plan->problem, solver->kernel, slab_words);
-    solver->tables = alloc_aligned(JOIN_TABLE_BYTES);
+    solver->lister = lister_new(&pool, plan->problem, solver->kernel, slab_words);
+    solver->tables = pool_aligned(&pool, JOIN_TABLE_BYTES);
 
     double heavy = words_in_heavy_task(solver->n);
     size_t useful = (size_t)MIN(16 * heavy + FEWEST_BYTES, MOST_LIST_WORDS);
     solver->list_words = MIN(bytes / sizeof(uint64_t) / ARENA_WORDS_PER_WORD, useful);
     solver->arena_words = solver->list_words * ARENA_WORDS_PER_WORD;
-    solver->arena = alloc_aligned(solver->arena_words * sizeof(uint64_t));
+    solver->arena = pool_aligned(&pool, solver->arena_words * sizeof(uint64_t));
     solver->cold_words = MIN(solver->arena_words, (size_t)(2 * heavy));
-    solver->surveys_first = heavy > (double)solver->list_words;
-    return solver;
-}
-
-static void free_solver(void *opaque)
-{
-    struct solver *solver = opaque;
-    lister_free(solver->lister);
-    free(solver->tables);
-    free(solver->arena);
-    free(solver);
+    solver->probes_first = heavy > (double)solver->list_words;
+    solver->pool = pool;
+    if (!pool.failed)
+        return solver;
+    pool_free(pool);
+    return null_for_no_memory(error);
 }
 
 static uint64_t *after(const struct word_list *list)
@@ -127,17 +131,20 @@ static uint64_t *after(const struct word_list *list)
 }
 
 /* For the top list, or for the bottom one once the top is made. */
-static struct list_space space_for(const struct solver *solver, const struct word_list lists[2],
-                                   enum half half)
+static struct list_space space_for(const struct halves_solver *solver,
+                                   const struct word_list lists[2], enum half half)
 {
     uint64_t *spare = solver->arena + solver->list_words + 4 * LINE_WORDS;
+    assert(lists[TOP].count <= solver->list_words);
+    assert(spare + solver->list_words + LINE_WORDS <= solver->arena + solver->arena_words);
     if (half == TOP)
         return (struct list_space){solver->arena, spare, solver->list_words};
     return (struct list_space){after(&lists[TOP]), spare, solver->list_words - lists[TOP].count};
 }
 
 /* A board stands for its class of 8, shared out among the spokes that tie for the largest key. */
-static void add_pairs(struct solver *solver, const struct chunk *chunk, const uint64_t pairs[3])
+static void add_pairs(struct halves_solver *solver, const struct chunk *chunk,
+                      const uint64_t pairs[3])
 {
     int n = solver->n;
     unsigned tied = 1U + (spoke_key(n, chunk->task.right) == spoke_key(n, chunk->task.left));
@@ -151,7 +158,7 @@ static void add_pairs(struct solver *solver, const struct chunk *chunk, const ui
 }
 
 /* False if the walk stopped or memory ran out. Raises `sizes` to the lengths reached. */
-static bool solve_at_once(struct solver *solver, const struct chunk *chunk, double sizes[2])
+static bool solve_at_once(struct halves_solver *solver, const struct chunk *chunk, double sizes[2])
 {
     struct word_list lists[2] = {{0}};
     for (enum half half = TOP; half <= BOTTOM; half++) {
@@ -170,6 +177,7 @@ static bool solve_at_once(struct solver *solver, const struct chunk *chunk, doub
         .scratch = (char *)after(&lists[BOTTOM]),
         .scratch_end = (char *)(solver->arena + solver->arena_words),
     };
+    assert(join.scratch <= join.scratch_end);
     double scale = solver->walk.scale;
     if (!halves_join(&join, lists)) {
         solver->walk.scale = scale;
@@ -180,13 +188,13 @@ static bool solve_at_once(struct solver *solver, const struct chunk *chunk, doub
 }
 
 /* Guesses the lengths of the lists, and finds for each the best diagonal to split it on. */
-static void survey(struct solver *solver, const struct chunk *chunk, double sizes[2],
-                   struct busy_bit busiest[2])
+static void probe(struct halves_solver *solver, const struct chunk *chunk, double sizes[2],
+                  struct busy_bit busiest[2])
 {
     struct word_list lists[2] = {{0}};
     for (enum half half = TOP; half <= BOTTOM; half++) {
-        double guess = survey_halves(solver->lister, chunk, half, space_for(solver, lists, half),
-                                     &solver->walk, &lists[half]);
+        double guess = probe_halves(solver->lister, chunk, half, space_for(solver, lists, half),
+                                    &solver->walk, &lists[half]);
         sizes[half] = MAX(sizes[half], guess);
     }
     for (enum half half = TOP; half <= BOTTOM; half++) {
@@ -206,24 +214,23 @@ static struct chunk branch_of(struct chunk chunk, enum half half, uint64_t diago
 }
 
 /* A chunk too large for memory is split as the join would split it, so little speed is lost. */
-static void solve_chunk(struct solver *solver, const struct chunk *chunk)
+static void solve_chunk(struct halves_solver *solver, const struct chunk *chunk)
 {
     double sizes[2] = {0};
     struct busy_bit busiest[2] = {{0}};
-    if (solver->surveys_first)
-        survey(solver, chunk, sizes, busiest);
+    if (solver->probes_first)
+        probe(solver, chunk, sizes, busiest);
     if (sizes[TOP] + sizes[BOTTOM] < 0.85 * (double)solver->list_words &&
         solve_at_once(solver, chunk, sizes))
         return;
-    if (!solver->surveys_first)
-        survey(solver, chunk, sizes, busiest);
-    if (solver->walk.stopped)
+    if (!solver->probes_first)
+        probe(solver, chunk, sizes, busiest);
+    if (solver->walk.pacer.stopped)
         return;
 
     enum half half = !busiest[TOP].bit || (busiest[BOTTOM].bit && sizes[BOTTOM] > sizes[TOP]);
     const struct busy_bit *busy = &busiest[half];
-    if (!busy->bit)
-        abort(); /* only equal words are left, and no task has enough of them to fill memory */
+    assert(busy->bit); /* else only equal words are left, and too few of those to fill memory */
     enum branches branches = BOTH_BRANCHES;
     if (solver->walk.sampling)
         branches = walk_pick(&solver->walk, busy->share[half], busy->share[!half]);
@@ -234,7 +241,8 @@ static void solve_chunk(struct solver *solver, const struct chunk *chunk)
         }
 }
 
-static bool solve(struct solver *solver, const struct task *task, struct walk walk, enum goal goal)
+static bool solve(struct halves_solver *solver, const struct task *task, struct halves_walk walk,
+                  enum goal goal)
 {
     int n = solver->n;
     struct chunk chunk = {0};
@@ -247,32 +255,32 @@ static bool solve(struct solver *solver, const struct task *task, struct walk wa
     solver->walk = walk;
     solver->walk.scale = 1;
     solver->walk.mark = clock_now();
-    solver->walk.work = WALK_POLL_WORK; /* even a run of tiny tasks polls */
-    for (int cross = 0; cross <= n % 2 && walk_on(&solver->walk, 0); cross++) {
+    solver->walk.pacer.work = WORK_PER_POLL; /* even a run of tiny tasks polls */
+    for (int cross = 0; cross <= n % 2 && pace(&solver->walk.pacer, 0); cross++) {
         chunk.cross = cross;
         if (cross || chunk.task.left % 2 == 0)
             solve_chunk(solver, &chunk);
         walk_rescale(&solver->walk, 1);
     }
-    return !solver->walk.stopped;
+    return !solver->walk.pacer.stopped;
 }
 
 static bool count(void *opaque, const struct task *task, const struct control *control,
                   struct task_result *result, struct error *error)
 {
     (void)error;
-    struct solver *solver = opaque;
-    if (!solve(solver, task, (struct walk){.control = control}, LIST_AND_JOIN))
+    struct halves_solver *solver = opaque;
+    if (!solve(solver, task, (struct halves_walk){.pacer.control = control}, LIST_AND_JOIN))
         return false;
     *result = (struct task_result){.subtotal = solver->thirds};
     return true;
 }
 
 /* A long run pays for fresh pages only once, so a sample must not be charged for them. */
-static bool warm_arena(struct solver *solver, const struct control *control)
+static bool warm_arena(struct halves_solver *solver, const struct control *control)
 {
     while (solver->cold_words) {
-        size_t some = MIN(solver->cold_words, WALK_POLL_WORK / 2);
+        size_t some = MIN(solver->cold_words, WORK_PER_POLL / 2);
         solver->cold_words -= some;
         memset(solver->arena + solver->cold_words, 0, some * sizeof *solver->arena);
         if (!control->poll(control->context))
@@ -285,8 +293,8 @@ static bool sample(void *opaque, const struct task *task, const struct control *
                    uint64_t seed, struct sample *guess, struct error *error)
 {
     (void)error;
-    struct solver *solver = opaque;
-    struct walk walk = {.control = control, .sampling = true, .random = seed};
+    struct halves_solver *solver = opaque;
+    struct halves_walk walk = {.pacer.control = control, .sampling = true, .random = seed};
     if (!warm_arena(solver, control))
         return false;
     /* In a run, a task finds slabs that earlier ones have made. Short tasks gain by that. */

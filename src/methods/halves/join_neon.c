@@ -15,13 +15,6 @@ INLINE unsigned lanes_matching(vector v, vector mask, vector value, bool wide)
     return vaddvq_u32(vceqq_u32(v & mask, value) & (uint32x4_t){1, 2, 4, 8});
 }
 
-/* The four byte numbers of the lane that goes to a slot. */
-#define BYTES(choice, slot) (0x03020100 + 0x04040404 * (PACKED_ORDER(choice) >> 4 * (slot)&3))
-#define BYTE_ORDER_OF(choice)                                                                      \
-    {                                                                                              \
-        BYTES(choice, 0), BYTES(choice, 1), BYTES(choice, 2), BYTES(choice, 3)                     \
-    }
-
 INLINE char *append(char *to, vector v, unsigned lanes, bool wide)
 {
     static const vector orders[] = {FOR_16(BYTE_ORDER_OF, 0)};

@@ -4,15 +4,14 @@
 #include "methods/halves/lists.h"
 
 #include "base/random.h"
-#include "system/alloc.h"
 
-#include <stdlib.h>
+#include <assert.h>
 #include <string.h>
 
 /* Up to this size every right slab is kept, for the next left pattern that goes with it. */
 enum { LAST_N_TO_KEEP_SLABS = 19 };
 
-struct lister {
+struct half_lister {
     const struct join_kernel *kernel;
     struct half_board boards[2];
     struct slab_maker *maker;
@@ -37,57 +36,54 @@ struct choice {
     uint64_t square;
 };
 
-/* One call of list_halves or survey_halves. */
-struct listing {
-    struct lister *lister;
-    struct walk *walk;
+/* One call of list_halves or probe_halves. */
+struct half_listing {
+    struct half_lister *lister;
+    struct halves_walk *walk;
     struct list_space space;
     size_t count[2]; /* untied and tied */
     int slab_rows;   /* with more empty rows than this, a queen is placed first */
-    bool surveying;
+    bool probing;
     uint64_t random;
     size_t drafts;       /* that were paired */
     double scaled_count; /* of words, each at its draft's scale */
 };
 
-struct lister *lister_new(const struct problem *problem, const struct join_kernel *kernel,
-                          size_t slab_words)
+struct half_lister *lister_new(struct pool *pool, const struct problem *problem,
+                               const struct join_kernel *kernel, size_t slab_words)
 {
-    struct lister *lister = alloc_zeroed(1, sizeof *lister);
+    struct half_lister *lister = pool_zeroed(pool, 1, sizeof *lister);
+    if (!lister)
+        return NULL;
     lister->kernel = kernel;
     for (enum half half = TOP; half <= BOTTOM; half++)
         half_board_init(&lister->boards[half], problem, half);
-    lister->maker = slab_maker_new(problem->n, kernel, slab_words);
-    lister->sorted = alloc_aligned(slab_words * sizeof *lister->sorted + JOIN_SLACK);
+    lister->maker = slab_maker_new(pool, problem->n, kernel, slab_words);
+    lister->sorted = pool_aligned(pool, slab_words * sizeof *lister->sorted + JOIN_SLACK);
+    if (pool->failed)
+        return NULL;
     lister->sorted_end = lister->sorted + slab_words;
     return lister;
 }
 
-void lister_free(struct lister *lister)
-{
-    slab_maker_free(lister->maker);
-    free(lister->sorted);
-    free(lister);
-}
-
-static bool keeps_slabs(const struct lister *lister, enum side side)
+static bool keeps_slabs(const struct half_lister *lister, enum side side)
 {
     return side == RIGHT && lister->boards[TOP].n <= LAST_N_TO_KEEP_SLABS;
 }
 
-void lister_forget(struct lister *lister, enum side side)
+void lister_forget(struct half_lister *lister, enum side side)
 {
     if (!keeps_slabs(lister, side))
         slabs_forget(lister->maker, side);
 }
 
-static size_t words_listed(const struct listing *listing)
+static size_t words_listed(const struct half_listing *listing)
 {
     return listing->count[0] + listing->count[1];
 }
 
 /* Pairs as many words of the shorter list at a time as are sure to fit, and not to delay a poll. */
-static bool pair_by_trial(struct listing *listing, const struct word_list groups[2],
+static bool pair_by_trial(struct half_listing *listing, const struct word_list groups[2],
                           uint64_t needed, bool tied)
 {
     int shorter = groups[RIGHT].count < groups[LEFT].count;
@@ -96,9 +92,9 @@ static bool pair_by_trial(struct listing *listing, const struct word_list groups
     for (size_t done = 0, some; done < few->count; done += some) {
         size_t room = listing->space.capacity - words_listed(listing);
         some = few->count - done;
-        if (some * many->count > MIN(room, WALK_POLL_WORK))
-            some = MIN(room / many->count, MAX(WALK_POLL_WORK / many->count, 1));
-        if (!some || !walk_on(listing->walk, some * many->count))
+        if (some * many->count > MIN(room, WORK_PER_POLL))
+            some = MIN(room / many->count, MAX(WORK_PER_POLL / many->count, 1));
+        if (!some || !pace(&listing->walk->pacer, some * many->count))
             return false;
         listing->count[tied] += listing->lister->kernel->pair_up(
             words + listing->count[tied], (uint64_t *)few->words + done, some, many->words,
@@ -109,11 +105,11 @@ static bool pair_by_trial(struct listing *listing, const struct word_list groups
 
 /* One quadrant or the other must use a needed diagonal. Sorting both groups by it halves the pairs
  * to be tried. `free` is where the sorted words may go. */
-static bool pair_groups(struct listing *listing, const struct word_list groups[2], uint64_t needed,
-                        bool tied, uint64_t *free)
+static bool pair_groups(struct half_listing *listing, const struct word_list groups[2],
+                        uint64_t needed, bool tied, uint64_t *free)
 {
     enum { FEW_PAIRS = 256, SLACK_WORDS = JOIN_SLACK / sizeof(uint64_t) };
-    const struct lister *lister = listing->lister;
+    const struct half_lister *lister = listing->lister;
     size_t room = 2 * (groups[LEFT].count + groups[RIGHT].count) + 4 * SLACK_WORDS;
     if (!needed || groups[LEFT].count * groups[RIGHT].count < FEW_PAIRS ||
         room > (size_t)(lister->sorted_end - free))
@@ -128,15 +124,15 @@ static bool pair_groups(struct listing *listing, const struct word_list groups[2
         lister->kernel->wide.split(&groups[side], diagonal, &used_by[side][side],
                                    &used_by[!side][side]);
     }
-    return walk_on(listing->walk, room) &&
+    return pace(&listing->walk->pacer, room) &&
            pair_groups(listing, used_by[LEFT], needed ^ diagonal, tied, free) &&
            pair_groups(listing, used_by[RIGHT], needed ^ diagonal, tied, free);
 }
 
-static bool pair_slabs(struct listing *listing, const struct draft *draft,
+static bool pair_slabs(struct half_listing *listing, const struct draft *draft,
                        const struct slab slabs[2])
 {
-    const struct lister *lister = listing->lister;
+    const struct half_lister *lister = listing->lister;
     const struct quadrant *left = &draft->sides[LEFT];
     size_t before = words_listed(listing);
     /* The right slab is the one that may have left the cache, so it is read forwards. */
@@ -164,7 +160,7 @@ static bool pair_slabs(struct listing *listing, const struct draft *draft,
     return true;
 }
 
-static bool complete(struct listing *listing, const struct draft *draft);
+static bool complete(struct half_listing *listing, const struct draft *draft);
 
 /* The squares to try for one more queen: those on a needed diagonal if there is one, or else the
  * innermost column of the side that has more. No row has two. Returns how many. */
@@ -193,7 +189,8 @@ static size_t find_choices(const struct draft *draft, struct choice *choices)
     return count;
 }
 
-static bool complete_with(struct listing *listing, struct draft draft, const struct choice *queen)
+static bool complete_with(struct half_listing *listing, struct draft draft,
+                          const struct choice *queen)
 {
     struct quadrant *own = &draft.sides[queen->side], *other = &draft.sides[!queen->side];
     uint64_t shared = queen->square & ~own->board->borrowed[queen->side];
@@ -207,14 +204,14 @@ static bool complete_with(struct listing *listing, struct draft draft, const str
     return complete(listing, &draft);
 }
 
-/* A survey tries only one choice, which stands for them all. */
-static bool place_queen(struct listing *listing, const struct draft *draft)
+/* A probe tries only one choice, which stands for them all. */
+static bool place_queen(struct half_listing *listing, const struct draft *draft)
 {
     struct choice choices[HALVES_MAX_ROWS];
     size_t count = find_choices(draft, choices);
-    if (!walk_on(listing->walk, 512))
+    if (!pace(&listing->walk->pacer, 512))
         return false;
-    if (listing->surveying && count) {
+    if (listing->probing && count) {
         struct draft scaled = *draft;
         scaled.scale *= (double)count;
         return complete_with(listing, scaled, &choices[random_below(&listing->random, count)]);
@@ -226,7 +223,7 @@ static bool place_queen(struct listing *listing, const struct draft *draft)
 }
 
 /* Lists every way to finish the draft. False if the walk stopped or the list is full. */
-static bool complete(struct listing *listing, const struct draft *draft)
+static bool complete(struct half_listing *listing, const struct draft *draft)
 {
     int rows = __builtin_popcount(draft->sides[LEFT].rows);
     if (rows <= listing->slab_rows) {
@@ -237,11 +234,11 @@ static bool complete(struct listing *listing, const struct draft *draft)
             return pair_slabs(listing, draft, slabs);
         listing->slab_rows = rows - 1;
     }
-    return !listing->walk->stopped && place_queen(listing, draft);
+    return !listing->walk->pacer.stopped && place_queen(listing, draft);
 }
 
-static bool complete_with_middle_queen(struct listing *listing, struct draft draft, enum side side,
-                                       int column)
+static bool complete_with_middle_queen(struct half_listing *listing, struct draft draft,
+                                       enum side side, int column)
 {
     uint64_t square = draft.sides[side].board->middle_row[column];
     if (!square || square & draft.sides[side].banned)
@@ -251,7 +248,8 @@ static bool complete_with_middle_queen(struct listing *listing, struct draft dra
     return complete(listing, &draft);
 }
 
-static struct draft empty_draft(struct lister *lister, const struct chunk *chunk, enum half half)
+static struct draft empty_draft(struct half_lister *lister, const struct chunk *chunk,
+                                enum half half)
 {
     int n = lister->boards[half].n;
     struct draft draft = {.needed = chunk->needed[half], .scale = 1};
@@ -276,7 +274,7 @@ static struct draft empty_draft(struct lister *lister, const struct chunk *chunk
     return draft;
 }
 
-static bool list_chunk(struct listing *listing, const struct chunk *chunk, enum half half)
+static bool list_chunk(struct half_listing *listing, const struct chunk *chunk, enum half half)
 {
     int n = listing->lister->boards[half].n;
     struct draft draft = empty_draft(listing->lister, chunk, half);
@@ -301,37 +299,36 @@ static bool list_chunk(struct listing *listing, const struct chunk *chunk, enum 
 }
 
 /* Puts the tied words behind the others. */
-static struct word_list finished_list(const struct listing *listing)
+static struct word_list finished_list(const struct half_listing *listing)
 {
     uint64_t *end = listing->space.words + listing->count[0];
     size_t tied = listing->count[1];
-    for (size_t done = 0, some = 0; done < tied && walk_on(listing->walk, some); done += some) {
-        some = MIN(tied - done, WALK_POLL_WORK);
+    assert(words_listed(listing) <= listing->space.capacity);
+    for (size_t done = 0, some = 0; done < tied && pace(&listing->walk->pacer, some);
+         done += some) {
+        some = MIN(tied - done, WORK_PER_POLL);
         memcpy(end + done, listing->space.spare + done, some * sizeof *end);
     }
     return (struct word_list){listing->space.words, words_listed(listing), tied};
 }
 
-bool list_halves(struct lister *lister, const struct chunk *chunk, enum half half,
-                 struct list_space space, struct walk *walk, struct word_list *list)
+bool list_halves(struct half_lister *lister, const struct chunk *chunk, enum half half,
+                 struct list_space space, struct halves_walk *walk, struct word_list *list)
 {
-    struct listing listing = {
+    struct half_listing listing = {
         .lister = lister, .walk = walk, .space = space, .slab_rows = HALVES_MAX_ROWS};
     bool whole = list_chunk(&listing, chunk, half);
     *list = finished_list(&listing);
-    return whole && !walk->stopped;
+    return whole && !walk->pacer.stopped;
 }
 
-double survey_halves(struct lister *lister, const struct chunk *chunk, enum half half,
-                     struct list_space space, struct walk *walk, struct word_list *list)
+double probe_halves(struct half_lister *lister, const struct chunk *chunk, enum half half,
+                    struct list_space space, struct halves_walk *walk, struct word_list *list)
 {
-    enum { SURVEY_ROWS = 7, ENOUGH_DRAFTS = 300, MOST_PROBES = 600 };
-    struct listing listing = {.lister = lister,
-                              .walk = walk,
-                              .space = space,
-                              .slab_rows = SURVEY_ROWS,
-                              .surveying = true};
-    listing.space.capacity /= 2; /* the other half's survey needs room too */
+    enum { PROBE_ROWS = 7, ENOUGH_DRAFTS = 300, MOST_PROBES = 600 };
+    struct half_listing listing = {
+        .lister = lister, .walk = walk, .space = space, .slab_rows = PROBE_ROWS, .probing = true};
+    listing.space.capacity /= 2; /* the other half's probes need room too */
     int probes = 1;
     while (list_chunk(&listing, chunk, half) && listing.drafts < ENOUGH_DRAFTS &&
            probes < MOST_PROBES)

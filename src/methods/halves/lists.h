@@ -21,24 +21,23 @@ struct list_space {
     size_t capacity;
 };
 
-struct lister;
+struct half_lister;
 
 enum { LISTER_BYTES_PER_WORD = SLAB_BYTES_PER_WORD + sizeof(uint64_t) };
 
 /* Leaves out the problem's blocked squares. No slab has more than `slab_words`. */
-struct lister *lister_new(const struct problem *problem, const struct join_kernel *kernel,
-                          size_t slab_words);
-void lister_free(struct lister *lister);
+struct half_lister *lister_new(struct pool *pool, const struct problem *problem,
+                               const struct join_kernel *kernel, size_t slab_words);
 
 /* Drops the slabs that a new pattern on one side would make it drop. */
-void lister_forget(struct lister *lister, enum side side);
+void lister_forget(struct half_lister *lister, enum side side);
 
 /* False if the walk stopped or the list does not fit; then `list` is only the first words. */
-bool list_halves(struct lister *lister, const struct chunk *chunk, enum half half,
-                 struct list_space space, struct walk *walk, struct word_list *list);
+bool list_halves(struct half_lister *lister, const struct chunk *chunk, enum half half,
+                 struct list_space space, struct halves_walk *walk, struct word_list *list);
 
 /* Lists a small random part of the halves, and returns a guess at the number of them all. */
-double survey_halves(struct lister *lister, const struct chunk *chunk, enum half half,
-                     struct list_space space, struct walk *walk, struct word_list *list);
+double probe_halves(struct half_lister *lister, const struct chunk *chunk, enum half half,
+                    struct list_space space, struct halves_walk *walk, struct word_list *list);
 
 #endif

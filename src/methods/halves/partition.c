@@ -3,7 +3,9 @@
  * words turn narrow once 32 bits are left alive, and the kernel takes over when a list is short. */
 #include "methods/halves/partition.h"
 
-#include "system/alloc.h"
+#include "base/macros.h"
+
+#include <assert.h>
 
 enum {
     SLICE = 1 << 16,        /* words between polls; a multiple of every vector's length */
@@ -31,6 +33,7 @@ struct node {
 /* Makes an empty list with room for `count` words. False if there is no room. */
 static bool new_list(const struct join *join, struct node *node, int side, size_t count)
 {
+    assert(node->free <= join->scratch_end);
     node->lists[side] = (struct word_list){.words = node->free};
     return count * node->loops->word_bytes + JOIN_SLACK + ALIGNMENT <=
            (size_t)(join->scratch_end - node->free);
@@ -120,7 +123,7 @@ static bool count_in_blocks(struct join *join, const struct node *node)
     for (size_t start = 0; start < node->lists[side].count; start += join->kernel->block) {
         struct word_list block = slice_of(node, side, start, join->kernel->block);
         join->kernel->count_pairs(&block, others, live, join->tables, join->pairs);
-        if (!walk_on(join->walk, 2 * others->count + join->kernel->block))
+        if (!pace(&join->walk->pacer, 2 * others->count + join->kernel->block))
             return false;
     }
     return true;
@@ -172,7 +175,7 @@ static bool split_off(struct join *join, struct node *node, int side, uint64_t b
                 node->loops->split(&slice, bit, &child->lists[from], &rest);
             else
                 node->loops->filter(&slice, bit, &child->lists[from]);
-            if (!walk_on(join->walk, slice.count))
+            if (!pace(&join->walk->pacer, slice.count))
                 return false;
         }
         close_list(child, from);
@@ -231,7 +234,7 @@ bool halves_join(struct join *join, const struct word_list lists[2])
         for (size_t start = 0; start < lists[side].count; start += SLICE) {
             struct word_list slice = slice_of(&root, side, start, SLICE);
             used |= root.loops->bits_in_use(&slice);
-            if (!walk_on(join->walk, slice.count))
+            if (!pace(&join->walk->pacer, slice.count))
                 return false;
         }
         root.live &= used;

@@ -7,7 +7,7 @@
 
 struct join {
     const struct join_kernel *kernel;
-    struct walk *walk;
+    struct halves_walk *walk;
     void *tables;                /* JOIN_TABLE_BYTES */
     char *scratch, *scratch_end; /* aligned to 64 bytes; twice the lists' size nearly always does */
     uint64_t pairs[3];           /* the result, by the number of tied words in a pair */

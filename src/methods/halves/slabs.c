@@ -3,9 +3,8 @@
 #include "methods/halves/slabs.h"
 
 #include "base/random.h"
-#include "system/alloc.h"
 
-#include <stdlib.h>
+#include <assert.h>
 #include <string.h>
 
 enum { MOST_KEPT = 8192, BUCKET_BITS = 12, STORE_SLABS = 5 };
@@ -37,37 +36,27 @@ struct slab_maker {
 
 /* The group that overfills a slab has no more words than the slab before, so each needs room for
  * twice the most. */
-struct slab_maker *slab_maker_new(int n, const struct join_kernel *kernel, size_t most_words)
+struct slab_maker *slab_maker_new(struct pool *pool, int n, const struct join_kernel *kernel,
+                                  size_t most_words)
 {
-    struct slab_maker *maker = alloc_zeroed(1, sizeof *maker);
+    struct slab_maker *maker = pool_zeroed(pool, 1, sizeof *maker);
+    if (!maker)
+        return NULL;
     size_t bytes = most_words * sizeof(uint64_t), sets = all_lines(n) + 1;
     maker->kernel = kernel;
     maker->most_words = most_words;
     for (int i = 0; i < 2; i++) {
         struct store *store = &maker->stores[i];
-        store->kept = alloc_aligned((MOST_KEPT + 1) * sizeof *store->kept);
-        store->words = alloc_aligned(STORE_SLABS * bytes + JOIN_SLACK);
+        store->kept = pool_aligned(pool, (MOST_KEPT + 1) * sizeof *store->kept);
+        store->words = pool_aligned(pool, STORE_SLABS * bytes + JOIN_SLACK);
         store->most_groups = MAX(most_words / 2, sets / 2 + 1);
-        store->groups = alloc_aligned(store->most_groups * sizeof *store->groups);
-        maker->growing[i] = alloc_aligned(2 * bytes + JOIN_SLACK);
+        store->groups = pool_aligned(pool, store->most_groups * sizeof *store->groups);
+        maker->growing[i] = pool_aligned(pool, 2 * bytes + JOIN_SLACK);
     }
-    maker->group_of = alloc_zeroed(sets, sizeof *maker->group_of);
-    maker->subsets = alloc_zeroed(sets, sizeof *maker->subsets);
+    maker->group_of = pool_zeroed(pool, sets, sizeof *maker->group_of);
+    maker->subsets = pool_zeroed(pool, sets, sizeof *maker->subsets);
     maker->first_of_size[1] = 1;
     return maker;
-}
-
-void slab_maker_free(struct slab_maker *maker)
-{
-    for (int i = 0; i < 2; i++) {
-        free(maker->stores[i].kept);
-        free(maker->stores[i].words);
-        free(maker->stores[i].groups);
-        free(maker->growing[i]);
-    }
-    free(maker->group_of);
-    free(maker->subsets);
-    free(maker);
 }
 
 static void find_subsets(struct slab_maker *maker, uint32_t rows)
@@ -100,8 +89,8 @@ uint32_t open_rows(const struct quadrant *quadrant, int column)
 
 /* Leaves the slab's words in `words` and its groups in group_of. Returns the number of words, or
  * SIZE_MAX if there are too many or the walk stopped. */
-static size_t grow(struct slab_maker *maker, const struct quadrant *quadrant, struct walk *walk,
-                   uint64_t *words)
+static size_t grow(struct slab_maker *maker, const struct quadrant *quadrant,
+                   struct halves_walk *walk, uint64_t *words)
 {
     const struct half_board *board = quadrant->board;
     uint64_t shared = ~board->borrowed[quadrant->side];
@@ -124,7 +113,7 @@ static size_t grow(struct slab_maker *maker, const struct quadrant *quadrant, st
                     board->squares[column], columns ? UINT64_MAX : shared);
             maker->group_of[rows] = (struct word_group){total, count};
             total += count;
-            if (total > maker->most_words || !walk_on(walk, 2 * count + 16))
+            if (total > maker->most_words || !pace(&walk->pacer, 2 * count + 16))
                 return SIZE_MAX;
         }
     }
@@ -145,7 +134,7 @@ static uint16_t bucket_of(const struct quadrant *quadrant)
     return (uint16_t)(random_next(&mixed) >> (64 - BUCKET_BITS));
 }
 
-bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct walk *walk,
+bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct halves_walk *walk,
                struct slab *slab)
 {
     struct store *store = &maker->stores[quadrant->side];
@@ -172,6 +161,8 @@ bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct
         groups[i] = maker->group_of[slab->rows[i]];
     store->word_count += word_count;
     store->group_count += group_count;
+    assert(store->word_count <= STORE_SLABS * maker->most_words);
+    assert(store->group_count <= store->most_groups && store->count < MOST_KEPT);
     store->kept[++store->count] =
         (struct kept_slab){*quadrant, *slab, bucket, store->buckets[bucket]};
     store->buckets[bucket] = store->count;

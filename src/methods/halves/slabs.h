@@ -2,6 +2,7 @@
 #ifndef METHODS_HALVES_SLABS_H
 #define METHODS_HALVES_SLABS_H
 
+#include "base/pool.h"
 #include "methods/halves/board.h"
 #include "methods/halves/join.h"
 #include "methods/halves/walk.h"
@@ -31,15 +32,15 @@ struct slab_maker;
 
 /* Takes up to SLAB_BYTES_PER_WORD times the words of the largest slab, and 3 MB more. */
 enum { SLAB_BYTES_PER_WORD = 120 };
-struct slab_maker *slab_maker_new(int n, const struct join_kernel *kernel, size_t most_words);
-void slab_maker_free(struct slab_maker *maker);
+struct slab_maker *slab_maker_new(struct pool *pool, int n, const struct join_kernel *kernel,
+                                  size_t most_words);
 
 /* The rows in which a column's square is still free. */
 uint32_t open_rows(const struct quadrant *quadrant, int column);
 
 /* False if the slab is too large or the walk stopped. A slab lasts until the next call for its
  * side, or for other `rows`. Recent ones are remembered, since tasks in a row share many. */
-bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct walk *walk,
+bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct halves_walk *walk,
                struct slab *slab);
 
 /* Reusing the memory of slabs that will not be wanted again keeps it in the cache. */

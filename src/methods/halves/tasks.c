@@ -1,6 +1,6 @@
 #include "methods/halves/tasks.h"
 
-#include "system/alloc.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
@@ -34,11 +34,17 @@ static int right_class(int n, uint32_t left)
 
 struct halves_numbering *halves_numbering_new(int n)
 {
-    struct halves_numbering *numbering = alloc_zeroed(1, sizeof *numbering);
+    struct halves_numbering *numbering = memory_zeroed(1, sizeof *numbering);
+    if (!numbering)
+        return NULL;
     uint32_t count = all_lines(n) + 1, filled[MAX_LINES + 1], *size = numbering->class_size;
     numbering->n = n;
-    numbering->patterns = alloc_zeroed(count, sizeof *numbering->patterns);
-    numbering->bundles = alloc_zeroed(count, sizeof *numbering->bundles);
+    numbering->patterns = memory_zeroed(count, sizeof *numbering->patterns);
+    numbering->bundles = memory_zeroed(count, sizeof *numbering->bundles);
+    if (!numbering->patterns || !numbering->bundles) {
+        halves_numbering_free(numbering);
+        return NULL;
+    }
     for (uint32_t pattern = 0; pattern < count; pattern++)
         size[__builtin_popcount(pattern)]++;
     for (uint32_t ones = 0, start = 0; ones <= MAX_LINES; start += size[ones++]) {

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/random.h"
 
-void walk_rescale(struct walk *walk, double scale)
+void walk_rescale(struct halves_walk *walk, double scale)
 {
     double now = clock_now();
     walk->seconds += walk->scale * (now - walk->mark);
@@ -11,7 +11,7 @@ void walk_rescale(struct walk *walk, double scale)
     walk->scale = scale;
 }
 
-enum branches walk_pick(struct walk *walk, double split_share, double other_share)
+enum branches walk_pick(struct halves_walk *walk, double split_share, double other_share)
 {
     /* The shares are guesses, so no branch may be left without a chance. */
     double first = split_share * (1 - other_share) + 0.1, second = 1 - split_share + 0.1;

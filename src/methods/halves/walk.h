@@ -3,38 +3,24 @@
 #ifndef METHODS_HALVES_WALK_H
 #define METHODS_HALVES_WALK_H
 
-#include "methods/method.h"
+#include "methods/pacer.h"
 
-struct walk {
-    const struct control *control;
-    size_t work; /* since the last poll, in words handled */
-    bool stopped, sampling;
+struct halves_walk {
+    struct pacer pacer; /* work is counted in words handled */
+    bool sampling;
     uint64_t random;
     double scale;         /* 1 / the chance of having come this way */
     double seconds, mark; /* the scaled time up to the moment `mark` */
 };
 
-enum { WALK_POLL_WORK = 1 << 18 };
-
 /* Which of the two branches of a fork to follow. */
 enum branches { FIRST_BRANCH = 1, SECOND_BRANCH = 2, BOTH_BRANCHES = 3 };
 
-/* False once the walk has been stopped. */
-static inline bool walk_on(struct walk *walk, size_t work)
-{
-    walk->work += work;
-    if (walk->work >= WALK_POLL_WORK && !walk->stopped) {
-        walk->work = 0;
-        walk->stopped = !walk->control->poll(walk->control->context);
-    }
-    return !walk->stopped;
-}
-
 /* Also brings `seconds` up to date. */
-void walk_rescale(struct walk *walk, double scale);
+void walk_rescale(struct halves_walk *walk, double scale);
 
 /* Picks a branch where one list is split on a bit: first its words with the bit, which meet only
  * the other's words without, then the rest. The shares say how many words of each have the bit. */
-enum branches walk_pick(struct walk *walk, double split_share, double other_share);
+enum branches walk_pick(struct halves_walk *walk, double split_share, double other_share);
 
 #endif

@@ -1,13 +1,16 @@
 /* The part of the search that is the same for every instruction set: which stack steps next. */
 #include "methods/prefix/backtrack.h"
 
-#include "system/alloc.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
 struct backtrack *backtrack_new(void)
 {
-    struct backtrack *search = alloc_aligned(sizeof *search);
+    struct backtrack *search = memory_aligned(sizeof *search);
+    if (!search)
+        return NULL;
+    search->out_of_memory = false;
     search->paths = NULL;
     search->path_capacity = 0;
     return search;
@@ -48,7 +51,11 @@ static void add_levels(struct backtrack *search, uint32_t rows, const uint32_t *
 static void collect_paths(struct backtrack *search)
 {
     struct backtrack_level *level = &search->levels[search->last + 1];
-    RESERVE(search->paths, search->path_capacity, search->found + level->height);
+    if (!TRY_RESERVE(search->paths, search->path_capacity, search->found + level->height)) {
+        search->out_of_memory = true;
+        search->top = search->last + 1;
+        return;
+    }
     uint64_t *paths = search->paths + search->found;
     for (size_t i = 0; i < level->height; i++)
         paths[i] = (uint64_t)level->stack[WORD_PATH_HIGH][i] << 32 | level->stack[WORD_PATH_LOW][i];

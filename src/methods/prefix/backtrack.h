@@ -55,6 +55,7 @@ struct backtrack {
     /* A list leaves `found` paths here, in any order: the columns, the first row's highest. */
     uint64_t *paths;
     size_t path_capacity;
+    bool out_of_memory; /* for the paths, which ends the search early */
     struct backtrack_level levels[BACKTRACK_MAX_N];
 };
 
@@ -65,6 +66,7 @@ struct backtrack_kernel {
 extern const struct backtrack_kernel backtrack_avx512, backtrack_avx2, backtrack_neon,
     backtrack_portable;
 
+/* NULL without memory. */
 struct backtrack *backtrack_new(void);
 void backtrack_free(struct backtrack *search);
 

@@ -1,4 +1,6 @@
 /* The backtracking step on 4 boards at a time. */
+#include "simd/compress_order.h"
+
 #include <arm_neon.h>
 #include <stdint.h>
 
@@ -6,12 +8,7 @@ enum { LANES = 4 };
 typedef uint32x4_t lanes;
 typedef uint32x4_t verdict; /* yes is all ones */
 
-/* For each choice of lanes, their bytes in rising order. */
-enum { A = 0x03020100, B = 0x07060504, C = 0x0b0a0908, D = 0x0f0e0d0c };
-static const uint32_t packing[1 << LANES][LANES] = {
-    {0}, {A},    {B},    {A, B},    {C},    {A, C},    {B, C},    {A, B, C},
-    {D}, {A, D}, {B, D}, {A, B, D}, {C, D}, {A, C, D}, {B, C, D}, {A, B, C, D},
-};
+static const uint32_t packing[1 << LANES][LANES] = {FOR_16(BYTE_ORDER_OF, 0)};
 
 static inline verdict nonzero(lanes a)
 {

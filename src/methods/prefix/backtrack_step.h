@@ -55,19 +55,21 @@ INLINE size_t push(struct backtrack_level *level, size_t height, verdict chosen,
 }
 
 /* How a later row looks from the row at work. */
-struct view {
+struct stack_view {
     lanes open, rising_shift, falling_shift;
 };
 
 /* When the top rows come last, the falling diagonals stay as the first level sees them: moving
  * them down row by row would drop bits that the top rows need. */
-INLINE struct view view_of(const struct backtrack *search, const struct backtrack_level *later,
-                           enum backtrack_mode mode, bool above)
+INLINE struct stack_view view_of(const struct backtrack *search,
+                                 const struct backtrack_level *later, enum backtrack_mode mode,
+                                 bool above)
 {
     uint32_t row = search->levels[search->here].row;
     uint32_t falling_row = mode == BACKTRACK_COUNT_TOP_LAST ? search->levels[0].row : row;
-    return (struct view){spread(later->open), spread(above ? row - later->row : later->row - row),
-                         spread(above ? falling_row - later->row : later->row - falling_row)};
+    return (struct stack_view){spread(later->open),
+                               spread(above ? row - later->row : later->row - row),
+                               spread(above ? falling_row - later->row : later->row - falling_row)};
 }
 
 INLINE bool is_above(enum backtrack_mode mode, int later, int later_rows)
@@ -76,7 +78,7 @@ INLINE bool is_above(enum backtrack_mode mode, int later, int later_rows)
 }
 
 /* The squares that no diagonal attacks, in used columns too. */
-INLINE lanes unattacked(const lanes *board, const struct view *view, bool above)
+INLINE lanes unattacked(const lanes *board, const struct stack_view *view, bool above)
 {
     lanes rising = board[WORD_RISING], falling = board[WORD_FALLING];
     if (above)
@@ -86,7 +88,7 @@ INLINE lanes unattacked(const lanes *board, const struct view *view, bool above)
 
 /* Sets the squares to try in the next row. A board survives if every later row has an open square
  * and every free column can be reached. A column that only the next row reaches is its only try. */
-INLINE verdict look_ahead(lanes *board, const struct view *views, enum backtrack_mode mode,
+INLINE verdict look_ahead(lanes *board, const struct stack_view *views, enum backtrack_mode mode,
                           int later_rows)
 {
     lanes columns = board[WORD_COLUMNS], unreached = columns;
@@ -109,7 +111,7 @@ INLINE lanes off_diagonals(lanes open, lanes queen, lanes distance)
 
 /* Three rows and three columns are left: tries all six ways. `gaps` are the distances from the
  * first row to the second, from the second to the third, and from the first to the third. */
-INLINE size_t count_tail(const lanes *board, const struct view *views, bool above,
+INLINE size_t count_tail(const lanes *board, const struct stack_view *views, bool above,
                          const lanes *gaps)
 {
     lanes columns = board[WORD_COLUMNS], open[BACKTRACK_TAIL_ROWS], column[BACKTRACK_TAIL_ROWS];
@@ -152,7 +154,7 @@ INLINE void step_with(struct backtrack *search, enum backtrack_mode mode, int la
     const int words = mode == BACKTRACK_LIST ? WORDS_TO_LIST : WORDS_TO_COUNT;
     const bool top_last = mode == BACKTRACK_COUNT_TOP_LAST;
     const bool at_tail = mode != BACKTRACK_LIST && later_rows == BACKTRACK_TAIL_ROWS;
-    struct view views[BACKTRACK_MAX_N];
+    struct stack_view views[BACKTRACK_MAX_N];
     views[0] = view_of(search, next, mode, top_last && at_tail);
     UNROLLED
     for (int later = 1; later < later_rows; later++)

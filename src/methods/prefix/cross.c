@@ -1,6 +1,6 @@
 #include "methods/prefix/cross.h"
 
-#include "system/alloc.h"
+#include "base/memory.h"
 
 enum {
     FLIP_ROWS = 1,
@@ -60,7 +60,10 @@ static void plant_if_first_of_class(struct planting *planting, const struct plac
         unchanged += order == 0;
     }
     bool transpose = n <= CROSS_TOP_LAST_MAX_N && symmetries == SYMMETRIES;
-    RESERVE(forest->roots, planting->capacity, forest->root_count + 1);
+    if (!TRY_RESERVE(forest->roots, planting->capacity, forest->root_count + 1)) {
+        forest->out_of_memory = true;
+        return;
+    }
     forest->roots[forest->root_count++] = (struct root){
         .placement = transpose ? image_of(n, cross, TRANSPOSE) : *cross,
         .weight = (uint8_t)(symmetries / unchanged),

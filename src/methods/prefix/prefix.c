@@ -1,15 +1,15 @@
 /* The prefix method: a task is a placement of some queens, and the vector solver completes it. */
 #include "base/clock.h"
+#include "base/memory.h"
 #include "methods/prefix/backtrack.h"
 #include "methods/prefix/cross.h"
 #include "methods/prefix/sort.h"
-#include "system/alloc.h"
 
 #include <stdlib.h>
 
 enum { SAMPLE_PROBES = 16, WORK_PER_START = 500, WORK_PER_BOARD = 50 };
 
-struct solver {
+struct prefix_solver {
     struct rules rules;
     enum backtrack_mode count_mode;
     const struct backtrack_kernel *kernel;
@@ -98,12 +98,12 @@ static int least_default_rows(int n)
 static void plant_given_queens(struct forest *forest, const struct problem *problem)
 {
     int n = problem->n;
-    struct root *root = forest->roots = alloc_zeroed(1, sizeof *root);
-    root->weight = 1;
-    forest->root_count = place_given_queens(problem, &root->placement);
+    struct root root = {.weight = 1};
+    if (place_given_queens(problem, &root.placement))
+        forest_plant_one(forest, root);
     forest->goal = leading_rows;
     forest->first_default = MIN(n, 2);
-    uint32_t empty = empty_rows(n, &root->placement);
+    uint32_t empty = empty_rows(n, &root.placement);
     uint32_t spare = lowest_bits(empty, __builtin_popcount(empty) - least_default_rows(n));
     forest->last_default = spare ? WALK_MAX_N - __builtin_clz(spare) : 0;
 }
@@ -132,22 +132,9 @@ static int task_queens(const struct task *task, struct square *queens, unsigned 
     return count;
 }
 
-static void *new_solver(const struct plan *plan, const struct solver_settings *settings,
-                        struct error *error)
-{
-    (void)error;
-    struct solver *solver = alloc_zeroed(1, sizeof *solver);
-    solver->rules = rules_of(plan->problem);
-    bool top_last = uses_symmetry(plan) && plan->problem->n <= CROSS_TOP_LAST_MAX_N;
-    solver->count_mode = top_last ? BACKTRACK_COUNT_TOP_LAST : BACKTRACK_COUNT;
-    solver->kernel = prefix_method.kernels[settings->kernel];
-    solver->search = backtrack_new();
-    return solver;
-}
-
 static void free_solver(void *opaque)
 {
-    struct solver *solver = opaque;
+    struct prefix_solver *solver = opaque;
     if (!solver)
         return;
     backtrack_free(solver->search);
@@ -155,9 +142,24 @@ static void free_solver(void *opaque)
     free(solver);
 }
 
+static void *new_solver(const struct plan *plan, const struct solver_settings *settings,
+                        struct error *error)
+{
+    struct prefix_solver *solver = memory_zeroed(1, sizeof *solver);
+    if (!solver || !(solver->search = backtrack_new())) {
+        free_solver(solver);
+        return null_for_no_memory(error);
+    }
+    solver->rules = rules_of(plan->problem);
+    bool top_last = uses_symmetry(plan) && plan->problem->n <= CROSS_TOP_LAST_MAX_N;
+    solver->count_mode = top_last ? BACKTRACK_COUNT_TOP_LAST : BACKTRACK_COUNT;
+    solver->kernel = prefix_method.kernels[settings->kernel];
+    return solver;
+}
+
 /* Leaves the completions in solver->search. */
-static bool complete(struct solver *solver, const struct placement *placement,
-                     enum backtrack_mode mode, struct pacer *pacer)
+static bool complete(struct prefix_solver *solver, const struct placement *placement,
+                     enum backtrack_mode mode, struct pacer *pacer, struct error *error)
 {
     int n = solver->rules.n;
     uint32_t open[WALK_MAX_N];
@@ -168,17 +170,16 @@ static bool complete(struct solver *solver, const struct placement *placement,
     size_t work = WORK_PER_START;
     while (work && pace(pacer, work))
         work = backtrack_run(solver->search, solver->kernel, WORK_PER_POLL);
-    return !pacer->stopped;
+    return solver->search->out_of_memory ? OUT_OF_MEMORY(error) : !pacer->stopped;
 }
 
 static bool count_task(void *opaque, const struct task *task, const struct control *control,
                        struct task_result *result, struct error *error)
 {
-    (void)error;
-    struct solver *solver = opaque;
+    struct prefix_solver *solver = opaque;
     struct root root = root_of_task(task);
     struct pacer pacer = {.control = control};
-    if (!complete(solver, &root.placement, solver->count_mode, &pacer))
+    if (!complete(solver, &root.placement, solver->count_mode, &pacer, error))
         return false;
     *result = (struct task_result){.subtotal = root.weight * solver->search->found};
     return true;
@@ -190,13 +191,15 @@ static uint32_t all_but_last_rows(int n, const struct placement *placement, int 
     return lowest_bits(empty, __builtin_popcount(empty) - last);
 }
 
-static bool emit_completions(struct solver *solver, const struct placement *placement,
-                             struct pacer *pacer)
+static bool emit_completions(struct prefix_solver *solver, const struct placement *placement,
+                             struct pacer *pacer, struct error *error)
 {
-    if (!complete(solver, placement, BACKTRACK_LIST, pacer))
+    if (!complete(solver, placement, BACKTRACK_LIST, pacer, error))
         return false;
     const struct backtrack *search = solver->search;
     const uint64_t *paths = sort_paths(&solver->sorter, search->paths, search->found);
+    if (search->found && !paths)
+        return OUT_OF_MEMORY(error);
     uint32_t columns[WALK_MAX_N];
     for (int row = 0; row < WALK_MAX_N; row++)
         columns[row] = placement->column[row];
@@ -213,15 +216,14 @@ static bool list_task(void *opaque, const struct task *task, const struct contro
                       struct task_result *result, struct error *error)
 {
     (void)result;
-    (void)error;
-    struct solver *solver = opaque;
+    struct prefix_solver *solver = opaque;
     struct root root = root_of_task(task);
     struct pacer pacer = {.control = control};
     struct walk parts;
     walk_start(&parts, &solver->rules, &root.placement,
                all_but_last_rows(solver->rules.n, &root.placement, BACKTRACK_PATH_ROWS));
     while (walk_next(&parts, &pacer))
-        if (!emit_completions(solver, walk_placement(&parts), &pacer))
+        if (!emit_completions(solver, walk_placement(&parts), &pacer, error))
             return false;
     return !pacer.stopped;
 }
@@ -231,8 +233,7 @@ static bool list_task(void *opaque, const struct task *task, const struct contro
 static bool sample_task(void *opaque, const struct task *task, const struct control *control,
                         uint64_t seed, struct sample *sample, struct error *error)
 {
-    (void)error;
-    struct solver *solver = opaque;
+    struct prefix_solver *solver = opaque;
     struct root root = root_of_task(task);
     struct pacer pacer = {.control = control};
     int n = solver->rules.n;
@@ -245,7 +246,7 @@ static bool sample_task(void *opaque, const struct task *task, const struct cont
         if (parts == 0)
             continue;
         double start = clock_now();
-        if (!complete(solver, &part, solver->count_mode, &pacer))
+        if (!complete(solver, &part, solver->count_mode, &pacer, error))
             return false;
         sample->seconds += parts * (clock_now() - start);
         sample->count += parts * root.weight * (double)solver->search->found;

@@ -1,6 +1,6 @@
 #include "methods/prefix/sort.h"
 
-#include "system/alloc.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
@@ -42,7 +42,8 @@ const uint64_t *sort_paths(struct path_sorter *sorter, uint64_t *paths, size_t c
         sort_by_insertion(paths, count);
         return paths;
     }
-    RESERVE(sorter->spare, sorter->capacity, count);
+    if (!TRY_RESERVE(sorter->spare, sorter->capacity, count))
+        return NULL;
     uint64_t *spare = sorter->spare, used_bits = 0;
     for (size_t i = 0; i < count; i++)
         used_bits |= paths[i];

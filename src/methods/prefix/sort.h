@@ -13,7 +13,8 @@ struct path_sorter {
 
 void path_sorter_free(struct path_sorter *sorter);
 
-/* Returns the paths in rising order, either in place or in the sorter's own memory. */
+/* Returns the paths in rising order, either in place or in the sorter's own memory; NULL if
+ * that cannot be had. */
 const uint64_t *sort_paths(struct path_sorter *sorter, uint64_t *paths, size_t count);
 
 #endif

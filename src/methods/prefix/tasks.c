@@ -1,7 +1,7 @@
 #include "methods/prefix/tasks.h"
 
+#include "base/memory.h"
 #include "base/random.h"
-#include "system/alloc.h"
 
 #include <stdlib.h>
 
@@ -28,9 +28,18 @@ struct splitter {
     struct forest forest;
     int depth;
     struct cursor cursor;
-    struct cursor *checkpoints; /* in rising order, from the start */
     size_t checkpoint_count;
+    struct cursor checkpoints[CHECKPOINTS]; /* in rising order, from the start */
 };
+
+void forest_plant_one(struct forest *forest, struct root root)
+{
+    forest->roots = memory_zeroed(1, sizeof root);
+    forest->root_count = 1;
+    forest->out_of_memory = !forest->roots;
+    if (forest->roots)
+        *forest->roots = root;
+}
 
 uint32_t leading_rows(int n, const struct placement *root, int depth)
 {
@@ -124,12 +133,12 @@ static bool surely_too_many(const struct splitter *splitter, struct pacer *pacer
     return false;
 }
 
-static void choose_depth(struct splitter *splitter, int wish, struct pacer *pacer)
+static void choose_depth(struct splitter *splitter, int wanted, struct pacer *pacer)
 {
     const struct forest *forest = &splitter->forest;
     splitter->depth =
-        MAX(forest->least_depth, wish == DEPTH_DEFAULT ? forest->first_default : wish);
-    while (wish == DEPTH_DEFAULT && splitter->depth < forest->last_default &&
+        MAX(forest->least_depth, wanted == DEPTH_DEFAULT ? forest->first_default : wanted);
+    while (wanted == DEPTH_DEFAULT && splitter->depth < forest->last_default &&
            count_tasks(splitter, ENOUGH_TASKS, pacer) < ENOUGH_TASKS)
         splitter->depth++;
 }
@@ -161,9 +170,12 @@ static bool split(struct splitter *splitter, struct plan *plan, struct pacer *pa
 void *forest_splitter(const struct forest *forest, struct plan *plan, const struct control *control,
                       struct error *error)
 {
-    struct splitter *splitter = alloc_zeroed(1, sizeof *splitter);
+    struct splitter *splitter = forest->out_of_memory ? NULL : memory_zeroed(1, sizeof *splitter);
+    if (!splitter) {
+        free(forest->roots);
+        return null_for_no_memory(error);
+    }
     splitter->forest = *forest;
-    splitter->checkpoints = alloc_aligned(CHECKPOINTS * sizeof *splitter->checkpoints);
     struct pacer pacer = {.control = control};
     if (split(splitter, plan, &pacer, error))
         return splitter;
@@ -177,7 +189,6 @@ void forest_splitter_free(void *opaque)
     if (!splitter)
         return;
     free(splitter->forest.roots);
-    free(splitter->checkpoints);
     free(splitter);
 }
 

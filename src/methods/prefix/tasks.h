@@ -13,12 +13,16 @@ struct forest {
     struct rules rules;
     struct root *roots;
     size_t root_count;
+    bool out_of_memory; /* some root is missing */
     /* The rows that a task fills at this depth. */
     uint32_t (*goal)(int n, const struct placement *root, int depth);
     int least_depth;
     /* The default depth is in this range: the first that gives enough tasks, or else the last. */
     int first_default, last_default;
 };
+
+/* For a forest of one tree. */
+void forest_plant_one(struct forest *forest, struct root root);
 
 /* The goal of a textbook task: the first `depth` rows. */
 uint32_t leading_rows(int n, const struct placement *root, int depth);

@@ -1,7 +1,7 @@
 /* Counts the solutions that a half or a quarter turn leaves unchanged. Their queens come in twos or
  * fours, so the search is half or a quarter as deep as the main one and a plain walk is enough. */
+#include "base/memory.h"
 #include "methods/prefix/tasks.h"
-#include "system/alloc.h"
 
 #include <stdlib.h>
 
@@ -38,14 +38,13 @@ static void *new_splitter(struct plan *plan, const struct control *control, stru
     int n = plan->problem->n;
     struct forest forest = {
         .rules = rules_of(plan),
-        .roots = alloc_zeroed(1, sizeof *forest.roots),
-        .root_count = 1,
         .goal = leading_rows,
     };
     forest.last_default = (n - LEAST_DEFAULT_ROWS) / forest.rules.copies;
-    forest.roots->weight = n < 2 ? 1 : 2;
+    struct root root = {.weight = n < 2 ? 1 : 2};
     if (n % 2)
-        place_queen(&forest.roots->placement, (struct square){n / 2, n / 2});
+        place_queen(&root.placement, (struct square){n / 2, n / 2});
+    forest_plant_one(&forest, root);
     return forest_splitter(&forest, plan, control, error);
 }
 
@@ -53,8 +52,9 @@ static void *new_solver(const struct plan *plan, const struct solver_settings *s
                         struct error *error)
 {
     (void)settings;
-    (void)error;
-    struct rules *rules = alloc_zeroed(1, sizeof *rules);
+    struct rules *rules = memory_zeroed(1, sizeof *rules);
+    if (!rules)
+        return null_for_no_memory(error);
     *rules = rules_of(plan);
     return rules;
 }
