@@ -3,8 +3,9 @@
  * which depends on the arguments alone. Waiting takes no real time, so `real_seconds` is the
  * master's own work, and the model's. */
 #include "base/random.h"
-#include "cli/counting.h"
+#include "campaign/counting.h"
 #include "cli/values.h"
+#include "report/fields.h"
 #include "stand_in.h"
 #include "system/alloc.h"
 
@@ -81,20 +82,21 @@ static float *draw_task_seconds(const struct split *split, const struct selectio
     return seconds;
 }
 
-static bool run_master(const struct experiment *experiment, struct invocation *invocation,
-                       struct counting *counting, struct error *error)
+static bool run_master(const struct experiment *experiment, const struct session *session,
+                       struct counting *counting, const struct selection *selection,
+                       struct error *error)
 {
     if (!experiment->journal)
-        return counting_run(invocation, counting, error);
-    struct recording recording = {.history = history_new()};
+        return counting_run(session, counting, selection, error);
+    struct recording recording = {0};
     struct journal_start start = {experiment->journal, &counting->split->plan, experiment->shard,
                                   counting->ranks, false};
     counting->recording = &recording;
-    bool ok = history_read(recording.history, experiment->journal, error) &&
-              recording_open(&recording, &start, error) &&
-              recording_close(&recording, counting_run(invocation, counting, error), error);
+    bool ok = recording_read_own(&recording, experiment->journal, &experiment->problem, error) &&
+              recording_open(&recording, session, &start, error) &&
+              recording_close(&recording, counting_run(session, counting, selection, error), error);
     counting->recording = NULL;
-    history_free(recording.history);
+    recording_free(&recording);
     return ok;
 }
 
@@ -125,20 +127,18 @@ static bool simulate(struct experiment *experiment, const struct split *split, s
     experiment->model.task_seconds = task_seconds;
     stand_in_start(&experiment->model);
 
-    struct options options = {.kernel = "auto", .progress = PROGRESS_NONE};
-    struct invocation invocation = {.options = &options, .cluster = cluster_assemble()};
+    struct session session = {.cluster = cluster_assemble(), .kernel = "auto"};
     struct counting counting = {
         .split = split,
-        .selection = &selection,
         .ranks = experiment->model.ranks,
         .tally = tally_of(&split->plan, split->splitter, experiment->shard, NULL),
     };
     double start = __real_clock_now();
-    bool ok = run_master(experiment, &invocation, &counting, error);
+    bool ok = run_master(experiment, &session, &counting, &selection, error);
     if (ok)
         print_outcome(&counting, work, __real_clock_now() - start);
     activity_free(&counting.activity);
-    cluster_dismiss(invocation.cluster, ok ? STATUS_OK : error->status);
+    cluster_dismiss(session.cluster, ok ? STATUS_OK : error->status);
     free(task_seconds);
     selection_free(&selection);
     return ok;

@@ -36,12 +36,12 @@ _nqueens_mpi() {
     case ${command:-count} in
     count) options+=" $records $search --report --schedule --unique --journal --shard --distrust" ;;
     list) options+=" $search --unique --format --limit" ;;
-    solve) options+=" $records $search --format" ;;
+    solve) options+=" $records $search --format --journal" ;;
     check) options+=" $squares --unique --complete --size" ;;
     estimate) options+=" $records $search --cores --seed" ;;
     status) options+=" $records" ;;
-    merge) options+=" $records --unique" ;;
-    audit) options+=" $records $engine --time-limit --fraction --seed" ;;
+    merge) options+=" $records --unique --distrust" ;;
+    audit) options+=" $records $engine --time-limit --fraction --seed --journal" ;;
     scale) options+=" $records $search --report --schedule" ;;
     burn-in) options+=" $records $engine --duration --slow --seed" ;;
     esac

@@ -1,7 +1,6 @@
 #include "base/clock.h"
 #include "base/random.h"
 #include "cli/invocation.h"
-#include "cli/planning.h"
 #include "problem/published.h"
 #include "report/hosts.h"
 #include "system/alloc.h"
@@ -85,7 +84,7 @@ static bool run_phase(struct burn_in *burn_in, bool is_long, struct error *error
         selection_of_spread(split.plan.tasks, questions, kind->repeats * (uint64_t)cluster->ranks,
                             random_next(&burn_in->seed));
     burn_in->check = cross_check_new(burn_in->health, cluster->ranks, questions);
-    struct job job = invocation_job(burn_in->invocation, &split.plan, split.splitter, WORK_COUNT);
+    struct job job = session_job(&burn_in->invocation->session, &split, WORK_COUNT);
     job.selection = &burn_in->selection;
     job.schedule = SCHEDULE_CYCLIC;
     job.on_answer = on_answer;

@@ -1,5 +1,5 @@
 #include "check/check.h"
-#include "cli/listing.h"
+#include "cli/invocation.h"
 #include "cli/request.h"
 #include "problem/construct.h"
 #include "system/stop.h"
@@ -30,14 +30,14 @@ static bool find_missing(struct invocation *invocation, struct checker *checker,
                          const struct problem *problem, struct error *error)
 {
     struct listing listing = {
-        .problem = problem,
+        .plan = options_plan_request(invocation->options, problem, PURPOSE_LIST),
         .limit = UINT64_MAX,
-        .progress = invocation->options->progress,
+        .unique = invocation->options->unique,
         .take = expect_boards,
         .context = checker,
     };
-    bool ok =
-        check_size(invocation->options, problem, error) && listing_run(invocation, &listing, error);
+    bool ok = check_size(invocation->options, problem, error) &&
+              listing_run(&invocation->session, &listing, error);
     listing_free(&listing);
     return ok;
 }

@@ -1,6 +1,5 @@
 #include "base/clock.h"
 #include "cli/invocation.h"
-#include "cli/planning.h"
 #include "cli/request.h"
 #include "report/estimator.h"
 #include "report/run.h"
@@ -48,7 +47,7 @@ static bool sample(struct invocation *invocation, struct sampling *sampling,
         selection = selection_of_spread(tasks, tasks, 1, invocation->options->seed);
         selection.size = selection.length = (FEWEST_POSITIONS + tasks - 1) / tasks * tasks;
     }
-    struct job job = invocation_job(invocation, &split->plan, split->splitter, WORK_SAMPLE);
+    struct job job = session_job(&invocation->session, split, WORK_SAMPLE);
     job.selection = &selection;
     job.on_answer = on_answer;
     job.on_tick = on_tick;
@@ -131,9 +130,9 @@ bool command_estimate(struct invocation *invocation, struct error *error)
     struct problem problem;
     if (!request_problem(options, LARGEST_SEARCH_N, &problem, error))
         return false;
+    struct plan_request request = options_plan_request(options, &problem, PURPOSE_COUNT);
     struct split split;
-    bool ok =
-        planning_choose(options, &problem, false, &split, error) && planning_split(&split, error);
+    bool ok = planning_choose(&request, &split, error) && planning_split(&split, error);
     if (ok) {
         cluster_warn_if_crowded(invocation->cluster);
         struct sampling sampling = {

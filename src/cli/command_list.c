@@ -1,4 +1,4 @@
-#include "cli/listing.h"
+#include "cli/invocation.h"
 #include "cli/request.h"
 #include "problem/published.h"
 #include "system/alloc.h"
@@ -32,28 +32,29 @@ static bool list(struct invocation *invocation, const struct problem *problem, s
     const struct options *options = invocation->options;
     struct output *output = &invocation->output;
     struct style style = options_style(options);
-    if (!listing_check_format(style, problem->n, error) || !check_room(options, problem, error))
+    if (!options_check_format(options, problem->n, error) || !check_room(options, problem, error))
         return false;
     struct board_writer *writer = board_writer_new(style, problem->n, output);
-    bool on_screen =
-        options->progress == PROGRESS_AUTO && isatty(output->fd) && isatty(STDERR_FILENO);
+    if (options->progress == PROGRESS_AUTO && isatty(output->fd) && isatty(STDERR_FILENO))
+        invocation->progress.mode = PROGRESS_NONE;
     struct listing listing = {
-        .problem = problem,
+        .plan = options_plan_request(options, problem, PURPOSE_LIST),
+        .unique = options->unique,
         .style = &style,
         .limit = options->limit,
-        .progress = on_screen ? PROGRESS_NONE : options->progress,
         .take = write_boards,
         .context = writer,
     };
     /* A reader that has stopped reading must not keep the program from stopping. */
     stop_enforce(!output->target);
-    bool ok = listing_run(invocation, &listing, error) && board_writer_finish(writer, error);
+    bool ok =
+        listing_run(&invocation->session, &listing, error) && board_writer_finish(writer, error);
     stop_enforce(false);
     if (ok) {
         char outcome[48];
         snprintf(outcome, sizeof outcome, "%" PRIu64 " board%s", listing.boards,
                  listing.boards == 1 ? "" : "s");
-        listing_tell(invocation, &listing, outcome);
+        invocation_tell_listing(invocation, &listing, outcome);
     }
     listing_free(&listing);
     board_writer_free(writer);

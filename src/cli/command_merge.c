@@ -1,41 +1,38 @@
-#include "cli/counting.h"
-#include "cli/journals.h"
+#include "campaign/merge.h"
+#include "cli/invocation.h"
 #include "report/gaps.h"
+#include "report/result.h"
 
-static bool merge(struct invocation *invocation, struct history *history, struct error *error)
+static bool present(struct invocation *invocation, const struct history *history,
+                    const struct result *result, struct error *error)
 {
-    const struct history_summary *summary = history_summary(history);
-    struct result result = {
-        .plan = summary->plan,
-        .shard = {0, 1},
-        .wants_unique = invocation->options->unique,
-        .ranks = summary->ranks,
-    };
-    if (result.wants_unique && problem_is_constrained(result.plan->problem))
-        return FAIL(error, STATUS_USAGE, "--unique does not go with the journal's constraints");
-    result_take_history(&result, history, NULL);
-    if (!counting_add_symmetric(invocation, &result, error))
-        return false;
-    result_judge(&result);
-
     struct text words = {0}, plain = {0};
     struct fields fields = {0};
-    result_write_summary(&result, &words);
+    result_write_summary(result, &words);
     invocation_tell(invocation, &words);
-    result_write_plain(&result, false, &plain);
-    result_fields(&result, &fields);
+    result_write_plain(result, false, &plain);
+    result_fields(result, &fields);
     gaps_tell_missing(history, &fields);
     gaps_tell_disputes(history, &fields);
-    gaps_tell_suspects(history);
-    invocation->verdict = result_status(&result);
+    gaps_tell_warnings(history, result, &fields);
+    gaps_tell_recount(result);
+    invocation->verdict = result_status(result);
     if (!invocation_print(invocation, &fields, &plain, error))
         return false;
-    if (result.state == RESULT_DOUBTFUL)
-        return FAIL(error, STATUS_CHECK_FAILED, "check failed: %s", result.doubt);
-    return result.state == RESULT_COMPLETE || FAIL(error, STATUS_STOPPED, "%s", "");
+    if (result->state == RESULT_DOUBTFUL)
+        return FAIL(error, STATUS_CHECK_FAILED, "check failed: %s", result->doubt);
+    return result->state == RESULT_COMPLETE || FAIL(error, STATUS_STOPPED, "%s", "");
 }
 
 bool command_merge(struct invocation *invocation, struct error *error)
 {
-    return journals_run(invocation, merge, error);
+    const struct options *options = invocation->options;
+    struct recording recording = {0};
+    struct result result;
+    bool ok = recording_read(&recording, names_of_words(&options->operands), NULL, error) &&
+              merge_run(&invocation->session, &recording, names_of_words(&options->distrusted),
+                        options->unique, &result, error) &&
+              present(invocation, recording.history, &result, error);
+    recording_free(&recording);
+    return ok;
 }

@@ -1,5 +1,7 @@
-#include "cli/counting.h"
+#include "campaign/counting.h"
+#include "cli/invocation.h"
 #include "cli/request.h"
+#include "report/result.h"
 #include "report/run.h"
 #include "system/alloc.h"
 #include "system/stop.h"
@@ -27,9 +29,10 @@ static bool time_count(struct study *study, enum schedule schedule, int ranks, s
     *result = (struct result){
         .plan = &study->split.plan, .shard = {0, 1}, .ranks = ranks, .schedule = schedule};
     activity_free(&study->activity);
-    if (!counting_run_plain(study->invocation, &study->split, result, &study->activity, error))
+    if (!counting_run_plain(&study->invocation->session, &study->split, result, &study->activity,
+                            error))
         return false;
-    result_judge(result);
+    result_decide(result);
     if (result->state == RESULT_INCOMPLETE)
         return FAIL(error, STATUS_STOPPED, "stopped by %s during the %s count on %d rank%s",
                     stop_cause(), schedule_names[schedule], ranks, ranks == 1 ? "" : "s");
@@ -140,8 +143,9 @@ bool command_scale(struct invocation *invocation, struct error *error)
     if (!request_problem(invocation->options, LARGEST_SEARCH_N, &problem, error))
         return false;
     struct study study = {.invocation = invocation};
-    bool ok = planning_choose(invocation->options, &problem, false, &study.split, error) &&
-              planning_split(&study.split, error);
+    struct plan_request request =
+        options_plan_request(invocation->options, &problem, PURPOSE_COUNT);
+    bool ok = planning_choose(&request, &study.split, error) && planning_split(&study.split, error);
     if (ok)
         cluster_warn_if_crowded(invocation->cluster);
     ok = ok && measure(&study, error) && present(&study, error);

@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "cli/listing.h"
+#include "cli/invocation.h"
 #include "cli/request.h"
 #include "problem/construct.h"
 #include "report/run.h"
@@ -31,17 +31,18 @@ static bool search(struct invocation *invocation, const struct problem *problem,
                    struct solution *solution, struct fields *how, struct error *error)
 {
     struct listing listing = {
-        .problem = problem,
+        .plan = options_plan_request(invocation->options, problem, PURPOSE_SOLVE),
         .any_order = true,
         .limit = 1,
-        .progress = invocation->options->progress,
+        .journal = invocation->options->journal,
         .take = keep_board,
         .context = solution,
     };
-    bool decided = listing_run(invocation, &listing, error);
+    bool decided = listing_run(&invocation->session, &listing, error);
     if (decided) {
         solution->verdict = listing.boards ? SAT : UNSAT;
-        listing_tell(invocation, &listing, listing.boards ? "a solution" : "no solution");
+        invocation_tell_listing(invocation, &listing,
+                                listing.boards ? "a solution" : "no solution");
     }
     if (listing.activity.ranks) {
         run_plan_fields(&listing.split.plan, how);
@@ -106,7 +107,7 @@ static bool present(struct invocation *invocation, const struct solution *soluti
 static bool solve(struct invocation *invocation, const struct problem *problem, struct error *error)
 {
     const struct options *options = invocation->options;
-    if (!listing_check_format(options_style(options), problem->n, error))
+    if (!options_check_format(options, problem->n, error))
         return false;
     double start = clock_now();
     struct solution solution = {problem->n, alloc_zeroed((size_t)problem->n, sizeof(uint32_t)),

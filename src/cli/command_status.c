@@ -1,37 +1,58 @@
 #include "base/clock.h"
-#include "cli/journals.h"
-#include "cli/planning.h"
+#include "campaign/overview.h"
+#include "cli/invocation.h"
 #include "journal/reputation.h"
 #include "report/gaps.h"
 #include "report/result.h"
-#include "report/run.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* The shard of the latest start, unless the journal holds every task. */
-static struct result judge(const struct history *history, const void *splitter)
+static const char *const shard_states[SHARD_STATES] = {"finished", "running", "stalled",
+                                                       "not begun"};
+
+/* Such as "3 stalled: 0-1, 7". */
+static void write_shards_in(const struct shard_table *shards, enum shard_state state,
+                            struct text *plain)
 {
-    const struct history_summary *summary = history_summary(history);
-    bool sharded =
-        summary->shard.of > 1 && !summary->disputed && summary->done < summary->plan->tasks;
-    struct result result = {
-        .plan = summary->plan,
-        .sharded = sharded,
-        .shard = sharded ? summary->shard : (struct shard){0, 1},
-        .ranks = summary->ranks,
-    };
-    result_take_history(&result, history, splitter);
-    result_judge(&result);
-    return result;
+    struct text ranges = {0};
+    size_t count = 0;
+    for (size_t first = 0, end; first < shards->count; first = end) {
+        for (end = first + 1;
+             end < shards->count && shards->at[end].state == shards->at[first].state;)
+            end++;
+        if (shards->at[first].state != state)
+            continue;
+        count += end - first;
+        text_printf(fields_next_item(&ranges), "%zu", first);
+        if (end - first > 1)
+            text_printf(&ranges, "-%zu", end - 1);
+    }
+    if (count)
+        text_printf(plain, "shards:   %zu of %zu %s: %s\n", count, shards->count,
+                    shard_states[state], ranges.data);
+    text_free(&ranges);
 }
 
-static double seconds_left(const struct result *result, const struct history_summary *summary)
+static void add_shards(const struct shard_table *shards, struct fields *fields, struct text *plain)
 {
-    const struct tally *tally = &result->tally;
-    return tally->done == tally->tasks
-               ? 0
-               : progress_seconds_left(tally, tally_task_seconds(tally, summary), summary->ranks);
+    for (enum shard_state state = 0; state < SHARD_STATES; state++)
+        write_shards_in(shards, state, plain);
+    struct text items = {0}, name = {0};
+    for (size_t i = 0; i < shards->count; i++) {
+        struct fields shard = {0};
+        text_clear(&name);
+        text_printf(&name, "%zu/%zu", i, shards->count);
+        fields_string(&shard, "shard", name.data);
+        fields_string(&shard, "state", shard_states[shards->at[i].state]);
+        fields_integer(&shard, "tasks", shards->at[i].tasks);
+        fields_integer(&shard, "tasks_done", shards->at[i].done);
+        fields_integer(&shard, "tasks_disputed", shards->at[i].disputed);
+        fields_write_json(&shard, fields_next_item(&items));
+        fields_free(&shard);
+    }
+    text_free(&name);
+    fields_list(fields, "shards", &items);
 }
 
 static void add_hosts(const struct history *history, struct fields *fields, struct text *plain)
@@ -45,20 +66,25 @@ static void add_hosts(const struct history *history, struct fields *fields, stru
         fields_integer(&host, "tasks", own->standing);
         fields_integer(&host, "wrong", own->wrong);
         fields_flag(&host, "distrusted", own->distrusted);
+        fields_integer(&host, "unchecked", own->unchecked);
+        fields_flag(&host, "barred", own->barred);
         fields_write_json(&host, fields_next_item(&hosts));
         fields_free(&host);
         text_printf(plain, "host:     %s, %" PRIu64 " tasks", own->host, own->standing);
         if (own->wrong)
             text_printf(plain, ", %" PRIu64 " wrong", own->wrong);
-        text_puts(plain, own->distrusted ? ", once distrusted\n" : "\n");
+        text_puts(plain, own->barred       ? ", barred\n"
+                         : own->distrusted ? ", once distrusted\n"
+                                           : "\n");
     }
     free(reputations.at);
     fields_list(fields, "hosts", &hosts);
 }
 
-static void write_plain(const struct result *result, const struct history_summary *summary,
+static void write_plain(const struct overview *overview, const struct history_summary *summary,
                         struct text *plain)
 {
+    const struct result *result = &overview->result;
     const struct plan *plan = result->plan;
     text_printf(plain, "problem:  N=%d%s, method %s, depth %d", plan->problem->n,
                 problem_is_constrained(plan->problem) ? " with constraints" : "",
@@ -67,7 +93,7 @@ static void write_plain(const struct result *result, const struct history_summar
         text_printf(plain, ", shard %" PRIu64 "/%" PRIu64, result->shard.index, result->shard.of);
     text_puts(plain, "\nstate:    ");
     if (result->state == RESULT_INCOMPLETE) {
-        text_puts(plain, summary->running ? "running" : "stopped");
+        text_puts(plain, overview->running ? "running" : "stopped");
     } else {
         text_puts(plain, result->state == RESULT_DOUBTFUL ? "doubtful"
                          : result->sharded                ? "this shard is finished"
@@ -76,45 +102,52 @@ static void write_plain(const struct result *result, const struct history_summar
         result_write_headline(result, plain);
     }
     text_puts(plain, "\nprogress: ");
-    run_write_share(&result->tally, plain);
-    text_printf(plain, ", %" PRIu64 " of them solved twice\n", summary->checked);
+    tally_write_share(&result->tally, plain);
+    text_printf(plain, ", %" PRIu64 " of them checked\n", summary->checked);
     text_printf(plain, "time:     %s in %" PRIu64 " start%s, %.2f core-hours\n",
                 DURATION_TEXT(result->seconds), summary->starts, summary->starts == 1 ? "" : "s",
                 result->core_seconds / 3600);
-    double left = seconds_left(result, summary);
-    if (left > 0)
-        text_printf(plain, "left:     about %s on %d rank%s\n", DURATION_TEXT(left), summary->ranks,
-                    summary->ranks == 1 ? "" : "s");
+    if (overview->seconds_left > 0)
+        text_printf(plain, "left:     about %s on %d rank%s\n",
+                    DURATION_TEXT(overview->seconds_left), overview->ranks,
+                    overview->ranks == 1 ? "" : "s");
 }
 
-static bool status(struct invocation *invocation, struct history *history, struct error *error)
+static bool present(struct invocation *invocation, const struct history *history,
+                    const struct overview *overview, struct error *error)
 {
     const struct history_summary *summary = history_summary(history);
-    struct split split = {0};
-    if (summary->plan->method->weight && !planning_split_again(summary->plan, &split, error))
-        return false;
-    struct result result = judge(history, split.splitter);
-    planning_free(&split);
-
+    const struct result *result = &overview->result;
     struct text plain = {0};
     struct fields fields = {0};
-    write_plain(&result, summary, &plain);
-    result_fields(&result, &fields);
-    fields_flag(&fields, "running", summary->running);
-    fields_real(&fields, "share_done", tally_share_done(&result.tally), 4);
-    fields_real(&fields, "seconds_left", seconds_left(&result, summary), 3);
+    write_plain(overview, summary, &plain);
+    result_fields(result, &fields);
+    fields_flag(&fields, "running", overview->running);
+    fields_real(&fields, "share_done", tally_share_done(&result->tally), 4);
+    fields_real(&fields, "seconds_left", overview->seconds_left, 3);
     fields_integer(&fields, "starts", summary->starts);
     fields_integer(&fields, "tasks_checked", summary->checked);
     fields_integer(&fields, "damaged_lines", summary->damaged_lines);
+    fields_real(&fields, "work_done", tally_work_done(&result->tally), 4);
+    add_shards(&overview->shards, &fields, &plain);
     add_hosts(history, &fields, &plain);
     gaps_tell_disputes(history, &fields);
-    gaps_tell_suspects(history);
-    if (result.state == RESULT_DOUBTFUL)
+    gaps_tell_warnings(history, result, &fields);
+    gaps_tell_recount(result);
+    if (result->state == RESULT_DOUBTFUL)
         invocation->verdict = STATUS_CHECK_FAILED;
     return invocation_print(invocation, &fields, &plain, error);
 }
 
 bool command_status(struct invocation *invocation, struct error *error)
 {
-    return journals_run(invocation, status, error);
+    struct recording recording = {0};
+    struct overview overview = {0};
+    bool ok =
+        recording_read(&recording, names_of_words(&invocation->options->operands), NULL, error) &&
+        overview_of(&recording, &overview, error) &&
+        present(invocation, recording.history, &overview, error);
+    free(overview.shards.at);
+    recording_free(&recording);
+    return ok;
 }

@@ -1,5 +1,7 @@
 #include "cli/invocation.h"
 
+#include "report/run.h"
+
 #include <stdio.h>
 
 static bool write_and_free(struct output *output, struct text *text, struct error *error)
@@ -50,16 +52,13 @@ void invocation_tell(const struct invocation *invocation, struct text *summary)
     text_free(summary);
 }
 
-struct job invocation_job(const struct invocation *invocation, const struct plan *plan,
-                          void *splitter, enum work work)
+void invocation_tell_listing(const struct invocation *invocation, const struct listing *listing,
+                             const char *outcome)
 {
-    const struct options *options = invocation->options;
-    struct job job = {
-        .plan = plan,
-        .splitter = splitter,
-        .settings = {.work = work, .memory = options->memory, .seed = options->seed},
-        .ranks = invocation->cluster->ranks,
-    };
-    snprintf(job.settings.kernel, sizeof job.settings.kernel, "%s", options->kernel);
-    return job;
+    const struct activity *activity = &listing->activity;
+    struct text summary = {0};
+    text_printf(&summary, "N=%d: %s\n", listing->plan.problem->n, outcome);
+    run_write_summary(&listing->split.plan, activity, activity->seconds,
+                      activity->seconds * activity->ranks, &summary);
+    invocation_tell(invocation, &summary);
 }

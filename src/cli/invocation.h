@@ -2,14 +2,16 @@
 #ifndef CLI_INVOCATION_H
 #define CLI_INVOCATION_H
 
+#include "campaign/listing.h"
 #include "cli/options.h"
-#include "cluster/master.h"
 #include "report/fields.h"
 
 struct invocation {
     const struct options *options;
     char **argv;
     struct cluster *cluster;
+    struct session session;
+    struct progress progress; /* the session's observer */
     struct output output, report;
     bool header_written;
     enum status verdict; /* the exit status of a command that ran to its end */
@@ -41,8 +43,13 @@ bool invocation_save_report(struct invocation *invocation, struct text *html, st
 /* Puts the text on stderr unless -q was given, and frees it. */
 void invocation_tell(const struct invocation *invocation, struct text *summary);
 
-/* A job for all ranks, with the kernel, memory and seed of the options. */
-struct job invocation_job(const struct invocation *invocation, const struct plan *plan,
-                          void *splitter, enum work work);
+/* Such as "N=8: 92 boards" with the lines that say how, on stderr. */
+void invocation_tell_listing(const struct invocation *invocation, const struct listing *listing,
+                             const char *outcome);
+
+static inline struct name_list names_of_words(const struct words *words)
+{
+    return (struct name_list){words->at, words->count};
+}
 
 #endif

@@ -56,6 +56,15 @@ static bool run_command(struct invocation *invocation, struct error *error)
         return describe_program(options, error);
     if (!cluster_check_kernel(invocation->cluster, options->kernel, error))
         return false;
+    invocation->progress.mode = options->progress;
+    invocation->session = (struct session){
+        .cluster = invocation->cluster,
+        .kernel = options->kernel,
+        .memory = options->memory,
+        .seed = options->seed,
+        .seed_given = options->seed_given,
+        .observer = progress_observer(&invocation->progress),
+    };
     /* Opening a named pipe waits for its reader. */
     stop_enforce(true);
     bool opened = output_open(&invocation->output, options->output, error) &&

@@ -19,7 +19,6 @@ static struct options defaults(void)
         .kernel = "auto",
         .depth = DEPTH_DEFAULT,
         .memory = 1 << 30,
-        .fraction = 0.01,
         /* Below 2^53, so that it survives in JSON. */
         .seed = ((uint64_t)(clock_now() * 1e6) ^ (uint64_t)getpid() << 20) % 1000000000,
         .cores = -1,
@@ -80,6 +79,7 @@ static bool read_option(int code, const char *word, bool value_is_apart, struct 
     if (wanted)
         return FAIL(error, STATUS_USAGE, "%.*s needs %s, not '%s'", is_long ? length : 2,
                     is_long ? word : (char[]){'-', entry->letter}, wanted, value);
+    options->seed_given |= entry->field == offsetof(struct options, seed);
     *given |= UINT64_C(1) << (entry - option_table);
     return true;
 }
@@ -163,7 +163,7 @@ static const char *find_clash(const struct options *options)
         return "--unique does not go with constraints, since they break the board's symmetry";
     if (options->unique && options->shard.of)
         return "--unique does not go with --shard; give it to merge";
-    if (options->distrusted.count && !options->journal)
+    if (options->distrusted.count && !options->journal && options->command == COMMAND_COUNT)
         return "--distrust needs the journal to resume: --journal DIR";
     if (options->schedules.count > 1 && options->command != COMMAND_SCALE)
         return "only scale takes several schedules";
@@ -207,6 +207,27 @@ struct style options_style(const struct options *options)
 {
     return (struct style){options->format == FORMAT_COUNT ? FORMAT_COLUMNS : options->format,
                           options->one_based};
+}
+
+bool options_check_format(const struct options *options, int n, struct error *error)
+{
+    enum format format = options_style(options).format;
+    return n <= format_max_n(format) ||
+           FAIL(error, STATUS_USAGE, "--format %s takes N up to %d, not %d", format_names[format],
+                format_max_n(format), n);
+}
+
+struct plan_request options_plan_request(const struct options *options,
+                                         const struct problem *problem, enum purpose purpose)
+{
+    return (struct plan_request){
+        .problem = problem,
+        .purpose = purpose,
+        .method = options->method,
+        .depth = options->depth,
+        .no_symmetry = options->no_symmetry,
+        .kernel = options->kernel,
+    };
 }
 
 bool options_have_constraints(const struct options *options)

@@ -31,8 +31,8 @@ struct schedules {
     size_t count;
 };
 
-/* Strings point into argv. Without a default, an int that was not given is -1, a duration 0 and a
- * string NULL. */
+/* Strings point into argv. Without a default, an int that was not given is -1, a duration or a
+ * fraction 0, and a string NULL. */
 struct options {
     enum command command;
     bool names_command; /* or else it is the default */
@@ -57,6 +57,7 @@ struct options {
     struct shard shard; /* {0, 0} if not given */
     double time_limit, fraction;
     uint64_t seed;
+    bool seed_given;
     int cores;
 
     enum format format; /* FORMAT_COUNT if not given */
@@ -73,6 +74,12 @@ void options_free(struct options *options);
 
 /* How boards are to be written. */
 struct style options_style(const struct options *options);
+
+/* Fails if the format does not take boards of that size. */
+bool options_check_format(const struct options *options, int n, struct error *error);
+
+struct plan_request options_plan_request(const struct options *options,
+                                         const struct problem *problem, enum purpose purpose);
 
 bool options_have_constraints(const struct options *options);
 

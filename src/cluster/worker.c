@@ -21,6 +21,7 @@ struct worker_job {
     uint32_t number;
     struct assignment assignment;
     enum instruction_set kernel;
+    bool audit;
     void *solver;
     struct error error; /* STATUS_OK until a task fails */
     struct formatter *formatter;
@@ -242,18 +243,18 @@ static bool solve_for_report(struct worker *worker, const struct task *task,
     return true;
 }
 
-static void use_kernel(struct worker_job *job, enum instruction_set kernel)
+static void use_route(struct worker_job *job, enum instruction_set kernel, bool audit)
 {
-    if (kernel != job->kernel)
+    if (kernel != job->kernel || audit != job->audit)
         free_solver(job);
     job->kernel = kernel;
+    job->audit = audit;
 }
 
 static bool prepare_solver(struct worker_job *job)
 {
     const struct assignment *assignment = &job->assignment;
-    struct solver_settings settings = {job->kernel, assignment->settings.memory,
-                                       assignment->settings.audit};
+    struct solver_settings settings = {job->kernel, assignment->settings.memory, job->audit};
     if (!job->solver)
         job->solver =
             assignment->plan.method->new_solver(&assignment->plan, &settings, &job->error);
@@ -281,7 +282,8 @@ static void solve_batch(struct worker *worker, const struct packet *batch)
     enum instruction_set kernel =
         method_kernel(job->assignment.plan.method, instruction_sets_here(),
                       job->assignment.settings.kernel, message_avoided_kernel(batch));
-    use_kernel(job, kernel);
+    /* Only tasks that have been solved before come with a kernel to avoid. */
+    use_route(job, kernel, job->assignment.settings.audit || *message_avoided_kernel(batch));
     bool whole = true;
     for (size_t at = 0; whole && message_next_task(batch, &at, &solved.reply.position, &task);) {
         solved.reply.result.nodes = 0;

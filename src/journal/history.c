@@ -2,16 +2,20 @@
 
 #include "system/alloc.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { RUNNING_SECONDS = 60 };
+void index_list_add(struct index_list *list, uint32_t index)
+{
+    RESERVE(list->at, list->capacity, list->count + 1);
+    list->at[list->count++] = index;
+}
 
 struct history *history_new(void)
 {
     struct history *history = alloc_zeroed(1, sizeof *history);
-    history->summary.shard = (struct shard){0, 1};
+    history->summary.shard = WHOLE_PLAN;
     return history;
 }
 
@@ -23,14 +27,21 @@ void history_free(struct history *history)
     free(history->spelled_plan);
     free(history->plan_source);
     table_free(&history->table);
-    names_free(&history->worker_keys);
-    names_free(&history->start_keys);
-    names_free(&history->hosts);
-    names_free(&history->files);
-    names_free(&history->kernels);
-    free(history->workers);
+    free(history->once_disputed.at);
+    for (size_t i = 0; i < history->symmetric_count; i++)
+        free(history->symmetric[i].workers.at);
+    free(history->symmetric);
+    for (uint32_t i = 0; i < history->start_keys.count; i++)
+        free(history->starts[i].distrusted.at);
     free(history->starts);
-    free(history->damage_of_file);
+    free(history->workers);
+    free(history->files);
+    struct names *const names[] = {
+        &history->worker_keys, &history->start_keys, &history->file_identities, &history->hosts,
+        &history->kernels,     &history->folders,    &history->versions,        &history->cpus,
+    };
+    for (size_t i = 0; i < LENGTH_OF(names); i++)
+        names_free(names[i]);
     free(history);
 }
 
@@ -46,148 +57,169 @@ bool history_take_plan(struct history *history, const char *spelled, const char 
     history->spelled_plan = alloc_string(spelled);
     history->plan_source = alloc_string(source);
     history->summary.plan = &history->plan;
+    history->table.tasks = history->plan.tasks;
     return true;
 }
 
-uint32_t history_take_start(struct history *history, const struct start *start)
-{
-    uint32_t index = names_number(&history->start_keys, start->key.digits);
-    COVER(history->starts, history->start_capacity, index);
-    history->starts[index].start = *start;
-    history_take_clock(history, index, 0, start->time, false);
-    return index;
-}
-
-void history_take_clock(struct history *history, uint32_t start, uint64_t milliseconds,
-                        uint64_t time, bool signed_off)
-{
-    struct start_progress *progress = &history->starts[start];
-    progress->milliseconds = MAX(progress->milliseconds, milliseconds);
-    progress->last_time = MAX(progress->last_time, time);
-    progress->signed_off |= signed_off;
-}
-
-static bool is_later(const struct start *a, const struct start *b)
-{
-    if (a->number != b->number)
-        return a->number > b->number;
-    return a->time != b->time ? a->time > b->time : strcmp(a->key.digits, b->key.digits) > 0;
-}
-
-void history_sum_starts(struct history *history)
-{
-    struct history_summary *summary = &history->summary;
-    const struct start_progress *latest = NULL;
-    count128 elapsed = 0, core = 0;
-    summary->starts = 0;
-    for (uint32_t i = 0; i < history->start_keys.count; i++) {
-        const struct start_progress *progress = &history->starts[i];
-        core += (count128)progress->milliseconds * (unsigned)progress->start.ranks;
-        if (progress->start.audit)
-            continue;
-        summary->starts++;
-        elapsed += progress->milliseconds;
-        if (!latest || is_later(&progress->start, &latest->start))
-            latest = progress;
-    }
-    summary->elapsed_seconds = (double)elapsed / 1000;
-    summary->core_seconds = (double)core / 1000;
-    if (latest) {
-        summary->shard = latest->start.shard;
-        summary->ranks = latest->start.ranks;
-        summary->running =
-            !latest->signed_off && latest->last_time + RUNNING_SECONDS >= (uint64_t)time(NULL);
-    }
-}
-
-uint32_t history_take_worker(struct history *history, const struct key *key, const char *host,
-                             const char *kernel)
+uint32_t history_take_key(struct history *history, const struct key *key)
 {
     uint32_t index = names_number(&history->worker_keys, key->digits);
     COVER(history->workers, history->worker_capacity, index);
-    struct recorded_worker *worker = &history->workers[index];
-    if (host && !worker->host) {
-        uint32_t kernel_number = names_number(&history->kernels, kernel);
-        worker->kernel = history->kernels.strings[kernel_number];
-        worker->host_number = names_number(&history->hosts, host);
-        worker->host = history->hosts.strings[worker->host_number];
-    }
     return index;
 }
 
-struct verdict {
+uint32_t history_take_worker(struct history *history, uint32_t start, const struct key *key,
+                             const char *host, const char *kernel)
+{
+    uint32_t index = history_take_key(history, key);
+    struct recorded_worker *worker = &history->workers[index];
+    if (!worker->host) {
+        worker->kernel = names_intern(&history->kernels, kernel);
+        worker->host_number = names_number(&history->hosts, host);
+        worker->host = history->hosts.strings[worker->host_number];
+        worker->start = start;
+    }
+    if (start_is_later(&history->starts[worker->start].start, &history->starts[start].start))
+        worker->start = start;
+    return index;
+}
+
+static bool are_independent(const struct history *history, const struct answer_entry *first,
+                            const struct answer_entry *second)
+{
+    const struct recorded_worker *a = &history->workers[first->worker],
+                                 *b = &history->workers[second->worker];
+    return a->host != b->host || a->kernel != b->kernel;
+}
+
+struct task_standing {
     enum task_state state;
     bool checked;
-    const struct entry *first;
+    const struct answer_entry *first;
 };
 
-static struct verdict verdict_on(const struct table *table, uint64_t task)
+static struct task_standing standing_of(const struct history *history, uint64_t task)
 {
-    const struct entry *first = table_next_standing(table, task, NULL);
+    const struct answer_entry *first = table_next_standing(&history->table, task, NULL);
     if (!first)
-        return (struct verdict){.state = TASK_MISSING};
-    if (table_next_rival(table, task, first->subtotal, NULL))
-        return (struct verdict){.state = TASK_DISPUTED};
-    return (struct verdict){TASK_DONE, table_next_standing(table, task, first), first};
+        return (struct task_standing){.state = TASK_MISSING};
+    bool checked = false;
+    for (const struct answer_entry *entry = NULL;
+         (entry = table_next(&history->table, task, entry));) {
+        if (!entry->is_void && entry->subtotal != first->subtotal)
+            return (struct task_standing){.state = TASK_DISPUTED};
+        checked |= !entry->struck && are_independent(history, first, entry);
+    }
+    return (struct task_standing){TASK_DONE, checked, first};
 }
 
-/* Adds a task's part of the summary (+1), or takes it out (-1) before the task changes. */
-static void tally(struct history *history, uint64_t task, int sign)
+static bool another_host_contradicts(const struct history *history,
+                                     const struct answer_entry *wrong)
+{
+    const struct answer_entry *rival = NULL;
+    do
+        rival = table_next_rival(&history->table, wrong->task, wrong->subtotal, rival);
+    while (rival && history->workers[rival->worker].host == history->workers[wrong->worker].host);
+    return rival;
+}
+
+/* Adds a task's part of all running sums (+1), or takes it out (-1) before the task changes. */
+static void account_for(struct history *history, uint32_t task, int sign)
 {
     struct history_summary *summary = &history->summary;
-    struct verdict verdict = verdict_on(&history->table, task);
+    struct task_standing standing = standing_of(history, task);
     uint64_t one = (uint64_t)sign;
-    if (verdict.state == TASK_DISPUTED)
+    for (const struct answer_entry *entry = NULL;
+         (entry = table_next(&history->table, task, entry));) {
+        struct recorded_worker *worker = &history->workers[entry->worker];
+        worker->standing += one * !entry->struck;
+        worker->unchecked += one * (!entry->struck && !standing.checked);
+        worker->wrong += one * entry->is_void;
+        worker->refuted += one * (entry->is_void && another_host_contradicts(history, entry));
+    }
+    if (standing.state == TASK_DISPUTED) {
         summary->disputed += one;
-    if (verdict.state != TASK_DONE)
-        return;
-    summary->done += one;
-    summary->checked += one * verdict.checked;
-    summary->subtotal += (count128)sign * verdict.first->subtotal;
-    history->task_milliseconds += one * verdict.first->milliseconds;
-    summary->task_seconds = (double)history->task_milliseconds / 1000;
-}
-
-static void strike(struct history *history, struct entry *entry, bool is_void)
-{
-    tally(history, entry->task, -1);
-    entry->struck = true;
-    if (is_void)
-        entry->is_void = true;
-    tally(history, entry->task, +1);
+        if (sign > 0)
+            index_list_add(&history->once_disputed, task);
+    } else if (standing.state == TASK_DONE) {
+        summary->done += one;
+        summary->checked += one * standing.checked;
+        summary->subtotal += (count128)sign * standing.first->subtotal;
+        history->task_milliseconds += one * standing.first->milliseconds;
+        summary->task_seconds = (double)history->task_milliseconds / 1000;
+    }
+    assert(summary->checked <= summary->done &&
+           summary->done + summary->disputed <= history->plan.tasks);
 }
 
 void history_take_answer(struct history *history, const struct record *record, bool is_void)
 {
-    const struct recorded_worker *worker = &history->workers[record->worker];
-    struct entry *entry = table_find(&history->table, record);
-    if (!entry) {
-        tally(history, record->task, -1);
-        entry = table_add(&history->table, record);
-        tally(history, record->task, +1);
+    struct answer_entry *entry = NULL;
+    if (table_next(&history->table, record->task, NULL)) {
+        account_for(history, record->task, -1);
+        entry = table_find(&history->table, record);
     }
-    if (is_void || worker->distrusted)
-        strike(history, entry, is_void);
+    if (!entry)
+        entry = table_add(&history->table, record);
+    if (is_void)
+        entry->is_void = true;
+    if (is_void || history->workers[record->worker].distrusted)
+        entry->struck = true;
+    account_for(history, record->task, +1);
 }
 
-void history_strike_distrusted(struct history *history)
+void history_take_distrust(struct history *history, uint32_t start, uint32_t worker)
 {
-    for (size_t i = 0; i < history->table.count; i++)
-        if (history->workers[history->table.entries[i].worker].distrusted)
-            strike(history, &history->table.entries[i], false);
+    index_list_add(&history->starts[start].distrusted, worker);
+    history->strike_pending |= history->workers[worker].standing > 0;
+    history->workers[worker].distrusted = history->has_distrust = true;
 }
 
-void history_take_symmetric(struct history *history, struct symmetric_counts counts)
+void history_take_symmetric(struct history *history, struct symmetric_record record)
+{
+    RESERVE(history->symmetric, history->symmetric_capacity, history->symmetric_count + 1);
+    history->symmetric[history->symmetric_count++] = record;
+}
+
+/* A record that names no worker may be the work of any host. */
+static bool symmetric_stands(const struct history *history, const struct symmetric_record *record)
+{
+    for (size_t i = 0; i < record->workers.count; i++)
+        if (history->workers[record->workers.at[i]].distrusted)
+            return false;
+    return record->workers.count || !history->has_distrust;
+}
+
+static void sum_symmetric(struct history *history)
 {
     struct history_summary *summary = &history->summary;
-    if (!history->symmetric_seen) {
-        history->symmetric_seen = summary->has_symmetric = true;
-        summary->symmetric = counts;
-    } else if (counts.half_turn != summary->symmetric.half_turn ||
-               counts.quarter_turn != summary->symmetric.quarter_turn) {
-        summary->has_symmetric = false;
-        summary->symmetric = (struct symmetric_counts){0};
+    const struct symmetric_counts *first = NULL;
+    bool agree = true, audited = false;
+    for (size_t i = 0; i < history->symmetric_count; i++) {
+        const struct symmetric_record *record = &history->symmetric[i];
+        if (!symmetric_stands(history, record))
+            continue;
+        first = first ? first : &record->counts;
+        agree &= symmetric_counts_agree(*first, record->counts);
+        audited |= history->starts[record->start].start.audit;
     }
+    summary->has_symmetric = first && agree;
+    summary->symmetric_audited = summary->has_symmetric && audited;
+    summary->symmetric = summary->has_symmetric ? *first : (struct symmetric_counts){0};
+}
+
+void history_apply_distrust(struct history *history)
+{
+    for (size_t i = 0; history->strike_pending && i < history->table.count; i++) {
+        struct answer_entry *entry = &history->table.entries[i];
+        if (entry->struck || !history->workers[entry->worker].distrusted)
+            continue;
+        account_for(history, entry->task, -1);
+        entry->struck = true;
+        account_for(history, entry->task, +1);
+    }
+    history->strike_pending = false;
+    sum_symmetric(history);
 }
 
 const struct history_summary *history_summary(const struct history *history)
@@ -197,30 +229,96 @@ const struct history_summary *history_summary(const struct history *history)
 
 enum task_state history_state(const struct history *history, uint64_t task)
 {
-    return verdict_on(&history->table, task).state;
+    return standing_of(history, task).state;
 }
 
-bool history_is_checked(const struct history *history, uint64_t task)
+static const struct recorded_start *start_of(const struct history *history,
+                                             const struct answer_entry *entry)
 {
-    return verdict_on(&history->table, task).checked;
+    return &history->starts[history->workers[entry->worker].start];
 }
 
-static struct answer answer_of(const struct history *history, const struct entry *entry)
+bool history_is_checked_without(const struct history *history, uint64_t task,
+                                const struct draw *draw)
 {
-    const struct recorded_worker *worker = &history->workers[entry->worker];
-    return (struct answer){entry->task, entry->subtotal, worker->host, worker->kernel,
-                           entry->milliseconds / 1000.0};
+    const struct answer_entry *first = NULL;
+    for (const struct answer_entry *entry = NULL;
+         (entry = table_next_standing(&history->table, task, entry));) {
+        if (draws_are_equal(&start_of(history, entry)->draw, draw))
+            continue;
+        first = first ? first : entry;
+        if (are_independent(history, first, entry))
+            return true;
+    }
+    return false;
+}
+
+bool history_answered_in(const struct history *history, uint64_t task, const struct draw *draw)
+{
+    const struct answer_entry *entry = NULL;
+    do
+        entry = table_next(&history->table, task, entry);
+    while (entry && !draws_are_equal(&start_of(history, entry)->draw, draw));
+    return entry;
 }
 
 size_t history_answers(const struct history *history, uint64_t task, struct answer *answers,
                        size_t room)
 {
-    const struct table *table = &history->table;
-    const struct entry *first = table_next_standing(table, task, NULL);
+    const struct answer_table *table = &history->table;
+    const struct answer_entry *first = table_next_standing(table, task, NULL);
     size_t count = 0;
-    for (const struct entry *entry = NULL;
-         first && count < room && (entry = table_next(table, task, entry));)
+    for (const struct answer_entry *entry = NULL;
+         first && count < room && (entry = table_next(table, task, entry));) {
+        const struct recorded_worker *worker = &history->workers[entry->worker];
         if (!entry->struck || (!entry->is_void && entry->subtotal != first->subtotal))
-            answers[count++] = answer_of(history, entry);
+            answers[count++] = (struct answer){task, entry->subtotal, worker->host, worker->kernel,
+                                               entry->milliseconds / 1000.0};
+    }
     return count;
+}
+
+struct shard_sum *history_sum_by_shard(const struct history *history, uint64_t shards)
+{
+    struct shard_sum *sums = alloc_zeroed(shards, sizeof *sums);
+    for (size_t i = 0; i < history->table.count; i++) {
+        const struct answer_entry *entry = &history->table.entries[i];
+        /* Each task is taken at its last entry. */
+        if (table_next(&history->table, entry->task, entry))
+            continue;
+        struct task_standing standing = standing_of(history, entry->task);
+        struct shard_sum *sum = &sums[entry->task % shards];
+        sum->disputed += standing.state == TASK_DISPUTED;
+        sum->done += standing.state == TASK_DONE;
+        sum->subtotal += standing.state == TASK_DONE ? standing.first->subtotal : 0;
+    }
+    return sums;
+}
+
+int compare_tasks(const void *first, const void *second)
+{
+    uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+uint64_t *history_disputed_tasks(const struct history *history)
+{
+    const struct index_list *candidates = &history->once_disputed;
+    uint64_t *tasks = alloc_zeroed(candidates->count, sizeof *tasks);
+    for (size_t i = 0; i < candidates->count; i++)
+        tasks[i] = candidates->at[i];
+    qsort(tasks, candidates->count, sizeof *tasks, compare_tasks);
+    size_t count = 0;
+    for (size_t i = 0; i < candidates->count; i++)
+        if ((!count || tasks[i] != tasks[count - 1]) &&
+            history_state(history, tasks[i]) == TASK_DISPUTED)
+            tasks[count++] = tasks[i];
+    assert(count == history->summary.disputed);
+    return tasks;
+}
+
+const char *history_folder_of(const struct history *history, uint64_t task)
+{
+    const struct answer_entry *entry = table_next(&history->table, task, NULL);
+    return entry ? start_of(history, entry)->folder : NULL;
 }

@@ -42,6 +42,12 @@ uint32_t names_number(struct names *names, const char *string)
     return *slot - 1;
 }
 
+const char *names_intern(struct names *names, const char *string)
+{
+    uint32_t number = names_number(names, string);
+    return names->strings[number];
+}
+
 void *names_grow_beside(void *array, size_t *capacity, size_t number, size_t size)
 {
     size_t old = *capacity;

@@ -16,6 +16,9 @@ struct names {
 void names_free(struct names *names);
 uint32_t names_number(struct names *names, const char *string);
 
+/* The one copy of the string that the names keep. */
+const char *names_intern(struct names *names, const char *string);
+
 void *names_grow_beside(void *array, size_t *capacity, size_t number, size_t size);
 
 /* Makes sure that an array has the element `number`. New elements are zero. */

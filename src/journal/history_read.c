@@ -1,19 +1,22 @@
 /* Turns the lines of journal files into facts. A line counts whole or not at all. */
 #include "journal/history_facts.h"
 #include "journal/record_file.h"
+#include "system/stop.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_FILES_TOLD = 3 };
+enum { MOST_FILES_TOLD = 3, LINES_BETWEEN_POLLS = 4096 };
 
-struct reader {
+struct journal_reader {
     struct history *history;
+    const char *folder;
     unsigned damaged_files;
+    uint64_t lines;
     struct text host, kernel;
 
-    /* Of the file in hand. */
+    /* Of the file that is being read. */
     uint32_t start;
     uint32_t *workers; /* for each short number, the history's index plus one */
     size_t worker_capacity;
@@ -21,7 +24,7 @@ struct reader {
     uint64_t damaged_lines, first_damaged;
 };
 
-static bool read_worker(struct reader *reader, const char *at)
+static bool read_worker(struct journal_reader *reader, const char *at)
 {
     uint64_t number;
     struct key key;
@@ -29,27 +32,34 @@ static bool read_worker(struct reader *reader, const char *at)
         !scan_name(&at, &reader->host) || !scan_name(&at, &reader->kernel) || *at)
         return false;
     COVER(reader->workers, reader->worker_capacity, number);
-    uint32_t worker =
-        history_take_worker(reader->history, &key, reader->host.data, reader->kernel.data);
+    uint32_t worker = history_take_worker(reader->history, reader->start, &key, reader->host.data,
+                                          reader->kernel.data);
     if (!reader->workers[number])
         reader->workers[number] = worker + 1;
     return reader->workers[number] == worker + 1;
 }
 
-static bool read_answers(struct reader *reader, const char *at, bool is_void)
+/* Turns a file's short number into the history's index. */
+static bool find_worker(struct journal_reader *reader, uint32_t *worker)
+{
+    if (*worker >= reader->worker_capacity || !reader->workers[*worker]) {
+        reader->worker_unknown = true;
+        return false;
+    }
+    *worker = reader->workers[*worker] - 1;
+    return true;
+}
+
+static bool read_answers(struct journal_reader *reader, const char *at, bool is_void)
 {
     struct record records[RECORDS_PER_LINE];
     size_t count = 0;
     for (; *at; count++) {
         struct record *record = &records[count];
         if (count == RECORDS_PER_LINE || !scan_record(&at, record) ||
-            record->task >= reader->history->plan.tasks)
+            record->task >= reader->history->plan.tasks || !find_worker(reader, &record->worker))
             return false;
-        if (record->worker >= reader->worker_capacity || !reader->workers[record->worker]) {
-            reader->worker_unknown = true;
-            return false;
-        }
-        record->worker = reader->workers[record->worker] - 1;
+        table_prefetch(&reader->history->table, record->task);
     }
     if (is_void && (count != 2 || records[0].task != records[1].task))
         return false;
@@ -58,48 +68,76 @@ static bool read_answers(struct reader *reader, const char *at, bool is_void)
     return count > 0;
 }
 
-static bool read_distrust(struct history *history, const char *keys)
+static bool read_distrust(struct journal_reader *reader, const char *keys)
 {
     struct key key;
     const char *at = keys;
     while (*at)
         if (!scan_key(&at, &key))
             return false;
-    bool news = false;
-    for (at = keys; scan_key(&at, &key);) {
-        uint32_t worker = history_take_worker(history, &key, NULL, NULL);
-        news |= !history->workers[worker].distrusted;
-        history->workers[worker].distrusted = true;
-    }
-    if (news)
-        history_strike_distrusted(history);
+    for (at = keys; scan_key(&at, &key);)
+        history_take_distrust(reader->history, reader->start,
+                              history_take_key(reader->history, &key));
     return at != keys;
 }
 
-static bool scan_pair(const char *at, uint64_t most, uint64_t *first, uint64_t *second)
-{
-    return scan_number(&at, " ", most, first) && scan_number(&at, " ", most, second) && !*at;
-}
-
-static bool read_clock(struct reader *reader, const char *at, bool signed_off)
+static bool read_clock(struct journal_reader *reader, const char *at, bool signed_off)
 {
     uint64_t milliseconds, time;
-    if (!scan_pair(at, INT64_MAX, &milliseconds, &time))
+    if (!scan_number(&at, " ", INT64_MAX, &milliseconds) ||
+        !scan_number(&at, " ", INT64_MAX, &time) || *at)
         return false;
     history_take_clock(reader->history, reader->start, milliseconds, time, signed_off);
     return true;
 }
 
-static bool read_symmetric(struct history *history, const char *at)
+static bool read_symmetric(struct journal_reader *reader, const char *at)
 {
-    struct symmetric_counts counts;
-    if (!scan_pair(at, UINT64_MAX, &counts.half_turn, &counts.quarter_turn))
+    struct symmetric_record record = {.start = reader->start};
+    bool sound = scan_number(&at, " ", UINT64_MAX, &record.counts.half_turn) &&
+                 scan_number(&at, " ", UINT64_MAX, &record.counts.quarter_turn);
+    for (uint64_t number; sound && scan_number(&at, " ", WORKERS_PER_FILE - 1, &number);) {
+        uint32_t worker = (uint32_t)number;
+        sound = find_worker(reader, &worker);
+        index_list_add(&record.workers, worker);
+    }
+    if (sound && !*at)
+        history_take_symmetric(reader->history, record);
+    else
+        free(record.workers.at);
+    return sound && !*at;
+}
+
+static bool read_program(struct journal_reader *reader, const char *names)
+{
+    const char *at = names;
+    while (scan_name(&at, &reader->host))
+        continue;
+    if (*at || at == names)
         return false;
-    history_take_symmetric(history, counts);
+    struct history *history = reader->history;
+    for (struct names *kind = &history->versions; scan_name(&names, &reader->host);
+         kind = &history->cpus)
+        names_number(kind, reader->host.data);
     return true;
 }
 
-static bool read_line(struct reader *reader, struct record_file *file)
+static bool read_draw(struct journal_reader *reader, const char *at)
+{
+    struct draw draw;
+    uint64_t finished;
+    if (!scan_number(&at, " ", INT64_MAX, &draw.first_start) ||
+        !scan_number(&at, " ", UINT64_MAX, &draw.seed) ||
+        !scan_number(&at, " ", BILLION, &draw.billionths) || !scan_number(&at, " ", 1, &finished) ||
+        *at)
+        return false;
+    struct recorded_start *start = &reader->history->starts[reader->start];
+    start->draw = draw;
+    start->draw_finished |= finished > 0;
+    return true;
+}
+
+static bool read_line(struct journal_reader *reader, struct record_file *file)
 {
     if (!file->spelled_plan || !line_unseal(file->line, file->length, &file->start.key))
         return false;
@@ -113,30 +151,38 @@ static bool read_line(struct reader *reader, struct record_file *file)
     if (scan_text(&at, "void"))
         return read_answers(reader, at, true);
     if (scan_text(&at, "distrust"))
-        return read_distrust(reader->history, at);
+        return read_distrust(reader, at);
     if (scan_text(&at, "symmetric"))
-        return read_symmetric(reader->history, at);
+        return read_symmetric(reader, at);
+    if (scan_text(&at, "program"))
+        return read_program(reader, at);
+    if (scan_text(&at, "draw"))
+        return read_draw(reader, at);
     if (scan_text(&at, "end"))
         return read_clock(reader, at, true);
     return scan_text(&at, JOURNAL_MAGIC " ");
 }
 
-static void read_lines(struct reader *reader, struct record_file *file)
+static bool read_lines(struct journal_reader *reader, struct record_file *file, struct error *error)
 {
     reader->worker_unknown = false;
     reader->damaged_lines = 0;
-    while (record_file_next(file))
+    while (record_file_next(file)) {
         if (!read_line(reader, file) && !file->cut_off && !reader->damaged_lines++)
             reader->first_damaged = file->line_number;
+        if (++reader->lines % LINES_BETWEEN_POLLS == 0 && stop_requested())
+            return FAIL(error, STATUS_STOPPED, "stopped by %s while reading the journal %s",
+                        stop_cause(), reader->folder);
+    }
+    return true;
 }
 
 /* Damage that an earlier reading of the file found is neither counted nor told again. */
-static void report_damage(struct reader *reader, const struct record_file *file)
+static void report_damage(struct journal_reader *reader, const struct record_file *file,
+                          uint64_t *known)
 {
     struct history *history = reader->history;
-    uint32_t number = names_number(&history->files, file->identity);
-    COVER(history->damage_of_file, history->file_capacity, number);
-    uint64_t *known = &history->damage_of_file[number], found = reader->damaged_lines;
+    uint64_t found = reader->damaged_lines;
     if (found <= *known)
         return;
     history->summary.damaged_lines += found - *known;
@@ -153,32 +199,50 @@ static void report_damage(struct reader *reader, const struct record_file *file)
 
 static bool read_file(void *context, struct record_file *file, struct error *error)
 {
-    struct reader *reader = context;
+    struct journal_reader *reader = context;
+    struct history *history = reader->history;
     if (file->spelled_plan) {
-        if (!history_take_plan(reader->history, file->spelled_plan, file->path, error))
+        if (!history_take_plan(history, file->spelled_plan, file->path, error))
             return false;
-        reader->start = history_take_start(reader->history, &file->start);
+        reader->start = history_take_start(history, &file->start, reader->folder);
+        if (history->starts[reader->start].own)
+            return true;
     }
-    read_lines(reader, file);
-    if (reader->worker_unknown) {
+    uint32_t number = names_number(&history->file_identities, file->identity);
+    COVER(history->files, history->file_capacity, number);
+    struct file_state *state = &history->files[number];
+    if (state->size == file->size)
+        return true;
+    state->size = file->size;
+    bool read = read_lines(reader, file, error);
+    if (read && reader->worker_unknown) {
         /* A later copy of the lost worker line may have been read by now. */
         record_file_rewind(file);
-        read_lines(reader, file);
+        read = read_lines(reader, file, error);
     }
     free(reader->workers);
     reader->workers = NULL;
     reader->worker_capacity = 0;
-    report_damage(reader, file);
-    return true;
+    if (read)
+        report_damage(reader, file, &state->damaged_lines);
+    return read;
 }
 
-bool history_read(struct history *history, const char *folder, struct error *error)
+bool history_read_all(struct history *history, const char *const *folders, size_t count,
+                      struct error *error)
 {
-    struct reader reader = {.history = history};
-    bool read = record_files_visit(folder, read_file, &reader, error);
+    struct journal_reader reader = {.history = history};
+    bool read = true;
+    for (size_t i = 0; read && i < count; i++) {
+        reader.folder = folders[i];
+        read = record_files_visit(folders[i], read_file, &reader, error);
+    }
     if (reader.damaged_files > MOST_FILES_TOLD)
-        note("%u files of %s are damaged in all", reader.damaged_files, folder);
-    history_sum_starts(history);
+        note("%u journal files are damaged in all", reader.damaged_files);
+    if (read) {
+        history_apply_distrust(history);
+        history_sum_starts(history);
+    }
     text_free(&reader.host);
     text_free(&reader.kernel);
     return read;

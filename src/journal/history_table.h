@@ -5,7 +5,7 @@
 
 #include "journal/record.h"
 
-struct entry {
+struct answer_entry {
     uint64_t subtotal;
     uint32_t task, milliseconds;
     uint32_t worker : 30;
@@ -15,33 +15,38 @@ struct entry {
 };
 
 /* Starts as {0}. */
-struct table {
-    struct entry *entries;
+struct answer_table {
+    uint64_t tasks; /* of the plan; to be set before the first answer */
+    struct answer_entry *entries;
     size_t count, capacity;
     uint32_t *buckets;
     size_t bucket_count;
 };
 
-void table_free(struct table *table);
+void table_free(struct answer_table *table);
+
+/* Says that the task will be looked up soon. The tasks of a shard lie far apart. */
+void table_prefetch(const struct answer_table *table, uint64_t task);
 
 /* Entries may move. */
-struct entry *table_add(struct table *table, const struct record *record);
+struct answer_entry *table_add(struct answer_table *table, const struct record *record);
 
 /* The entry with the record's task, worker and subtotal, or NULL. */
-struct entry *table_find(const struct table *table, const struct record *record);
+struct answer_entry *table_find(const struct answer_table *table, const struct record *record);
 
 /* Steps through a task's entries that are not struck out, oldest first, from NULL to NULL. */
-struct entry *table_next_standing(const struct table *table, uint64_t task,
-                                  const struct entry *previous);
+struct answer_entry *table_next_standing(const struct answer_table *table, uint64_t task,
+                                         const struct answer_entry *previous);
 
 /* The same for those that are not void and have another subtotal. A distrusted answer is among
  * them: distrust does not prove that the other side of a dispute was right. */
-struct entry *table_next_rival(const struct table *table, uint64_t task, uint64_t subtotal,
-                               const struct entry *previous);
+struct answer_entry *table_next_rival(const struct answer_table *table, uint64_t task,
+                                      uint64_t subtotal, const struct answer_entry *previous);
 
 /* The same for all of them. */
-struct entry *table_next(const struct table *table, uint64_t task, const struct entry *previous);
+struct answer_entry *table_next(const struct answer_table *table, uint64_t task,
+                                const struct answer_entry *previous);
 
-struct record record_of_entry(const struct entry *entry);
+struct record record_of_entry(const struct answer_entry *entry);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "journal/history_facts.h"
 #include "journal/journal_file.h"
+#include "journal/starts.h"
 #include "system/alloc.h"
 
 #include <inttypes.h>
@@ -37,31 +38,30 @@ static struct text *begin_line(struct journal *journal, const char *word)
     return &journal->line;
 }
 
-/* The record as this file states it. A worker is declared at its first mention. */
-static struct record in_file(struct journal *journal, struct record record)
+/* The worker's short number in this file. It is declared at its first mention. */
+static uint32_t number_in_file(struct journal *journal, uint32_t worker)
 {
-    COVER(journal->number_of_worker, journal->number_capacity, record.worker);
-    uint32_t *number = &journal->number_of_worker[record.worker];
+    COVER(journal->number_of_worker, journal->number_capacity, worker);
+    uint32_t *number = &journal->number_of_worker[worker];
     if (!*number) {
         const struct history *history = journal->history;
         struct text *line = begin_line(journal, "worker");
         text_printf(line, " %" PRIu32 " %s", journal->numbers,
-                    history->worker_keys.strings[record.worker]);
-        line_add_name(line, history->workers[record.worker].host);
-        line_add_name(line, history->workers[record.worker].kernel);
+                    history->worker_keys.strings[worker]);
+        line_add_name(line, history->workers[worker].host);
+        line_add_name(line, history->workers[worker].kernel);
         journal_file_add_vital(&journal->file, line);
         *number = ++journal->numbers;
     }
-    record.worker = *number - 1;
-    return record;
+    return *number - 1;
 }
 
 /* Two answers that disagree share a line, so that no damage can leave just one of them. */
 static void write_pair(struct journal *journal, const char *word, struct record first,
                        struct record second)
 {
-    first = in_file(journal, first);
-    second = in_file(journal, second);
+    first.worker = number_in_file(journal, first.worker);
+    second.worker = number_in_file(journal, second.worker);
     struct text *line = begin_line(journal, word);
     line_add_record(line, &first);
     line_add_record(line, &second);
@@ -77,7 +77,7 @@ static void end_batch(struct journal *journal)
 
 static void write_in_batch(struct journal *journal, struct record record)
 {
-    record = in_file(journal, record);
+    record.worker = number_in_file(journal, record.worker);
     if (!journal->batch_records) {
         text_clear(&journal->batch);
         text_puts(&journal->batch, "done");
@@ -87,53 +87,70 @@ static void write_in_batch(struct journal *journal, struct record record)
         end_batch(journal);
 }
 
-/* All on one line, so that a cut cannot leave a host half distrusted. */
-static void write_distrust(struct journal *journal)
+/* One worker of each distrusted host is declared, so that this journal alone tells the host. */
+static void declare_distrusted_hosts(struct journal *journal)
 {
     const struct history *history = journal->history;
-    struct text *line = begin_line(journal, "distrust");
-    size_t bare = line->length;
-    for (uint32_t i = 0; i < history->worker_keys.count; i++)
-        if (history->workers[i].distrusted)
-            text_printf(line, " %s", history->worker_keys.strings[i]);
-    if (line->length > bare)
-        journal_file_add_vital(&journal->file, line);
-}
-
-/* Repeats the doubts of earlier files. Jobs that ran side by side never saw their dispute. */
-static void write_doubts(struct journal *journal)
-{
-    const struct history *history = journal->history;
-    write_distrust(journal);
-    for (size_t i = 0; history->summary.disputed && i < history->table.count; i++) {
-        const struct entry *entry = &history->table.entries[i];
-        const struct entry *first = table_next_standing(&history->table, entry->task, NULL);
-        if (first && !entry->is_void && entry->subtotal != first->subtotal)
-            write_pair(journal, "done", record_of_entry(first), record_of_entry(entry));
+    bool *declared = alloc_zeroed(history->hosts.count, sizeof *declared);
+    for (uint32_t i = 0; i < history->worker_keys.count; i++) {
+        const struct recorded_worker *worker = &history->workers[i];
+        if (worker->distrusted && worker->host && !declared[worker->host_number]) {
+            declared[worker->host_number] = true;
+            number_in_file(journal, i);
+        }
     }
+    free(declared);
 }
 
-static bool create_file(struct journal *journal, const struct journal_start *wish,
+/* All on one line, so that a cut cannot leave a host half distrusted. */
+void journal_repeat_distrust(struct journal *journal)
+{
+    struct history *history = journal->history;
+    if (!history->has_distrust)
+        return;
+    declare_distrusted_hosts(journal);
+    struct text *line = begin_line(journal, "distrust");
+    for (uint32_t i = 0; i < history->worker_keys.count; i++)
+        if (history->workers[i].distrusted) {
+            text_printf(line, " %s", history->worker_keys.strings[i]);
+            history_take_distrust(history, journal->start, i);
+        }
+    journal_file_add_vital(&journal->file, line);
+}
+
+void journal_repeat_dispute(struct journal *journal, uint64_t task)
+{
+    const struct answer_table *table = &journal->history->table;
+    const struct answer_entry *first = table_next_standing(table, task, NULL);
+    for (const struct answer_entry *rival = NULL;
+         first && (rival = table_next_rival(table, task, first->subtotal, rival));)
+        write_pair(journal, "done", record_of_entry(first), record_of_entry(rival));
+}
+
+static bool create_file(struct journal *journal, const struct journal_start *request,
                         const char *spelled_plan, struct error *error)
 {
     struct history *history = journal->history;
-    if (wish->plan->tasks > JOURNAL_MAX_TASKS)
+    if (request->plan->tasks > JOURNAL_MAX_TASKS)
         return FAIL(error, STATUS_USAGE, "a journal holds at most %" PRIu64 " tasks, not %" PRIu64,
-                    JOURNAL_MAX_TASKS, wish->plan->tasks);
+                    JOURNAL_MAX_TASKS, request->plan->tasks);
     if (history->spelled_plan && !header_same_plan(history->spelled_plan, history->plan_source,
                                                    spelled_plan, "this run", error))
         return false;
-    struct start start = {key_new(),   1,           (uint64_t)time(NULL),
-                          wish->shard, wish->ranks, wish->audit};
-    for (uint32_t i = 0; i < history->start_keys.count; i++)
-        start.number = MAX(start.number, MIN(history->starts[i].start.number + 1, INT64_MAX));
-    if (!journal_file_create(&journal->file, wish->folder, &start, spelled_plan, error))
+    struct start start = {.key = key_new(),
+                          .number = starts_next_number(history),
+                          .time = (uint64_t)time(NULL),
+                          .shard = request->shard,
+                          .ranks = request->ranks,
+                          .audit = request->audit};
+    if (!journal_file_create(&journal->file, request->folder, &start, spelled_plan, error))
         return false;
     if (!history_take_plan(history, spelled_plan, journal->file.path.data, error)) {
         journal_file_close(&journal->file, &(struct error){0});
         return false;
     }
-    journal->start = history_take_start(history, &start);
+    journal->start = history_take_start(history, &start, request->folder);
+    history->starts[journal->start].own = true;
     history_sum_starts(history);
     return true;
 }
@@ -151,7 +168,7 @@ struct journal *journal_open(const struct journal_start *start, struct history *
         free(journal);
         return NULL;
     }
-    write_doubts(journal);
+    journal_repeat_distrust(journal);
     return journal;
 }
 
@@ -165,7 +182,9 @@ static uint32_t own_worker(struct journal *journal, const struct answer *answer,
     uint32_t *worker = &journal->worker_of_signature[number];
     if (!*worker) {
         struct key key = key_new();
-        *worker = history_take_worker(journal->history, &key, answer->host, answer->kernel) + 1;
+        *worker = history_take_worker(journal->history, journal->start, &key, answer->host,
+                                      answer->kernel) +
+                  1;
     }
     return *worker - 1;
 }
@@ -176,15 +195,25 @@ static uint64_t whole(double value, double most)
 }
 
 /* An answer is known by its task, subtotal and worker. So a host that repeats an answer, or has
- * been distrusted, goes on as another worker. */
-static struct record new_record(struct journal *journal, const struct answer *answer)
+ * been distrusted, goes on as another worker. `repeated` may be NULL. */
+static uint32_t fresh_worker(struct journal *journal, const struct answer *answer,
+                             struct record *repeated)
 {
     const struct history *history = journal->history;
+    for (unsigned ordinal = 0;; ordinal++) {
+        uint32_t worker = own_worker(journal, answer, ordinal);
+        if (repeated)
+            repeated->worker = worker;
+        if (!history->workers[worker].distrusted &&
+            !(repeated && table_find(&history->table, repeated)))
+            return worker;
+    }
+}
+
+static struct record new_record(struct journal *journal, const struct answer *answer)
+{
     struct record record = {.subtotal = answer->subtotal, .task = (uint32_t)answer->task};
-    unsigned ordinal = 0;
-    do
-        record.worker = own_worker(journal, answer, ordinal++);
-    while (history->workers[record.worker].distrusted || table_find(&history->table, &record));
+    record.worker = fresh_worker(journal, answer, &record);
     double milliseconds =
         fmin(fmax(answer->seconds * 1000, 0), UINT32_MAX) + journal->unrecorded_milliseconds;
     record.milliseconds = (uint32_t)whole(milliseconds, UINT32_MAX);
@@ -196,7 +225,7 @@ static void overrule_rivals(struct journal *journal, struct record record)
 {
     struct history *history = journal->history;
     history_take_answer(history, &record, false);
-    for (const struct entry *rival;
+    for (const struct answer_entry *rival;
          (rival = table_next_rival(&history->table, record.task, record.subtotal, NULL));) {
         struct record wrong = record_of_entry(rival);
         write_pair(journal, "void", wrong, record);
@@ -207,7 +236,7 @@ static void overrule_rivals(struct journal *journal, struct record record)
 void journal_add(struct journal *journal, const struct answer *answer)
 {
     struct record record = new_record(journal, answer);
-    const struct entry *rival =
+    const struct answer_entry *rival =
         table_next_rival(&journal->history->table, answer->task, answer->subtotal, NULL);
     if (rival && history_state(journal->history, answer->task) == TASK_MISSING) {
         overrule_rivals(journal, record);
@@ -226,7 +255,7 @@ static bool settles(const struct history *history, const struct answer *answer)
 {
     bool agreed = false, host_agrees = false, kernel_agrees = false;
     bool host_opposes = false, kernel_opposes = false;
-    for (const struct entry *entry = NULL;
+    for (const struct answer_entry *entry = NULL;
          (entry = table_next(&history->table, answer->task, entry));) {
         const struct recorded_worker *worker = &history->workers[entry->worker];
         bool other_host = strcmp(worker->host, answer->host) != 0;
@@ -252,27 +281,57 @@ void journal_settle(struct journal *journal, const struct answer *answer)
         journal_add(journal, answer);
 }
 
-void journal_distrust(struct journal *journal, const char *host)
+void journal_distrust_all(struct journal *journal, const char *const *hosts, size_t count)
 {
     struct history *history = journal->history;
-    bool news = false;
-    for (uint32_t i = 0; i < history->worker_keys.count; i++) {
-        struct recorded_worker *worker = &history->workers[i];
-        if (!worker->distrusted && worker->host && strcmp(worker->host, host) == 0)
-            worker->distrusted = news = true;
-    }
-    if (news) {
-        write_distrust(journal);
-        history_strike_distrusted(history);
-    }
+    for (uint32_t i = 0; i < history->worker_keys.count; i++)
+        for (size_t j = 0; history->workers[i].host && j < count; j++)
+            if (strcmp(history->workers[i].host, hosts[j]) == 0)
+                history_take_distrust(history, journal->start, i);
+    history_apply_distrust(history);
+    journal_repeat_distrust(journal);
 }
 
-void journal_add_symmetric(struct journal *journal, struct symmetric_counts counts)
+void journal_add_symmetric(struct journal *journal, struct symmetric_counts counts,
+                           const struct names *hosts)
 {
-    struct text *line = begin_line(journal, "symmetric");
-    text_printf(line, " %" PRIu64 " %" PRIu64, counts.half_turn, counts.quarter_turn);
+    struct symmetric_record record = {.counts = counts, .start = journal->start};
+    struct text line = {0};
+    text_printf(&line, "symmetric %" PRIu64 " %" PRIu64, counts.half_turn, counts.quarter_turn);
+    for (uint32_t i = 0; i < hosts->count; i++) {
+        struct answer signature = {.host = hosts->strings[i], .kernel = "portable"};
+        uint32_t worker = fresh_worker(journal, &signature, NULL);
+        index_list_add(&record.workers, worker);
+        text_printf(&line, " %" PRIu32, number_in_file(journal, worker));
+    }
+    journal_file_add_vital(&journal->file, &line);
+    text_free(&line);
+    history_take_symmetric(journal->history, record);
+    history_apply_distrust(journal->history);
+}
+
+void journal_add_program(struct journal *journal, const char *version, const struct names *cpus)
+{
+    struct text *line = begin_line(journal, "program");
+    line_add_name(line, version);
+    names_number(&journal->history->versions, version);
+    for (uint32_t i = 0; i < cpus->count; i++) {
+        line_add_name(line, cpus->strings[i]);
+        names_number(&journal->history->cpus, cpus->strings[i]);
+    }
+    journal_file_add(&journal->file, line);
+}
+
+void journal_add_draw(struct journal *journal, const struct draw *draw, bool finished)
+{
+    end_batch(journal);
+    struct text *line = begin_line(journal, "draw");
+    text_printf(line, " %" PRIu64 " %" PRIu64 " %" PRIu64 " %d", draw->first_start, draw->seed,
+                draw->billionths, finished);
     journal_file_add_vital(&journal->file, line);
-    history_take_symmetric(journal->history, counts);
+    struct recorded_start *start = &journal->history->starts[journal->start];
+    start->draw = *draw;
+    start->draw_finished |= finished;
 }
 
 static void write_clock(struct journal *journal, double elapsed_seconds, bool signing_off)

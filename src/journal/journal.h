@@ -3,6 +3,7 @@
 #define JOURNAL_JOURNAL_H
 
 #include "journal/history.h"
+#include "journal/history_names.h"
 
 struct journal_start {
     const char *folder; /* made if it is missing, parents too */
@@ -28,11 +29,29 @@ void journal_add(struct journal *journal, const struct answer *answer);
  * the others become void. If not, it joins them and the task stays disputed. */
 void journal_settle(struct journal *journal, const struct answer *answer);
 
-/* Strikes out every answer that the host has given so far. Later ones stand.
+/* Strikes out every answer that the hosts have given so far. Later ones stand.
  * A disputed task stays disputed, or becomes missing. */
-void journal_distrust(struct journal *journal, const char *host);
+void journal_distrust_all(struct journal *journal, const char *const *hosts, size_t count);
 
-void journal_add_symmetric(struct journal *journal, struct symmetric_counts counts);
+static inline void journal_distrust(struct journal *journal, const char *host)
+{
+    journal_distrust_all(journal, &host, 1);
+}
+
+/* Each writes down again what the history knows, so that it outlives the file that it came from and
+ * holds for this journal alone too. journal_open and journal_distrust do the first by themselves.
+ */
+void journal_repeat_distrust(struct journal *journal);
+void journal_repeat_dispute(struct journal *journal, uint64_t task);
+
+/* `hosts` are all that had a part in the counts. */
+void journal_add_symmetric(struct journal *journal, struct symmetric_counts counts,
+                           const struct names *hosts);
+
+void journal_add_program(struct journal *journal, const char *version, const struct names *cpus);
+
+/* Says that this start's answers belong to the draw, and whether all its tasks are now answered. */
+void journal_add_draw(struct journal *journal, const struct draw *draw, bool finished);
 
 /* Writes and syncs what has been added, with the wall time of this start so far. The caller does so
  * every few seconds; with nothing new it writes only now and then, to show that the job lives.

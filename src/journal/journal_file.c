@@ -1,44 +1,29 @@
 #include "journal/journal_file.h"
 
-#include "base/random.h"
 #include "journal/record_file.h"
-#include "system/checksum.h"
 #include "system/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Vital lines are repeated a few disk blocks apart at least, and add a thirtieth at most. */
 enum { REPEAT_AFTER_BYTES = 16384, REPEAT_AFTER_FACTOR = 30 };
 
-/* The host, process and time keep keys apart even where the system has no random bytes. */
-static uint64_t fresh_seed(void)
-{
-    uint64_t seed = 0;
-    int fd = open("/dev/urandom", O_RDONLY);
-    if (fd >= 0) {
-        if (read(fd, &seed, sizeof seed) < 0)
-            seed = 0;
-        close(fd);
-    }
-    char host[256] = {0};
-    gethostname(host, sizeof host - 1);
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    seed ^= (uint64_t)checksum_of(0, host, sizeof host) << 32 | (uint32_t)getpid();
-    seed = random_next(&seed) ^ ((uint64_t)now.tv_sec << 30 | (uint64_t)now.tv_nsec);
-    return random_next(&seed);
-}
-
 struct key key_new(void)
 {
+    uint64_t bits;
+    if (getentropy(&bits, sizeof bits) != 0) {
+        note("the system gives no random bytes: %s", strerror(errno));
+        exit(STATUS_SYSTEM);
+    }
     struct key key;
-    snprintf(key.digits, sizeof key.digits, "%016" PRIx64, fresh_seed());
+    snprintf(key.digits, sizeof key.digits, "%016" PRIx64, bits);
     return key;
 }
 
@@ -85,12 +70,13 @@ bool journal_file_create(struct journal_file *file, const char *folder, const st
         return FAIL(error, STATUS_USAGE, "the name of the journal is empty");
     if (!record_files_visit(folder, has_same_plan, (void *)spelled_plan, error))
         return false;
-    *file = (struct journal_file){.key = start->key, .fd = -1};
+    *file = (struct journal_file){.key = start->key};
     text_printf(&file->path, "%s/%06" PRIu64 "-%s" JOURNAL_SUFFIX, folder, start->number,
                 start->key.digits);
-    if (make_folders(file->path.data))
-        file->fd = open(file->path.data, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file->fd < 0) {
+    int fd = make_folders(file->path.data)
+                 ? open(file->path.data, O_WRONLY | O_CREAT | O_EXCL, 0666)
+                 : -1;
+    if (fd < 0 || close(fd) != 0) {
         error_set(error, STATUS_SYSTEM, "cannot write the journal %s: %s", folder, strerror(errno));
         free_texts(file);
         return false;
@@ -105,7 +91,6 @@ bool journal_file_create(struct journal_file *file, const char *folder, const st
         sync_folder(folder);
         return true;
     }
-    close(file->fd);
     unlink(file->path.data);
     free_texts(file);
     return false;
@@ -125,19 +110,6 @@ void journal_file_add_vital(struct journal_file *file, const struct text *line)
     journal_file_add(file, line);
 }
 
-/* Writing to a file that someone has removed succeeds, and saves nothing. */
-static bool still_exists(const struct journal_file *file)
-{
-    struct stat status;
-    return fstat(file->fd, &status) != 0 || status.st_nlink || access(file->path.data, F_OK) == 0;
-}
-
-static bool cannot_write(const struct journal_file *file, struct error *error)
-{
-    return FAIL(error, STATUS_SYSTEM, "cannot write the journal %s: %s", file->path.data,
-                strerror(file->failure));
-}
-
 static bool sync_file(int fd)
 {
     while (fsync(fd) != 0)
@@ -146,30 +118,51 @@ static bool sync_file(int fd)
     return true;
 }
 
+static const char *check_size(int result, const struct stat *status, uint64_t size)
+{
+    if (result != 0)
+        return strerror(errno);
+    return (uint64_t)status->st_size == size ? NULL : "something else has changed or replaced it";
+}
+
+/* Returns NULL, or why it failed. The file is opened anew each time, because writes through an old
+ * descriptor still succeed, and save nothing, once the file has been removed or replaced. A copy
+ * that has taken its place serves as well if it is complete. */
+static const char *append_unsaved(struct journal_file *file)
+{
+    int fd = open(file->path.data, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (fd < 0)
+        return strerror(errno);
+    struct stat status;
+    const char *failure = check_size(fstat(fd, &status), &status, file->size);
+    if (!failure && !(write_fully(fd, file->unsaved.data, file->unsaved.length) && sync_file(fd)))
+        failure = strerror(errno);
+    if (close(fd) != 0 && errno != EINTR && !failure)
+        failure = strerror(errno);
+    file->size += file->unsaved.length;
+    return failure ? failure : check_size(stat(file->path.data, &status), &status, file->size);
+}
+
 bool journal_file_save(struct journal_file *file, struct error *error)
 {
-    if (file->unsaved.length && !file->failure) {
+    if (file->unsaved.length && !*file->failure) {
         file->saved_since_vital += file->unsaved.length;
         if (file->saved_since_vital >=
             REPEAT_AFTER_BYTES + REPEAT_AFTER_FACTOR * (uint64_t)file->vital.length) {
             text_add(&file->unsaved, file->vital.data, file->vital.length);
             file->saved_since_vital = 0;
         }
-        if (!write_fully(file->fd, file->unsaved.data, file->unsaved.length) ||
-            !sync_file(file->fd) || !still_exists(file))
-            file->failure = errno;
+        const char *failure = append_unsaved(file);
+        snprintf(file->failure, sizeof file->failure, "%s", failure ? failure : "");
     }
     text_clear(&file->unsaved);
-    return !file->failure || cannot_write(file, error);
+    return !*file->failure || FAIL(error, STATUS_SYSTEM, "cannot write the journal %s: %s",
+                                   file->path.data, file->failure);
 }
 
 bool journal_file_close(struct journal_file *file, struct error *error)
 {
     bool saved = journal_file_save(file, error);
-    if (close(file->fd) != 0 && saved && errno != EINTR) {
-        file->failure = errno;
-        saved = cannot_write(file, error);
-    }
     free_texts(file);
     return saved;
 }

@@ -7,8 +7,8 @@
 struct journal_file {
     struct key key;
     struct text path;
-    int fd;
-    int failure; /* the errno that ended all writing */
+    uint64_t size;
+    char failure[128]; /* why all writing has ended, or empty */
     struct text unsaved;
     struct text vital;          /* one copy of each vital line so far */
     uint64_t saved_since_vital; /* bytes */

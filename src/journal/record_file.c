@@ -2,6 +2,7 @@
 
 #include "system/alloc.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -64,28 +65,47 @@ void record_file_rewind(struct record_file *file)
     file->cut_off = false;
 }
 
+bool record_file_refuse(const char *path, struct error *error)
+{
+    return FAIL(error, STATUS_USAGE,
+                "%s seems to be part of the journal, but cannot be read as it is, and may hold a "
+                "dispute; unpack or restore it, or move it away if it is of no use",
+                path);
+}
+
+/* A journal is ASCII, and a crash leaves at worst NULs in it. */
+static bool is_encoded(const struct record_file *file)
+{
+    for (size_t i = 0; i < file->length; i++)
+        if (file->line[i] & 0x80)
+            return true;
+    return false;
+}
+
 /* A newer format is believed on one sound line, or on two in case its checksum is new as well. */
 static bool find_header(struct record_file *file, struct error *error)
 {
     uint64_t claimed = 0;
+    bool encoded = false;
     while (!file->spelled_plan && record_file_next(file)) {
         const char *at = file->line, *spelled_plan;
         uint64_t format;
         struct key key;
+        encoded |= is_encoded(file);
         if (!scan_number(&at, JOURNAL_MAGIC " ", UINT64_MAX, &format))
             continue;
         bool sound = scan_key(&at, &key) && line_unseal(file->line, file->length, &key);
         if (format > JOURNAL_FORMAT && (sound || format == claimed))
             return FAIL(error, STATUS_USAGE,
                         "%s has journal format %" PRIu64
-                        ", which needs a newer release (this one reads format %d)",
+                        ", which needs a newer release (this one reads up to %d)",
                         file->path, format, JOURNAL_FORMAT);
         claimed = format;
         if (sound && header_read(file->line, &file->start, &spelled_plan))
             file->spelled_plan = alloc_string(spelled_plan);
     }
     record_file_rewind(file);
-    return true;
+    return file->spelled_plan || !encoded || record_file_refuse(file->path, error);
 }
 
 static bool cannot_read(const char *path, int cause, struct error *error)
@@ -93,12 +113,12 @@ static bool cannot_read(const char *path, int cause, struct error *error)
     return FAIL(error, STATUS_SYSTEM, "cannot read %s: %s", path, strerror(cause));
 }
 
-struct visitor {
+struct file_visitor {
     bool (*visit)(void *context, struct record_file *file, struct error *error);
     void *context;
 };
 
-static bool visit_file(const char *path, struct visitor visitor, struct error *error)
+static bool visit_file(const char *path, struct file_visitor visitor, struct error *error)
 {
     struct record_file file = {.path = path};
     struct stat status;
@@ -112,9 +132,11 @@ static bool visit_file(const char *path, struct visitor visitor, struct error *e
         int cause = errno;
         return (cause == ENOENT && lstat(path, &status) != 0) || cannot_read(path, cause, error);
     }
-    snprintf(file.identity, sizeof file.identity, "%jx:%jx", (uintmax_t)status.st_dev,
-             (uintmax_t)status.st_ino);
-    bool visited = find_header(&file, error) && visitor.visit(visitor.context, &file, error);
+    file.size = (uint64_t)status.st_size;
+    bool visited = find_header(&file, error);
+    snprintf(file.identity, sizeof file.identity, "%jx:%jx:%s", (uintmax_t)status.st_dev,
+             (uintmax_t)status.st_ino, file.start.key.digits);
+    visited = visited && visitor.visit(visitor.context, &file, error);
     if (file.failure)
         visited = cannot_read(path, file.failure, error);
     fclose(file.stream);
@@ -123,10 +145,41 @@ static bool visit_file(const char *path, struct visitor visitor, struct error *e
     return visited;
 }
 
+/* The length of the name up to the end of its last `.nqj`, or 0. More may follow after a sign, as
+ * in
+ * `.nqj.gz` or `.nqj~`. */
+static size_t plain_length(const char *name)
+{
+    size_t length = 0, suffix = strlen(JOURNAL_SUFFIX);
+    for (const char *at = name; *name != '.' && (at = strchr(at, '.')); at++)
+        if (strncasecmp(at, JOURNAL_SUFFIX, suffix) == 0 && !isalnum((unsigned char)at[suffix]))
+            length = (size_t)(at - name) + suffix;
+    return length;
+}
+
 static int has_journal_name(const struct dirent *entry)
 {
-    const char *suffix = strrchr(entry->d_name, '.');
-    return entry->d_name[0] != '.' && suffix && strcasecmp(suffix, JOURNAL_SUFFIX) == 0;
+    return plain_length(entry->d_name) > 0;
+}
+
+/* A packed copy or a backup does no harm beside the file that it was made from. */
+static bool check_plain_twin(char *path, size_t added, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return true;
+    char *end = path + strlen(path) - added, cut = *end;
+    *end = '\0';
+    bool has_twin = stat(path, &status) == 0 && status.st_size > 0;
+    *end = cut;
+    return has_twin || record_file_refuse(path, error);
+}
+
+void path_join(struct text *path, const char *folder, const char *name)
+{
+    text_clear(path);
+    text_printf(path, "%s%s%s", folder, *folder && folder[strlen(folder) - 1] == '/' ? "" : "/",
+                name);
 }
 
 bool record_files_visit(const char *folder,
@@ -142,10 +195,12 @@ bool record_files_visit(const char *folder,
     bool visited = true;
     struct text path = {0};
     for (int i = 0; i < count; i++) {
-        text_clear(&path);
-        text_printf(&path, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-                    entries[i]->d_name);
-        visited = visited && visit_file(path.data, (struct visitor){visit, context}, error);
+        const char *name = entries[i]->d_name;
+        size_t added = strlen(name) - plain_length(name);
+        path_join(&path, folder, name);
+        visited = visited &&
+                  (added ? check_plain_twin(path.data, added, error)
+                         : visit_file(path.data, (struct file_visitor){visit, context}, error));
         free(entries[i]);
     }
     free(entries);

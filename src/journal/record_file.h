@@ -1,4 +1,4 @@
-/* Finds the files of a journal, and hands out their lines. */
+/* Finds the files of a journal, and reads their lines. */
 #ifndef JOURNAL_RECORD_FILE_H
 #define JOURNAL_RECORD_FILE_H
 
@@ -8,7 +8,8 @@
 
 struct record_file {
     const char *path;
-    char identity[48]; /* the same for every path to the file */
+    char identity[64]; /* the same for every path to the file */
+    uint64_t size;     /* when it was opened */
     struct start start;
     char *spelled_plan; /* NULL if the file has no whole header */
 
@@ -28,9 +29,14 @@ bool record_file_next(struct record_file *file);
 void record_file_rewind(struct record_file *file);
 
 /* Visits the journal files of a folder in order of name, each with its header read and before its
- * first line. Fails as history_read does, or when a visit fails. */
+ * first line. Fails as history_read_all does, or when a visit fails. */
 bool record_files_visit(const char *folder,
                         bool (*visit)(void *context, struct record_file *file, struct error *error),
                         void *context, struct error *error);
+
+/* Fails with the message for a part of a journal that is there, but in a form that hides it. */
+bool record_file_refuse(const char *path, struct error *error);
+
+void path_join(struct text *path, const char *folder, const char *name);
 
 #endif

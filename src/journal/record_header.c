@@ -12,16 +12,35 @@ static void replace_all(char *string, char from, char to)
         *string++ = to;
 }
 
-void header_spell_plan(struct text *spelled, const struct plan *plan)
+static void spell_constraints(struct text *spelled, const struct problem *problem)
 {
-    text_printf(spelled,
-                "n=%d method=%s numbering=%d symmetry=%d depth=%d tasks=%" PRIu64 " constraints=",
-                plan->problem->n, plan->method->name, plan->method->numbering, plan->symmetry,
-                plan->depth, plan->tasks);
+    text_puts(spelled, " constraints=");
     size_t first = spelled->length;
-    problem_write_constraints(plan->problem, spelled);
+    problem_write_constraints(problem, spelled);
     replace_all(spelled->data + first, ' ', ',');
     replace_all(spelled->data + first, '\n', ';');
+}
+
+void header_spell_plan(struct text *spelled, const struct plan *plan)
+{
+    text_printf(spelled, "n=%d method=%s numbering=%d symmetry=%d depth=%d tasks=%" PRIu64,
+                plan->problem->n, plan->method->name, plan->method->numbering, plan->symmetry,
+                plan->depth, plan->tasks);
+    spell_constraints(spelled, plan->problem);
+}
+
+void header_spell_problem(struct text *spelled, const struct problem *problem)
+{
+    text_printf(spelled, "n=%d", problem->n);
+    spell_constraints(spelled, problem);
+}
+
+/* The size is the first field, and the constraints are the last. */
+bool header_same_problem(const char *spelled, const char *other)
+{
+    const char *last = strrchr(spelled, ' '), *other_last = strrchr(other, ' ');
+    return last && other_last && strcmp(last, other_last) == 0 &&
+           strncmp(spelled, other, strcspn(spelled, " ") + 1) == 0;
 }
 
 static bool read_constraints(const char *spelled, struct problem *problem)

@@ -9,7 +9,7 @@
 #define JOURNAL_MAGIC "nqueens-mpi-journal"
 #define JOURNAL_MAX_TASKS (UINT64_C(1) << 32)
 
-enum { JOURNAL_FORMAT = 1 };
+enum { JOURNAL_FORMAT = 2 };
 
 struct start {
     struct key key;
@@ -22,6 +22,12 @@ struct start {
 /* A plan as the header spells it, so that equal plans are equal text. */
 void header_spell_plan(struct text *spelled, const struct plan *plan);
 
+/* The part of that which says what is counted, but not how. */
+void header_spell_problem(struct text *spelled, const struct problem *problem);
+
+/* Each is a spelled plan or a spelled problem. */
+bool header_same_problem(const char *spelled, const char *other);
+
 /* Fills in the plan and the problem that it points to, which the caller frees in any case. */
 bool header_read_plan(const char *spelled, const char *path, struct plan *plan,
                       struct problem *problem, struct error *error);
@@ -32,7 +38,7 @@ bool header_same_plan(const char *spelled, const char *path, const char *other_s
 
 void header_write(struct text *line, const struct start *start, const char *spelled_plan);
 
-/* Reads an unsealed header of this format. The plan points into the line. */
+/* Reads an unsealed header of this or an earlier format. The plan points into the line. */
 bool header_read(const char *line, struct start *start, const char **spelled_plan);
 
 #endif

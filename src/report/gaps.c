@@ -1,30 +1,13 @@
 #include "report/gaps.h"
 
+#include "campaign/overview.h"
 #include "journal/reputation.h"
 #include "system/alloc.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_DISPUTES = 20, MOST_ANSWERS = 8, MOST_RANGES = 10, MOST_SHARDS = 1 << 20 };
-
-static void finish_list(struct fields *fields, const char *name, struct text *items)
-{
-    if (fields)
-        fields_list(fields, name, items);
-    text_free(items);
-}
-
-void gaps_tell_dispute(const struct answer *answers, size_t count)
-{
-    struct text line = {0};
-    text_printf(&line, "task %" PRIu64 " is disputed:", answers->task);
-    for (size_t i = 0; i < count; i++)
-        text_printf(&line, "%s %" PRIu64 " from %s (%s)", i ? "," : "", answers[i].subtotal,
-                    answers[i].host, answers[i].kernel);
-    note("%s", line.data);
-    text_free(&line);
-}
+enum { MOST_DISPUTES = 20, MOST_ANSWERS = 8, MOST_RANGES = 10 };
 
 static void add_dispute(const struct answer *answers, size_t count, struct text *disputes)
 {
@@ -40,48 +23,95 @@ static void add_dispute(const struct answer *answers, size_t count, struct text 
 
 void gaps_tell_disputes(const struct history *history, struct fields *fields)
 {
-    uint64_t disputed = history_summary(history)->disputed, told = 0;
+    uint64_t disputed = history_summary(history)->disputed, told = MIN(disputed, MOST_DISPUTES);
+    uint64_t *tasks = history_disputed_tasks(history);
     struct text disputes = {0};
-    for (uint64_t task = 0; told < MIN(disputed, MOST_DISPUTES); task++) {
-        if (history_state(history, task) != TASK_DISPUTED)
-            continue;
-        struct answer answers[MOST_ANSWERS] = {{.task = task}};
-        size_t count = history_answers(history, task, answers, MOST_ANSWERS);
-        gaps_tell_dispute(answers, count);
+    for (uint64_t i = 0; i < told; i++) {
+        struct answer answers[MOST_ANSWERS] = {{.task = tasks[i]}};
+        size_t count = history_answers(history, tasks[i], answers, MOST_ANSWERS);
+        note_dispute(answers, count);
         add_dispute(answers, count, &disputes);
-        told++;
     }
+    free(tasks);
     if (told < disputed)
         note("%" PRIu64 " more tasks are disputed", disputed - told);
     if (disputed)
         note("resume the count to have them counted again; if the dispute stays, use a third host "
              "and --kernel auto, or --distrust one side");
-    finish_list(fields, "disputes", &disputes);
+    if (fields) {
+        fields_list(fields, "disputes", &disputes);
+        fields_flag(fields, "disputes_truncated", told < disputed);
+    }
+    text_free(&disputes);
 }
 
-void gaps_tell_suspects(const struct history *history)
+void gaps_find_suspects(const struct history *history, struct names *warnings)
 {
     struct reputations reputations = reputations_of(history);
+    struct text line = {0};
     for (size_t i = 0; i < reputations.count; i++) {
         const struct reputation *host = &reputations.at[i];
-        if (host->wrong && host->unchecked)
-            note("warning: %s got %" PRIu64 " task%s wrong, and %" PRIu64
-                 " of its answers stand unchecked; --distrust has them counted again",
-                 host->host, host->wrong, host->wrong == 1 ? "" : "s", host->unchecked);
+        if (!host->unchecked || !(host->wrong || host->distrusted))
+            continue;
+        text_clear(&line);
+        if (host->wrong)
+            text_printf(&line, "%s got %" PRIu64 " task%s wrong", host->host, host->wrong,
+                        host->wrong == 1 ? "" : "s");
+        else
+            text_printf(&line, "%s has been distrusted", host->host);
+        text_printf(&line,
+                    ", and %" PRIu64
+                    " of its answers stand unchecked; --distrust has them counted again",
+                    host->unchecked);
+        names_number(warnings, line.data);
     }
+    text_free(&line);
     free(reputations.at);
+}
+
+void gaps_tell_warnings(const struct history *history, const struct result *result,
+                        struct fields *fields)
+{
+    struct names warnings = {0};
+    struct text items = {0};
+    if (history)
+        gaps_find_suspects(history, &warnings);
+    for (uint32_t i = 0; i < warnings.count; i++) {
+        note("warning: %s", warnings.strings[i]);
+        text_json(fields_next_item(&items), warnings.strings[i]);
+    }
+    names_free(&warnings);
+    uint64_t damaged = history ? history_summary(history)->damaged_lines : 0;
+    if (damaged)
+        text_printf(fields_next_item(&items), "\"the journal has %" PRIu64 " damaged line%s\"",
+                    damaged, damaged == 1 ? "" : "s");
+    if (result && result->state == RESULT_DOUBTFUL)
+        text_json(fields_next_item(&items), result->doubt);
+    fields_list(fields, "warnings", &items);
+}
+
+void gaps_tell_recount(const struct result *result)
+{
+    if (!result->condemned_host)
+        return;
+    struct text host = {0};
+    text_shell(&host, result->condemned_host);
+    note("resume the count with --journal naming the folder that holds all these journals, and "
+         "without --shard; or give merge --distrust %s, and then resume each shard",
+         host.data);
+    text_free(&host);
 }
 
 static void tell_missing_shards(const struct history *history, struct fields *fields)
 {
     const struct history_summary *summary = history_summary(history);
-    uint64_t shards = summary->shard.of;
+    struct shard_table table = {0};
+    if (summary->done + summary->disputed < summary->plan->tasks)
+        table = overview_shards(history);
+    uint64_t shards = table.of;
     struct text names = {0}, items = {0};
-    for (uint64_t index = 0; shards > 1 && index < MIN(shards, MOST_SHARDS); index++) {
-        uint64_t task = index;
-        while (task < summary->plan->tasks && history_state(history, task) != TASK_MISSING)
-            task += shards;
-        if (task >= summary->plan->tasks)
+    for (uint64_t index = 0; index < table.count; index++) {
+        if (table.at[index].done + table.at[index].disputed == table.at[index].tasks)
             continue;
         text_printf(fields_next_item(&items), "\"%" PRIu64 "/%" PRIu64 "\"", index, shards);
         if (names.length < 1000)
@@ -91,7 +121,8 @@ static void tell_missing_shards(const struct history *history, struct fields *fi
     if (names.length)
         note("unfinished shards:%s", names.data);
     text_free(&names);
-    finish_list(fields, "missing_shards", &items);
+    free(table.at);
+    fields_list(fields, "missing_shards", &items);
 }
 
 void gaps_tell_missing(const struct history *history, struct fields *fields)
@@ -116,6 +147,7 @@ void gaps_tell_missing(const struct history *history, struct fields *fields)
         note("%" PRIu64 " of %" PRIu64 " tasks are missing: %s%s", missing, tasks, names.data,
              told < missing ? ", ..." : "");
     text_free(&names);
-    finish_list(fields, "missing_ranges", &ranges);
+    fields_list(fields, "missing_ranges", &ranges);
+    fields_flag(fields, "missing_ranges_truncated", told < missing);
     tell_missing_shards(history, fields);
 }

@@ -1,18 +1,26 @@
-/* Names the tasks that keep a journal from giving a total. */
+/* Names what keeps a journal from giving a total, and what speaks against trusting one. */
 #ifndef REPORT_GAPS_H
 #define REPORT_GAPS_H
 
-#include "journal/history.h"
+#include "campaign/verdict.h"
+#include "journal/history_names.h"
 #include "report/fields.h"
 
-/* Each tells of the first few on stderr, and adds the same as a list to the fields, if any. */
+/* Each tells of the first few on stderr, and adds the same as a list to the fields. The first takes
+ * NULL for those. */
 void gaps_tell_disputes(const struct history *history, struct fields *fields);
 void gaps_tell_missing(const struct history *history, struct fields *fields);
 
-/* Warns of hosts that have been wrong, and some of whose answers stand unchecked. */
-void gaps_tell_suspects(const struct history *history);
+/* Adds a line for each host that has been wrong or distrusted and has answers that stand unchecked.
+ */
+void gaps_find_suspects(const struct history *history, struct names *warnings);
 
-/* One line on stderr, with each answer and where it came from. */
-void gaps_tell_dispute(const struct answer *answers, size_t count);
+/* Warns of those hosts. The fields also get what stderr hears of elsewhere: damage, and the
+ * result's doubt. The history or the result may be NULL. */
+void gaps_tell_warnings(const struct history *history, const struct result *result,
+                        struct fields *fields);
+
+/* Says how to have the work of a condemned host counted again, if the result has one. */
+void gaps_tell_recount(const struct result *result);
 
 #endif

@@ -46,31 +46,40 @@ void progress_clear(struct progress *progress)
     progress->bar_shown = false;
 }
 
-double progress_seconds_left(const struct tally *tally, double task_seconds, int ranks)
+static void on_progress(void *context, const struct job_state *state)
 {
-    return tally->weight_done > 0 ? task_seconds * tally->weight_left / tally->weight_done / ranks
-                                  : NAN;
-}
-
-void progress_update(struct progress *progress, const struct tally *tally, double seconds)
-{
+    struct progress *progress = context;
+    const struct tally *tally = &state->tally;
+    double seconds = state->seconds;
     if (!progress_is_due(progress, seconds))
         return;
     /* The pace of this start is the better guide, once the tasks in flight are a small part of it.
      */
-    uint64_t done = tally->done - progress->at_start.done;
-    double weight = tally->weight_done - progress->at_start.weight_done;
-    double left = done >= 8 * (uint64_t)progress->ranks && weight > 0
+    uint64_t done = tally->done - state->at_start.done;
+    double weight = tally->weight_done - state->at_start.weight_done;
+    double left = done >= 8 * (uint64_t)state->ranks && weight > 0
                       ? seconds * tally->weight_left / weight
-                      : progress_seconds_left(tally, progress->task_seconds, progress->ranks);
+                      : tally_seconds_left(tally, state->task_seconds, state->ranks);
     struct text words = {0};
     if (isfinite(left))
         text_printf(&words, "about %s left, ", DURATION_TEXT(left));
-    double rate = (double)(progress->boards ? progress->boards : done) / seconds;
+    double rate = (double)(state->boards ? state->boards : done) / seconds;
     text_printf(&words, "%.*f %s/s, %s elapsed, %" PRIu64 " of %" PRIu64 " tasks of N=%d",
-                rate < 10 ? 2 : 0, rate, progress->boards ? "boards" : "tasks",
-                DURATION_TEXT(progress->earlier_seconds + seconds), tally->done, tally->tasks,
-                progress->n);
+                rate < 10 ? 2 : 0, rate, state->boards ? "boards" : "tasks",
+                DURATION_TEXT(state->earlier_seconds + seconds), tally->done, tally->tasks,
+                state->n);
     progress_show(progress, tally_share_done(tally), words.data);
     text_free(&words);
+}
+
+static void on_pause(void *context)
+{
+    struct progress *progress = context;
+    progress_clear(progress);
+    progress->next_update = 0;
+}
+
+struct observer progress_observer(struct progress *progress)
+{
+    return (struct observer){on_progress, on_pause, progress};
 }

@@ -1,111 +1,11 @@
 #include "report/result.h"
 
 #include "base/clock.h"
-#include "journal/reputation.h"
-#include "problem/published.h"
 #include "report/page.h"
 #include "report/run.h"
 #include "system/alloc.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-void result_take_history(struct result *result, const struct history *history, const void *splitter)
-{
-    const struct history_summary *summary = history_summary(history);
-    result->tally = tally_of(result->plan, splitter, result->shard, history);
-    result->seconds = summary->elapsed_seconds;
-    result->core_seconds = summary->core_seconds;
-    struct reputations reputations = reputations_of(history);
-    result->condemned_host = NULL;
-    for (size_t i = 0; i < reputations.count; i++)
-        if (reputations.at[i].condemned)
-            result->condemned_host = reputations.at[i].host;
-    free(reputations.at);
-    if (summary->has_symmetric) {
-        result->has_symmetric = true;
-        result->symmetric = summary->symmetric;
-    }
-}
-
-static enum result_state doubt(struct result *result, const char *reason)
-{
-    snprintf(result->doubt, sizeof result->doubt, "%s", reason);
-    return RESULT_DOUBTFUL;
-}
-
-static enum result_state differs(struct result *result, count128 computed, count128 published)
-{
-    snprintf(result->doubt, sizeof result->doubt, "the computed %s differs from the published %s",
-             COUNT_TEXT(computed), COUNT_TEXT(published));
-    return RESULT_DOUBTFUL;
-}
-
-/* From N=2 on no solution is its own mirror image, so only turns can make a class smaller. */
-static bool find_classes(struct result *result)
-{
-    count128 all = result->solutions, *classes = result->classes;
-    count128 half = result->symmetric.half_turn, quarter = result->symmetric.quarter_turn;
-    if (result->plan->problem->n < 2) {
-        result->unique = classes[0] = all;
-        return true;
-    }
-    classes[1] = quarter / 2;
-    classes[2] = (half - quarter) / 4;
-    classes[3] = (all - half) / 8;
-    result->unique = classes[1] + classes[2] + classes[3];
-    return quarter <= half && half <= all &&
-           2 * classes[1] + 4 * classes[2] + 8 * classes[3] == all;
-}
-
-static enum result_state judge(struct result *result)
-{
-    const struct tally *tally = &result->tally;
-    const struct problem *problem = result->plan->problem;
-    if (tally->disputed)
-        return doubt(result, "two answers for one task differ");
-    if (result->condemned_host) {
-        snprintf(
-            result->doubt, sizeof result->doubt,
-            "%s has been wrong more than once, so its work has to be counted again (--distrust)",
-            result->condemned_host);
-        return RESULT_DOUBTFUL;
-    }
-    if (tally->done < tally->tasks || !plan_is_split(result->plan))
-        return RESULT_INCOMPLETE;
-    if (result->sharded)
-        return RESULT_SHARD_COMPLETE;
-    if (tally->subtotal % result->plan->method->scale)
-        return doubt(result, "the subtotals do not add up to a whole number of solutions");
-    result->solutions = tally->subtotal / result->plan->method->scale;
-    count128 published;
-    result->is_published = published_solutions(problem, &published);
-    if (result->is_published && result->solutions != published)
-        return differs(result, result->solutions, published);
-    if (!result->wants_unique)
-        return RESULT_COMPLETE;
-    if (!result->has_symmetric)
-        return RESULT_INCOMPLETE;
-    if (!find_classes(result))
-        return doubt(result, "the solutions do not fall into whole symmetry classes");
-    if (published_unique(problem, &published) && result->unique != published)
-        return differs(result, result->unique, published);
-    return RESULT_COMPLETE;
-}
-
-void result_judge(struct result *result)
-{
-    result->state = judge(result);
-}
-
-enum status result_status(const struct result *result)
-{
-    return result->state == RESULT_DOUBTFUL     ? STATUS_CHECK_FAILED
-           : result->state == RESULT_INCOMPLETE ? STATUS_STOPPED
-                                                : STATUS_OK;
-}
 
 static void write_shard(struct shard shard, struct text *text)
 {
@@ -136,11 +36,13 @@ void result_write_headline(const struct result *result, struct text *text)
 {
     if (result->state == RESULT_DOUBTFUL) {
         text_printf(text, "no total, because %s", result->doubt);
+    } else if (result->journal_unread) {
+        text_puts(text, "incomplete: its journal is not read to the end");
     } else if (!plan_is_split(result->plan)) {
         text_puts(text, "incomplete: its tasks are not numbered yet");
     } else if (result->state == RESULT_INCOMPLETE) {
         text_puts(text, "incomplete: ");
-        run_write_share(&result->tally, text);
+        tally_write_share(&result->tally, text);
         if (result->tally.done == result->tally.tasks)
             text_puts(text, ", but not yet the symmetric solutions");
     } else if (result->sharded) {

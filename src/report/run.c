@@ -60,12 +60,6 @@ void run_activity_fields(const struct activity *activity, struct fields *fields)
     fields_list(fields, "workers", &workers);
 }
 
-void run_write_share(const struct tally *tally, struct text *text)
-{
-    text_printf(text, "%.1f%% done, %" PRIu64 " of %" PRIu64 " tasks",
-                100 * tally_share_done(tally), tally->done, tally->tasks);
-}
-
 void run_write_depth_change(const struct plan *plan, struct text *text)
 {
     if (plan->depth_change)

@@ -16,9 +16,6 @@ void run_kernel_field(const struct activity *activity, struct fields *fields);
 /* kernel, imbalance, idle_share and workers. */
 void run_activity_fields(const struct activity *activity, struct fields *fields);
 
-/* Such as "41.0% done, 12 of 30 tasks". */
-void run_write_share(const struct tally *tally, struct text *text);
-
 /* An indented line if the method did not use the -k that was asked for. */
 void run_write_depth_change(const struct plan *plan, struct text *text);
 

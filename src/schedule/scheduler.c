@@ -2,15 +2,16 @@
 
 #include "system/alloc.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { NOBODY = -1, ALL_WISHES = 2 };
+enum { NOBODY = -1, ALL_PREFERENCES = 2 };
 enum { LARGEST_BATCH = 4096, SMALLEST_BATCH_LIMIT = 64, ALL_BATCHES_LIMIT = 1 << 19 };
 
-/* A position that is out. It lives while a worker holds it or it is listed as spare. */
-struct item {
+/* A position that has been dealt. It lives while a worker holds it or it is listed as spare. */
+struct in_flight {
     uint64_t position;
     size_t queue;
     struct first_reply first;
@@ -19,14 +20,14 @@ struct item {
     bool listed;
 };
 
-struct item_list {
-    struct item **at;
+struct in_flight_list {
+    struct in_flight **at;
     size_t count, capacity;
 };
 
 /* What a worker has been dealt and has not answered: the items from `head` on. */
-struct hand {
-    struct item_list items;
+struct backlog {
+    struct in_flight_list items;
     size_t head, last_batch;
     double heard, head_since;
     bool lost;
@@ -34,46 +35,48 @@ struct hand {
 
 struct scheduler {
     struct scheduler_setup setup;
-    struct hand *hands;
+    struct backlog *backlogs;
     struct queue *queues;
-    int *strictness; /* by queue: how many of its wishes some live worker meets */
+    int *strictness; /* by queue: how many of its preferences some live worker meets */
     bool needs_last_resort;
     size_t queue_count, first_shared_queue;
-    struct item_list spare; /* items that another worker may take over */
+    struct in_flight_list spare; /* items that another worker may take over */
     uint64_t waiting, answered;
     double typical_seconds, longest_seconds;
     uint64_t positions[LARGEST_BATCH];
 };
 
-static void append(struct item_list *list, struct item *item)
+static void append(struct in_flight_list *list, struct in_flight *item)
 {
-    list->at = alloc_grown(list->at, &list->capacity, list->count + 1, sizeof(struct item *));
+    list->at = alloc_grown(list->at, &list->capacity, list->count + 1, sizeof(struct in_flight *));
     list->at[list->count++] = item;
 }
 
-static void free_if_unused(struct item *item)
+static void free_if_unused(struct in_flight *item)
 {
+    assert(0 <= item->live_holders && item->live_holders <= item->holders);
     if (!item->holders && !item->listed)
         free(item);
 }
 
-static bool is_answered(const struct item *item)
+static bool is_answered(const struct in_flight *item)
 {
     return item->first.worker != NOBODY;
 }
 
-static size_t load_of(const struct hand *hand)
+static size_t load_of(const struct backlog *backlog)
 {
-    return hand->items.count - hand->head;
+    assert(backlog->head <= backlog->items.count);
+    return backlog->items.count - backlog->head;
 }
 
-/* A queue wishes to stay with its owner, or else to avoid one host and then another. */
-static int wishes_met(const struct scheduler *scheduler, const struct queue *queue, int worker)
+/* A queue prefers to stay with its owner, or else to avoid one host and then another. */
+static int preferences_met(const struct scheduler *scheduler, const struct queue *queue, int worker)
 {
     if (queue->owner != ANY_WORKER)
-        return queue->owner == worker ? ALL_WISHES : 0;
+        return queue->owner == worker ? ALL_PREFERENCES : 0;
     int met = 0;
-    while (met < ALL_WISHES &&
+    while (met < ALL_PREFERENCES &&
            (!queue->avoid.hosts[met] ||
             strcmp(queue->avoid.hosts[met], scheduler->setup.hosts[worker]) != 0))
         met++;
@@ -82,13 +85,14 @@ static int wishes_met(const struct scheduler *scheduler, const struct queue *que
 
 static bool may_take(const struct scheduler *scheduler, size_t queue, int worker)
 {
-    return wishes_met(scheduler, &scheduler->queues[queue], worker) >= scheduler->strictness[queue];
+    return preferences_met(scheduler, &scheduler->queues[queue], worker) >=
+           scheduler->strictness[queue];
 }
 
 static bool can_work(const struct scheduler *scheduler, int worker)
 {
     const bool *last_resort = scheduler->setup.last_resort;
-    return !scheduler->hands[worker].lost &&
+    return !scheduler->backlogs[worker].lost &&
            (!last_resort || !last_resort[worker] || scheduler->needs_last_resort);
 }
 
@@ -103,10 +107,10 @@ static void set_strictness(struct scheduler *scheduler)
     for (size_t i = scheduler->queue_count; i--;) {
         const struct queue *queue = &scheduler->queues[i];
         bool kept = queue->owner != ANY_WORKER && can_work(scheduler, queue->owner);
-        int best = kept ? ALL_WISHES : 0;
-        for (int worker = 0; best < ALL_WISHES && worker < scheduler->setup.workers; worker++)
+        int best = kept ? ALL_PREFERENCES : 0;
+        for (int worker = 0; best < ALL_PREFERENCES && worker < scheduler->setup.workers; worker++)
             if (can_work(scheduler, worker))
-                best = MAX(best, wishes_met(scheduler, queue, worker));
+                best = MAX(best, preferences_met(scheduler, queue, worker));
         scheduler->strictness[i] = best;
         if (!kept)
             scheduler->first_shared_queue = i;
@@ -117,7 +121,7 @@ struct scheduler *scheduler_new(const struct scheduler_setup *setup)
 {
     struct scheduler *scheduler = alloc_zeroed(1, sizeof *scheduler);
     scheduler->setup = *setup;
-    scheduler->hands = alloc_zeroed((size_t)setup->workers, sizeof *scheduler->hands);
+    scheduler->backlogs = alloc_zeroed((size_t)setup->workers, sizeof *scheduler->backlogs);
     scheduler->queues = selection_queues(setup->selection, setup->schedule, setup->workers,
                                          &scheduler->queue_count);
     scheduler->strictness = alloc_zeroed(scheduler->queue_count, sizeof *scheduler->strictness);
@@ -126,15 +130,16 @@ struct scheduler *scheduler_new(const struct scheduler_setup *setup)
     return scheduler;
 }
 
-static void release_head(struct hand *hand)
+static void release_head(struct backlog *backlog)
 {
-    struct item *item = hand->items.at[hand->head++];
+    assert(load_of(backlog) > 0);
+    struct in_flight *item = backlog->items.at[backlog->head++];
     item->holders--;
-    item->live_holders -= !hand->lost;
+    item->live_holders -= !backlog->lost;
     free_if_unused(item);
 }
 
-static void unlist(struct item *item)
+static void unlist(struct in_flight *item)
 {
     item->listed = false;
     free_if_unused(item);
@@ -145,15 +150,15 @@ void scheduler_free(struct scheduler *scheduler)
     for (size_t i = 0; i < scheduler->spare.count; i++)
         unlist(scheduler->spare.at[i]);
     for (int worker = 0; worker < scheduler->setup.workers; worker++) {
-        struct hand *hand = &scheduler->hands[worker];
-        while (load_of(hand))
-            release_head(hand);
-        free(hand->items.at);
+        struct backlog *backlog = &scheduler->backlogs[worker];
+        while (load_of(backlog))
+            release_head(backlog);
+        free(backlog->items.at);
     }
     free(scheduler->spare.at);
     free(scheduler->strictness);
     free(scheduler->queues);
-    free(scheduler->hands);
+    free(scheduler->backlogs);
     free(scheduler);
 }
 
@@ -169,26 +174,28 @@ static uint64_t left_to_share(const struct scheduler *scheduler)
 }
 
 /* Batches grow as task times become known, and shrink with what is left. */
-static size_t batch_limit(const struct scheduler *scheduler, const struct hand *hand, uint64_t left)
+static size_t batch_limit(const struct scheduler *scheduler, const struct backlog *backlog,
+                          uint64_t left)
 {
     int workers = scheduler->setup.workers;
     double by_time = scheduler_batch_seconds(workers) / fmax(scheduler->typical_seconds, 1e-9);
     double by_memory =
         fmin(LARGEST_BATCH, fmax(SMALLEST_BATCH_LIMIT, ALL_BATCHES_LIMIT / (double)workers));
-    double by_growth = scheduler->answered ? 2 * (double)hand->last_batch : 1;
+    double by_growth = scheduler->answered ? 2 * (double)backlog->last_batch : 1;
     double by_share = (double)left / (4.0 * workers);
     return (size_t)fmax(1, fmin(fmin(by_time, by_memory), fmin(by_growth, by_share)));
 }
 
-static void give(struct scheduler *scheduler, struct hand *hand, struct item *item, double now,
-                 struct batch *batch)
+static void give(struct scheduler *scheduler, struct backlog *backlog, struct in_flight *item,
+                 double now, struct batch *batch)
 {
-    if (!load_of(hand))
-        hand->heard = hand->head_since = now;
+    assert(!backlog->lost && !is_answered(item) && batch->size < LARGEST_BATCH);
+    if (!load_of(backlog))
+        backlog->heard = backlog->head_since = now;
     item->holders++;
     item->live_holders++;
     item->dealt = now;
-    append(&hand->items, item);
+    append(&backlog->items, item);
     scheduler->positions[batch->size++] = item->position;
     batch->avoid_kernel = scheduler->queues[item->queue].avoid.kernel;
 }
@@ -196,18 +203,18 @@ static void give(struct scheduler *scheduler, struct hand *hand, struct item *it
 /* From the back, because the first holder works from the front. */
 static void deal_spare(struct scheduler *scheduler, int worker, double now, struct batch *batch)
 {
-    struct hand *hand = &scheduler->hands[worker];
-    struct item_list *spare = &scheduler->spare;
-    size_t limit = batch_limit(scheduler, hand, spare->count), queue = 0;
-    int most_holders = load_of(hand) ? 0 : 1;
+    struct backlog *backlog = &scheduler->backlogs[worker];
+    struct in_flight_list *spare = &scheduler->spare;
+    size_t limit = batch_limit(scheduler, backlog, spare->count), queue = 0;
+    int most_holders = load_of(backlog) ? 0 : 1;
     for (size_t i = spare->count; i-- && batch->size < limit;) {
-        struct item *item = spare->at[i];
+        struct in_flight *item = spare->at[i];
         if (!is_answered(item)) {
             if (item->live_holders > most_holders || !may_take(scheduler, item->queue, worker) ||
                 (batch->size && item->queue != queue))
                 continue;
             queue = item->queue;
-            give(scheduler, hand, item, now, batch);
+            give(scheduler, backlog, item, now, batch);
         }
         spare->at[i] = spare->at[--spare->count];
         unlist(item);
@@ -234,60 +241,62 @@ static struct queue *queue_for(const struct scheduler *scheduler, int worker)
 
 static void deal_waiting(struct scheduler *scheduler, int worker, double now, struct batch *batch)
 {
-    struct hand *hand = &scheduler->hands[worker];
-    size_t limit = batch_limit(scheduler, hand, left_to_share(scheduler));
+    struct backlog *backlog = &scheduler->backlogs[worker];
+    size_t limit = batch_limit(scheduler, backlog, left_to_share(scheduler));
     for (struct queue *queue;
          !batch->size && scheduler->waiting && (queue = queue_for(scheduler, worker));)
         for (; queue->next < queue->end && batch->size < limit; queue->next += queue->step) {
             if (!selection_wants(scheduler->setup.selection, queue->next))
                 continue;
-            struct item *item = alloc_zeroed(1, sizeof *item);
+            struct in_flight *item = alloc_zeroed(1, sizeof *item);
             item->position = queue->next;
             item->queue = (size_t)(queue - scheduler->queues);
             item->first.worker = NOBODY;
+            assert(scheduler->waiting > 0);
             scheduler->waiting--;
-            give(scheduler, hand, item, now, batch);
+            give(scheduler, backlog, item, now, batch);
         }
 }
 
 bool scheduler_deal(struct scheduler *scheduler, int worker, double now, struct batch *batch)
 {
-    struct hand *hand = &scheduler->hands[worker];
+    struct backlog *backlog = &scheduler->backlogs[worker];
     /* A second batch waits behind the first, except when it could keep a task from an idle rank. */
-    size_t load = load_of(hand);
+    size_t load = load_of(backlog);
     bool plenty = left_to_share(scheduler) >= (uint64_t)scheduler->setup.workers;
-    if (!can_work(scheduler, worker) || load > (plenty ? hand->last_batch : 0))
+    if (!can_work(scheduler, worker) || load > (plenty ? backlog->last_batch : 0))
         return false;
-    if (hand->head) {
-        memmove(hand->items.at, hand->items.at + hand->head, load * sizeof(struct item *));
-        hand->items.count = load;
-        hand->head = 0;
+    if (backlog->head) {
+        memmove(backlog->items.at, backlog->items.at + backlog->head,
+                load * sizeof(struct in_flight *));
+        backlog->items.count = load;
+        backlog->head = 0;
     }
     *batch = (struct batch){.positions = scheduler->positions};
     deal_spare(scheduler, worker, now, batch);
     deal_waiting(scheduler, worker, now, batch);
     if (batch->size)
-        hand->last_batch = batch->size;
+        backlog->last_batch = batch->size;
     return batch->size > 0;
 }
 
-static void set_lost(struct scheduler *scheduler, struct hand *hand, bool lost)
+static void set_lost(struct scheduler *scheduler, struct backlog *backlog, bool lost)
 {
-    if (hand->lost == lost)
+    if (backlog->lost == lost)
         return;
-    hand->lost = lost;
-    for (size_t i = hand->head; i < hand->items.count; i++)
-        hand->items.at[i]->live_holders += lost ? -1 : 1;
+    backlog->lost = lost;
+    for (size_t i = backlog->head; i < backlog->items.count; i++)
+        backlog->items.at[i]->live_holders += lost ? -1 : 1;
     set_strictness(scheduler);
 }
 
 void scheduler_hear(struct scheduler *scheduler, int worker, double now)
 {
-    scheduler->hands[worker].heard = now;
-    set_lost(scheduler, &scheduler->hands[worker], false);
+    scheduler->backlogs[worker].heard = now;
+    set_lost(scheduler, &scheduler->backlogs[worker], false);
 }
 
-static void offer(struct scheduler *scheduler, struct item *item)
+static void offer(struct scheduler *scheduler, struct in_flight *item)
 {
     if (!item->listed && !is_answered(item)) {
         item->listed = true;
@@ -298,50 +307,52 @@ static void offer(struct scheduler *scheduler, struct item *item)
 enum reply_kind scheduler_accept(struct scheduler *scheduler, int worker, const struct reply *reply,
                                  double now, struct first_reply *first)
 {
-    struct hand *hand = &scheduler->hands[worker];
-    size_t at = hand->head;
-    while (at < hand->items.count && hand->items.at[at]->position != reply->position)
+    struct backlog *backlog = &scheduler->backlogs[worker];
+    size_t at = backlog->head;
+    while (at < backlog->items.count && backlog->items.at[at]->position != reply->position)
         at++;
-    if (at == hand->items.count)
+    if (at == backlog->items.count)
         return REPLY_IGNORED;
     /* Replies come in order, so those that this one has overtaken are lost. */
-    for (; hand->head < at; release_head(hand))
-        offer(scheduler, hand->items.at[hand->head]);
+    for (; backlog->head < at; release_head(backlog))
+        offer(scheduler, backlog->items.at[backlog->head]);
 
-    struct item *item = hand->items.at[at];
+    struct in_flight *item = backlog->items.at[at];
     enum reply_kind kind =
         task_results_agree(item->first.result, reply->result) ? REPLY_AGREES : REPLY_DIFFERS;
     if (!is_answered(item)) {
         kind = REPLY_FIRST;
         item->first = (struct first_reply){worker, reply->result};
         double memory = fmin((double)++scheduler->answered, 32);
+        assert(scheduler->answered + scheduler->waiting <= scheduler->setup.selection->size);
         scheduler->typical_seconds += (reply->seconds - scheduler->typical_seconds) / memory;
         scheduler->longest_seconds = fmax(scheduler->longest_seconds, reply->seconds);
     }
     *first = item->first;
-    release_head(hand);
-    hand->head_since = now;
+    release_head(backlog);
+    backlog->head_since = now;
     return kind;
 }
 
 /* Once nothing waits, idle workers help with tasks that are stuck behind a long one, and with a
  * task that takes far longer than any has before. */
-static bool is_overdue(const struct scheduler *scheduler, const struct hand *hand, size_t at,
+static bool is_overdue(const struct scheduler *scheduler, const struct backlog *backlog, size_t at,
                        double now)
 {
-    const struct item *item = hand->items.at[at];
+    const struct in_flight *item = backlog->items.at[at];
     if (item->live_holders != 1 || scheduler->queues[item->queue].owner != ANY_WORKER)
         return !item->live_holders;
-    if (at > hand->head)
+    if (at > backlog->head)
         return now - item->dealt > 2 * scheduler_batch_seconds(scheduler->setup.workers);
-    return scheduler->answered && now - hand->head_since > fmax(1, 3 * scheduler->longest_seconds);
+    return scheduler->answered &&
+           now - backlog->head_since > fmax(1, 3 * scheduler->longest_seconds);
 }
 
 void scheduler_review(struct scheduler *scheduler, double now)
 {
     size_t kept = 0;
     for (size_t i = 0; i < scheduler->spare.count; i++) {
-        struct item *item = scheduler->spare.at[i];
+        struct in_flight *item = scheduler->spare.at[i];
         if (!is_answered(item) && !item->live_holders)
             scheduler->spare.at[kept++] = item;
         else
@@ -349,25 +360,25 @@ void scheduler_review(struct scheduler *scheduler, double now)
     }
     scheduler->spare.count = kept;
     for (int worker = 0; worker < scheduler->setup.workers; worker++) {
-        struct hand *hand = &scheduler->hands[worker];
-        if (load_of(hand) && now - hand->heard > SCHEDULER_SILENCE_SECONDS)
-            set_lost(scheduler, hand, true);
-        if (!scheduler->setup.reissue || (scheduler->waiting && !hand->lost))
+        struct backlog *backlog = &scheduler->backlogs[worker];
+        if (load_of(backlog) && now - backlog->heard > SCHEDULER_SILENCE_SECONDS)
+            set_lost(scheduler, backlog, true);
+        if (!scheduler->setup.reissue || (scheduler->waiting && !backlog->lost))
             continue;
-        for (size_t at = hand->head; at < hand->items.count; at++)
-            if (is_overdue(scheduler, hand, at, now))
-                offer(scheduler, hand->items.at[at]);
+        for (size_t at = backlog->head; at < backlog->items.count; at++)
+            if (is_overdue(scheduler, backlog, at, now))
+                offer(scheduler, backlog->items.at[at]);
     }
 }
 
 void scheduler_give_up_on(struct scheduler *scheduler, int worker)
 {
-    set_lost(scheduler, &scheduler->hands[worker], true);
+    set_lost(scheduler, &scheduler->backlogs[worker], true);
 }
 
 bool scheduler_is_lost(const struct scheduler *scheduler, int worker)
 {
-    return scheduler->hands[worker].lost;
+    return scheduler->backlogs[worker].lost;
 }
 
 bool scheduler_is_complete(const struct scheduler *scheduler)

@@ -48,30 +48,41 @@ static void group_by_origin(struct selection *selection)
               compare_rechecks);
 }
 
+static void pass_over_answers(struct selection *selection, struct shard shard)
+{
+    for (uint64_t task = shard.index; task < selection->plan_tasks; task += shard.of) {
+        enum task_state state = history_state(selection->history, task);
+        selection->size -= state != TASK_MISSING;
+        if (state == TASK_DISPUTED)
+            add_recheck(selection, selection->history, task);
+    }
+}
+
+struct selection selection_of_parts(uint64_t plan_tasks, struct parts parts,
+                                    const struct history *history)
+{
+    struct selection selection = {.step = parts.of, .repeat = 1, .plan_tasks = plan_tasks};
+    if (history && history_summary(history)->done + history_summary(history)->disputed)
+        selection.history = history;
+    if (parts.count > 1)
+        selection.parts = alloc_zeroed(parts.count, sizeof *selection.parts);
+    for (size_t i = 0; i < parts.count; i++) {
+        struct shard shard = {parts.indices[i], parts.of};
+        *(selection.parts ? &selection.parts[i] : &selection.first) = shard.index;
+        selection.size += shard_size(shard, plan_tasks);
+        selection.period = MAX(selection.period, shard_size(shard, plan_tasks));
+        if (selection.history)
+            pass_over_answers(&selection, shard);
+    }
+    selection.length = parts.count * selection.period;
+    group_by_origin(&selection);
+    return selection;
+}
+
 struct selection selection_of_shard(uint64_t plan_tasks, struct shard shard,
                                     const struct history *history)
 {
-    uint64_t length = shard_size(shard, plan_tasks);
-    struct selection selection = {
-        .length = length,
-        .first = shard.index,
-        .step = shard.of,
-        .period = length,
-        .repeat = 1,
-        .plan_tasks = plan_tasks,
-        .size = length,
-    };
-    if (!history || !(history_summary(history)->done + history_summary(history)->disputed))
-        return selection;
-    selection.history = history;
-    for (uint64_t task = shard.index; task < plan_tasks; task += shard.of) {
-        enum task_state state = history_state(history, task);
-        selection.size -= state != TASK_MISSING;
-        if (state == TASK_DISPUTED)
-            add_recheck(&selection, history, task);
-    }
-    group_by_origin(&selection);
-    return selection;
+    return selection_of_parts(plan_tasks, parts_of_shard(&shard), history);
 }
 
 static uint64_t common_divisor(uint64_t a, uint64_t b)
@@ -103,23 +114,20 @@ struct selection selection_of_spread(uint64_t plan_tasks, uint64_t period, uint6
     };
 }
 
-struct selection selection_of_audit(const struct history *history, uint64_t size, uint64_t seed)
+struct selection selection_of_audit(const struct history *history, const struct draw *draw,
+                                    const uint64_t *tasks, uint64_t count)
 {
     struct selection selection = {0};
-    const struct history_summary *summary = history_summary(history);
-    bool all_checked = summary->checked == summary->done;
-    uint64_t unseen = summary->done - (all_checked ? 0 : summary->checked);
-    for (uint64_t task = 0; unseen && selection.size < size; task++)
-        if (history_state(history, task) == TASK_DONE &&
-            history_is_checked(history, task) == all_checked &&
-            random_below(&seed, unseen--) < size - selection.size)
-            add_recheck(&selection, history, task);
+    for (uint64_t i = 0; i < count; i++)
+        if (!history_answered_in(history, tasks[i], draw))
+            add_recheck(&selection, history, tasks[i]);
     group_by_origin(&selection);
     return selection;
 }
 
 void selection_free(struct selection *selection)
 {
+    free(selection->parts);
     free(selection->rechecks);
     *selection = (struct selection){0};
 }
@@ -128,14 +136,25 @@ uint64_t selection_task(const struct selection *selection, uint64_t position)
 {
     if (position >= selection->length)
         return selection->rechecks[position - selection->length].task;
+    if (selection->parts)
+        return selection->parts[position / selection->period] +
+               position % selection->period * selection->step;
     count128 steps = position / selection->repeat % selection->period;
     return (uint64_t)((selection->first + steps * selection->step) % selection->plan_tasks);
 }
 
 bool selection_wants(const struct selection *selection, uint64_t position)
 {
-    return !selection->history || position >= selection->length ||
-           history_state(selection->history, selection_task(selection, position)) == TASK_MISSING;
+    if (position >= selection->length || (!selection->history && !selection->parts))
+        return true;
+    uint64_t task = selection_task(selection, position);
+    return task < selection->plan_tasks &&
+           (!selection->history || history_state(selection->history, task) == TASK_MISSING);
+}
+
+bool selection_is_recount(const struct selection *selection, uint64_t position)
+{
+    return selection->history && position >= selection->length;
 }
 
 static struct queue walk_queue(uint64_t length, enum schedule schedule, int worker, int workers)

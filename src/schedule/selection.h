@@ -21,10 +21,12 @@ struct recheck {
 };
 
 /* The first `length` positions walk through the task numbers in steps, wrapping round. Each step
- * is held for `repeat` positions, and the walk starts again after `period` steps. The rechecks
+ * is held for `repeat` positions, and the walk starts again after `period` steps. With `parts` it
+ * goes through one shard after the other instead, with `period` positions for each. The rechecks
  * follow. */
 struct selection {
     uint64_t length, first, step, period, repeat, plan_tasks;
+    uint64_t *parts;
     const struct history *history; /* if set, the walk passes over tasks that it has answers for */
     struct recheck *rechecks;
     size_t recheck_count, recheck_capacity;
@@ -40,7 +42,9 @@ struct queue {
     struct origin avoid;
 };
 
-/* The tasks of a shard. With a history, only those that are missing or disputed. */
+/* With a history, both take only the tasks that are missing or disputed. */
+struct selection selection_of_parts(uint64_t plan_tasks, struct parts parts,
+                                    const struct history *history);
 struct selection selection_of_shard(uint64_t plan_tasks, struct shard shard,
                                     const struct history *history);
 
@@ -49,13 +53,17 @@ struct selection selection_of_shard(uint64_t plan_tasks, struct shard shard,
 struct selection selection_of_spread(uint64_t plan_tasks, uint64_t period, uint64_t repeat,
                                      uint64_t seed);
 
-/* Up to `size` of the tasks that are done, at random; checked ones only if there are no others. */
-struct selection selection_of_audit(const struct history *history, uint64_t size, uint64_t seed);
+/* Those of a draw's tasks that none of its starts has answered. */
+struct selection selection_of_audit(const struct history *history, const struct draw *draw,
+                                    const uint64_t *tasks, uint64_t count);
 
 void selection_free(struct selection *selection);
 
 uint64_t selection_task(const struct selection *selection, uint64_t position);
 bool selection_wants(const struct selection *selection, uint64_t position);
+
+/* True for a task that was selected because it is disputed. */
+bool selection_is_recount(const struct selection *selection, uint64_t position);
 
 /* To be freed by the caller. Under a static schedule, queue i belongs to worker i. */
 struct queue *selection_queues(const struct selection *selection, enum schedule schedule,

@@ -1,5 +1,6 @@
 #include "schedule/tally.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 enum { WEIGHED_TASKS = 1 << 16 };
@@ -53,6 +54,23 @@ struct tally tally_of(const struct plan *plan, const void *splitter, struct shar
     return tally;
 }
 
+struct tally tally_of_parts(const struct plan *plan, const void *splitter, struct parts parts,
+                            const struct history *history)
+{
+    struct tally all = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        struct tally part =
+            tally_of(plan, splitter, (struct shard){parts.indices[i], parts.of}, history);
+        all.tasks += part.tasks;
+        all.done += part.done;
+        all.disputed += part.disputed;
+        all.subtotal += part.subtotal;
+        all.weight_done += part.weight_done;
+        all.weight_left += part.weight_left;
+    }
+    return all;
+}
+
 void tally_add(struct tally *tally, uint64_t subtotal, double weight)
 {
     tally->done++;
@@ -66,10 +84,29 @@ double tally_task_seconds(const struct tally *tally, const struct history_summar
     return summary->task_seconds * (double)tally->done / fmax(1, (double)summary->done);
 }
 
+double tally_seconds_left(const struct tally *tally, double task_seconds, int ranks)
+{
+    return tally->weight_done > 0 ? task_seconds * tally->weight_left / tally->weight_done / ranks
+                                  : NAN;
+}
+
+static double share_of(const struct tally *tally, double done, double all)
+{
+    return tally->done == tally->tasks ? 1 : all > 0 ? fmin(0.999, done / all) : 0;
+}
+
 double tally_share_done(const struct tally *tally)
 {
-    if (tally->done == tally->tasks)
-        return 1;
-    double all = tally->weight_done + tally->weight_left;
-    return all > 0 ? fmin(0.999, tally->weight_done / all) : 0;
+    return share_of(tally, (double)tally->done, (double)tally->tasks);
+}
+
+double tally_work_done(const struct tally *tally)
+{
+    return share_of(tally, tally->weight_done, tally->weight_done + tally->weight_left);
+}
+
+void tally_write_share(const struct tally *tally, struct text *text)
+{
+    text_printf(text, "%.1f%% done, %" PRIu64 " of %" PRIu64 " tasks",
+                100 * tally_share_done(tally), tally->done, tally->tasks);
 }

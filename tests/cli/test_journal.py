@@ -153,7 +153,7 @@ def test_other_constraints_are_another_problem():
 
 @pytest.mark.parametrize(
     "old, new, cause",
-    [("journal 1 ", "journal 2 ", "newer"), ("numbering=", "numbering=9", "number")],
+    [("journal 2 ", "journal 3 ", "newer"), ("numbering=", "numbering=9", "number")],
 )
 def test_a_journal_from_a_later_release_is_refused(old, new, cause):
     journals.half_finished("j", 10)

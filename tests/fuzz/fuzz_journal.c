@@ -119,8 +119,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         const struct history_summary *a = history_summary(forwards),
                                      *b = history_summary(backwards);
         require(a->subtotal == b->subtotal && a->done == b->done && a->disputed == b->disputed &&
-                a->checked == b->checked && a->damaged_lines == b->damaged_lines &&
-                a->has_symmetric == b->has_symmetric);
+                a->damaged_lines == b->damaged_lines && a->has_symmetric == b->has_symmetric);
     }
     history_free(forwards);
     history_free(backwards);

@@ -19,7 +19,7 @@ static int first_stderr;
 static void enter_scratch(void)
 {
     kit_problem = (struct problem){.n = 8};
-    kit_plan = (struct plan){&kit_problem, &prefix_method, true, 3, KIT_TASKS};
+    kit_plan = (struct plan){&kit_problem, &prefix_method, true, 3, .tasks = KIT_TASKS};
     const char *parent = getenv("TMPDIR");
     snprintf(scratch, sizeof scratch, "%s/nqueens-test-XXXXXX", parent ? parent : "/tmp");
     ck_assert(mkdtemp(scratch) && chdir(scratch) == 0);
@@ -52,6 +52,10 @@ struct kit_job kit_start_as(struct journal_start start)
     struct error error;
     job.journal = journal_open(&start, job.history, &error);
     ck_assert_msg(job.journal, "%s", error.message);
+    uint64_t *disputed = history_disputed_tasks(job.history);
+    for (uint64_t i = 0; i < history_summary(job.history)->disputed; i++)
+        journal_repeat_dispute(job.journal, disputed[i]);
+    free(disputed);
     const struct names *keys = &job.history->start_keys;
     snprintf(job.file, sizeof job.file, "%s/*-%s.nqj", job.folder, keys->strings[keys->count - 1]);
     glob_t found;

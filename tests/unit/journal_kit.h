@@ -5,6 +5,7 @@
 #include "journal/journal.h"
 #include "journal/reputation.h"
 #include "suite.h"
+#include "system/text.h"
 
 enum { KIT_TASKS = 40 };
 

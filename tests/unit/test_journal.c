@@ -25,7 +25,7 @@ START_TEST(starts_add_up)
     kit_finish(&job);
     job = kit_start_as((struct journal_start){"deep/in/j", &kit_plan, {1, 3}, 100, false});
     kit_count(&job, KIT_TASKS, "b");
-    journal_add_symmetric(job.journal, (struct symmetric_counts){4, 0});
+    journal_add_symmetric(job.journal, (struct symmetric_counts){4, 0}, &(struct names){0});
     kit_finish(&job);
     job = kit_start_as((struct journal_start){"deep/in/j", &kit_plan, {0, 1}, 7, true});
     kit_add(&job, 3, kit_truth(3), "c");
@@ -43,7 +43,7 @@ START_TEST(starts_add_up)
     history_free(history);
 
     job = kit_start("deep/in/j");
-    journal_add_symmetric(job.journal, (struct symmetric_counts){5, 0});
+    journal_add_symmetric(job.journal, (struct symmetric_counts){5, 0}, &(struct names){0});
     ck_assert(!history_summary(job.history)->has_symmetric);
     kit_finish(&job);
 }

@@ -194,7 +194,7 @@ static void store_sealed(const char *const *lines, size_t count)
 START_TEST(what_this_release_cannot_read_is_refused)
 {
     static const char *const cases[][2] = {
-        {"nqueens-mpi-journal 2 " KEY " anything", "format 2"},
+        {"nqueens-mpi-journal 3 " KEY " anything", "format 3"},
         {"nqueens-mpi-journal 1" START "n=8 method=magic numbering=1" SPLIT, "'magic'"},
         {"nqueens-mpi-journal 1" START "n=8 method=prefix numbering=99" SPLIT, "numbering 99"},
         {"nqueens-mpi-journal 1" START "n=99 method=prefix numbering=1" SPLIT, "cannot do"},

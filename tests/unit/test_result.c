@@ -20,7 +20,7 @@ static struct result result_of(int n, const struct method *method, count128 subt
 
 static void expect(struct result *result, enum status status, const char *plain, const char *json)
 {
-    result_judge(result);
+    result_decide(result);
     ck_assert_int_eq(result_status(result), status);
     struct text text = {0};
     struct fields fields = {0};
@@ -36,7 +36,8 @@ static void expect(struct result *result, enum status status, const char *plain,
 
 START_TEST(totals_past_two_to_the_64_are_summed_and_printed)
 {
-    struct result result = result_of(30, &halves_method, 0);
+    /* Past the sizes whose totals can be checked. */
+    struct result result = result_of(33, &halves_method, 0);
     result.tally.done = 0;
     for (int task = 0; task < 10; task++)
         tally_add(&result.tally, UINT64_MAX, 1);

@@ -1,5 +1,6 @@
 #include "base/random.h"
 #include "journal_kit.h"
+#include "schedule/draw.h"
 #include "schedule/scheduler.h"
 #include "system/alloc.h"
 
@@ -213,7 +214,11 @@ START_TEST(an_audit_goes_to_another_host_where_there_is_one)
     kit_count(&job, 10, "a");
     kit_count(&job, KIT_TASKS, "b");
     int workers = _i ? 3 : 2;
-    struct selection selection = selection_of_audit(job.history, KIT_TASKS, 1);
+    struct draw draw = {2, 1, BILLION};
+    uint64_t count = KIT_TASKS, *tasks = draw_tasks(job.history, &draw, &count);
+    ck_assert_uint_eq(count, KIT_TASKS);
+    struct selection selection = selection_of_audit(job.history, &draw, tasks, count);
+    free(tasks);
     struct scheduler *scheduler = scheduler_for(&selection, SCHEDULE_DYNAMIC, workers);
     struct batch batch;
     for (int worker = 0; worker < workers; worker++)

@@ -1,0 +1,44 @@
+/* What all the jobs of one launch share. */
+#ifndef CAMPAIGN_SESSION_H
+#define CAMPAIGN_SESSION_H
+
+#include "campaign/planning.h"
+#include "cluster/master.h"
+#include "schedule/tally.h"
+
+/* How far a running job has come. */
+struct job_state {
+    int n, ranks;
+    struct tally at_start, tally;
+    double earlier_seconds, seconds; /* of the starts before this one, and of this job */
+    double task_seconds;             /* spent on all the tasks that are done */
+    uint64_t boards;
+};
+
+/* Either callback may be NULL. */
+struct observer {
+    void (*on_progress)(void *context, const struct job_state *state); /* many times a second */
+    void (*on_pause)(void *context); /* a message follows, or the job has ended */
+    void *context;
+};
+
+struct session {
+    struct cluster *cluster;
+    const char *kernel;
+    uint64_t memory, seed;
+    bool seed_given; /* by the user */
+    struct observer observer;
+};
+
+/* A job for all ranks. */
+struct job session_job(const struct session *session, const struct split *split, enum work work);
+
+void session_show(const struct session *session, const struct job_state *state);
+void session_pause(const struct session *session);
+
+/* By rank, for the caller to free: whether the history speaks against giving it work. NULL, with
+ * STATUS_CHECK_FAILED, if no rank is left whose work could count. */
+bool *session_last_resort(const struct session *session, const struct history *history,
+                          struct error *error);
+
+#endif
