@@ -2,20 +2,28 @@ AC_PREREQ([2.69])
 AC_INIT([nqueens-mpi], [1.0])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
+AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [build only the library])])
+AM_CONDITIONAL([WITH_MPI], [test "$with_mpi" != no])
 AC_ARG_VAR([MPICC], [MPI compiler wrapper (default: mpicc)])
 AS_IF([test -n "$MPICC"], [mpicc_given=yes])
 AC_CHECK_PROGS([MPICC], [mpicc mpiicx mpiicc])
-AS_IF([test -z "$CC"], [CC=$MPICC])
+AS_IF([test -z "$CC" && test "$with_mpi" != no], [CC=$MPICC])
 : "${CFLAGS=-O3 -g}"
 AC_PROG_CC
 AM_PROG_AR
-AC_PROG_RANLIB
-AC_PROG_SED
 AC_SUBST([ARFLAGS], [cr])
 AC_SUBST([AR_FLAGS], [cr])
+LT_INIT
+
+# With this flag, an MPI wrapper as CC does not make the library need MPI.
+AS_IF([test "$with_gnu_ld" = yes], [AC_SUBST([AS_NEEDED], [-Wl,--as-needed])])
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
+AM_CONDITIONAL([HIDE_STATIC_SYMBOLS],
+  [test "$enable_static" = yes && test "$with_gnu_ld" = yes && test -n "$OBJCOPY"])
 
 AC_MSG_CHECKING([for C11 with 128-bit integers])
 saved_CFLAGS=$CFLAGS
@@ -45,7 +53,8 @@ AC_DEFUN([NQ_TRY_MPI],
    CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS])
 AC_MSG_CHECKING([for MPI 3 or later])
 have_mpi=no
-AS_IF([test "$mpicc_given" != yes || test "$CC" = "$MPICC"], [NQ_TRY_MPI(["through $CC"])])
+AS_IF([test "$with_mpi" = no], [have_mpi="not wanted, so only the library is built"],
+  [test "$mpicc_given" != yes || test "$CC" = "$MPICC"], [NQ_TRY_MPI(["through $CC"])])
 AS_IF([test "$have_mpi" = no && test -n "$MPICC"],
   [# Intel's wrapper quotes its paths, and passes each linker option after -Xlinker.
    for flag in `$MPICC -show 2>/dev/null | tr -d '\042\047' | $SED 's/-Xlinker  */-Wl,/g'`; do
@@ -56,7 +65,8 @@ AS_IF([test "$have_mpi" = no && test -n "$MPICC"],
    NQ_TRY_MPI(["with the flags of $MPICC"])])
 AC_MSG_RESULT([$have_mpi])
 AS_IF([test "$have_mpi" = no],
-  [AC_MSG_ERROR([no MPI found: load your MPI module, install libopenmpi-dev, or set MPICC])])
+  [AC_MSG_ERROR([no MPI found: load your MPI module, install libopenmpi-dev, or set MPICC;
+--without-mpi builds only the library])])
 AC_SUBST([MPI_CPPFLAGS])
 AC_SUBST([MPI_LIBS])
 
@@ -103,6 +113,7 @@ $PACKAGE_STRING
 
   compiler    $CC $CFLAGS
   MPI         $have_mpi
+  library     shared: $enable_shared, static: $enable_static
   kernels     ${kernels}portable
   Check       $have_check
   prefix      $prefix

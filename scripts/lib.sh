@@ -61,6 +61,7 @@ have_package() {
     libc6-dev) [[ -e /usr/include/stdio.h ]] || ! have dpkg-query ;;
     libopenmpi-dev) have "${MPICC:-mpicc}" ;;
     openmpi-bin) have "${NQUEENS_MPIRUN:-mpiexec}" ;;
+    libtool) have libtoolize ;;
     check) pkg-config --exists check 2>/dev/null ;;
     python3-pytest) test_python >/dev/null ;;
     libclang-rt-*) compgen -G "$(clang -print-runtime-dir 2>/dev/null)/libclang_rt.fuzzer*" >/dev/null ;;
@@ -128,7 +129,7 @@ want_packages() {
 }
 
 build_packages=(gcc libc6-dev make libopenmpi-dev openmpi-bin)
-[[ -e $top/configure && ! -e $top/.git ]] || build_packages+=(autoconf automake)
+[[ -e $top/configure && ! -e $top/.git ]] || build_packages+=(autoconf automake libtool)
 lint_packages=(clang clang-format clang-tidy shellcheck mypy pkg-config check)
 [[ $(uname -m) == aarch64 ]] || lint_packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 
@@ -138,9 +139,10 @@ objects=$build
 
 configure_once() {
     mkdir -p "$build" || return
-    [[ ! -e $objects/Makefile || ! -e $top/configure ]] || return 0
+    [[ -e $top/configure && -e $top/Makefile.in && -e $top/build-aux/ltmain.sh ]] ||
+        (cd "$top" && quietly autoreconf -i) || return
+    [[ ! -e $objects/Makefile ]] || return 0
     say "configuring"
-    [[ -e $top/configure && -e $top/Makefile.in ]] || (cd "$top" && quietly autoreconf -i) || return
     (cd "$build" && quietly ../configure)
 }
 

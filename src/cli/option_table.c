@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SMALLEST_MEMORY = 64 << 20 };
-
 const struct command_entry command_table[COMMANDS] = {
     {"count", "N...", "count the solutions (the default); N from 0 to 32, or A..B", 0, SIZE_MAX,
      "mpirun -np 2 " PROGRAM " count 16 --journal n16.journal"},

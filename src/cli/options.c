@@ -18,7 +18,7 @@ static struct options defaults(void)
         .diagonals = -1,
         .kernel = "auto",
         .depth = DEPTH_DEFAULT,
-        .memory = 1 << 30,
+        .memory = DEFAULT_MEMORY,
         /* Below 2^53, so that it survives in JSON. */
         .seed = ((uint64_t)(clock_now() * 1e6) ^ (uint64_t)getpid() << 20) % 1000000000,
         .cores = -1,

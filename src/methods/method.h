@@ -75,6 +75,8 @@ struct sample {
     double count, seconds;
 };
 
+enum { SMALLEST_MEMORY = 64 << 20, DEFAULT_MEMORY = 1 << 30 };
+
 /* No result depends on these. */
 struct solver_settings {
     enum instruction_set kernel; /* one that the method has: see method_kernel */

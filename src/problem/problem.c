@@ -12,15 +12,25 @@ void problem_free(struct problem *problem)
     problem->queens = problem->blocked = NULL;
 }
 
-static size_t words_of_board(int n)
+static bool copy_squares(uint64_t **to, const uint64_t *from, int n)
 {
-    return problem_word_of(n, (struct square){n, 0});
+    *to = from ? memory_aligned(problem_words(n) * sizeof *from) : NULL;
+    if (*to)
+        memcpy(*to, from, problem_words(n) * sizeof *from);
+    return *to || !from;
+}
+
+bool problem_copy(struct problem *to, const struct problem *from)
+{
+    *to = (struct problem){.n = from->n};
+    return copy_squares(&to->queens, from->queens, from->n) &&
+           copy_squares(&to->blocked, from->blocked, from->n);
 }
 
 static bool mark(uint64_t **squares, int n, struct square square)
 {
     if (!*squares)
-        *squares = memory_zeroed(words_of_board(n), sizeof **squares);
+        *squares = memory_zeroed(problem_words(n), sizeof **squares);
     if (!*squares)
         return false;
     (*squares)[problem_word_of(n, square)] |= UINT64_C(1) << square.column % 64;
@@ -59,7 +69,7 @@ bool problem_is_constrained(const struct problem *problem)
 
 static bool same_squares(const uint64_t *a, const uint64_t *b, int n)
 {
-    return a && b ? memcmp(a, b, words_of_board(n) * sizeof *a) == 0 : a == b;
+    return a && b ? memcmp(a, b, problem_words(n) * sizeof *a) == 0 : a == b;
 }
 
 bool problem_equals(const struct problem *a, const struct problem *b)

@@ -25,7 +25,15 @@ static inline size_t problem_word_of(int n, struct square square)
     return (size_t)square.row * (((size_t)n + 63) / 64) + (size_t)square.column / 64;
 }
 
+static inline size_t problem_words(int n)
+{
+    return problem_word_of(n, (struct square){n, 0});
+}
+
 void problem_free(struct problem *problem);
+
+/* False if memory ran out. The copy is to be freed either way. */
+bool problem_copy(struct problem *to, const struct problem *from);
 
 /* The square must be on the board, and n at most PROBLEM_MAX_CONSTRAINED_N. Repeats are fine.
  * False if memory ran out. */

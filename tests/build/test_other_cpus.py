@@ -28,7 +28,7 @@ def avx512(release):
     flags = "-mavx2 -mbmi -mbmi2 -mpopcnt" if "avx2" in here else ""
     build = Build(release.source, "avx512")
     shutil.copytree(release.folder, build.folder, dirs_exist_ok=True)
-    for stale in [*build.folder.rglob("*_avx512*o"), *build.folder.rglob("instruction_set.*o")]:
+    for stale in [*build.folder.rglob("*_avx512*o"), *build.folder.rglob("*instruction_set.*o")]:
         stale.unlink()
     emulation = f"-I{release.source}/tests/emulated -Wno-psabi {flags}"
     # SIMDe takes a minute to compile at -O3.
@@ -46,10 +46,11 @@ def neon(source):
     build = Build(source, "neon")
     build.configure(
         "--host=aarch64-linux-gnu",
-        "CC=aarch64-linux-gnu-gcc",
+        "--disable-shared",
+        "CC=aarch64-linux-gnu-gcc -static",
         "CFLAGS=-O2",
         f"CPPFLAGS={' '.join(headers)}",
-        "LDFLAGS=-static -Wl,--unresolved-symbols=ignore-all",
+        "LDFLAGS=-Wl,--unresolved-symbols=ignore-all",
         f"CHECK_CFLAGS=-I{source}/tests/emulated/check -Werror=implicit-function-declaration",
         "CHECK_LIBS=-lm",
     )

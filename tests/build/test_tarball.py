@@ -23,7 +23,7 @@ def test_the_tarball_holds_every_tracked_file(source):
     wanted = {name for name in tracked_files() if not re.search(r"(^|/)\.(git|ci/)", name)}
     held = files_under(source)
     assert wanted - held == set()
-    assert [name for name in held if re.search(r"__pycache__|\.deps|\.(o|a|pyc)$", name)] == []
+    assert [name for name in held if re.search(r"__pycache__|\.deps|\.(l?o|l?a|pyc)$", name)] == []
 
 
 def test_sixteen_installed_ranks_count_eighteen_queens(release):
@@ -37,7 +37,11 @@ def test_install_and_uninstall(release, tmp_path):
     release.make("install", *where)
     assert files_under(tmp_path / "a stage/usr") == {
         "bin/nqueens-mpi",
+        "include/nqueens.h",
+        *(f"lib/libnqueens.{end}" for end in ["a", "so", "so.0", "so.0.0.0"]),
+        "lib/pkgconfig/nqueens.pc",
         "share/man/man1/nqueens-mpi.1",
+        "share/man/man3/nqueens.3",
         "share/bash-completion/completions/nqueens-mpi",
         *(f"share/nqueens-mpi/{path.name}" for path in (TOP / "slurm").iterdir()),
         *(f"share/doc/nqueens-mpi/{name}" for name in documents(release.source)),

@@ -76,8 +76,9 @@ def test_the_manual_has_the_options_of_the_help():
 
 
 @pytest.mark.skipif(not shutil.which("groff"), reason="groff is not installed")
-def test_the_manual_renders_without_warnings():
-    done = subprocess.run(["groff", "-man", "-Tutf8", "-ww", MANUAL], capture_output=True, text=True)
+@pytest.mark.parametrize("manual", [MANUAL, TOP / "docs" / "nqueens.3"], ids=lambda p: p.name)
+def test_the_manual_renders_without_warnings(manual):
+    done = subprocess.run(["groff", "-man", "-Tutf8", "-ww", manual], capture_output=True, text=True)
     assert done.stderr == "" and "NQUEENS" in done.stdout
 
 

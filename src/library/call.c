@@ -1,0 +1,69 @@
+#include "library/call.h"
+
+#include "base/clock.h"
+#include "methods/choice.h"
+#include "problem/published.h"
+
+static const double PROGRESS_SECONDS = 0.1;
+
+static bool cancelled(struct call *call)
+{
+    return FAIL(&call->error, STATUS_STOPPED, "cancelled by the progress callback");
+}
+
+bool call_poll(void *context)
+{
+    struct call *call = context;
+    const struct nqueens_options *options = &call->options;
+    if (call->error.status != STATUS_OK)
+        return false;
+    if (!options->progress || clock_now() < call->next_progress)
+        return true;
+    bool goes_on = options->progress(options->progress_context, call->share_done) == 0;
+    call->next_progress = clock_now() + PROGRESS_SECONDS;
+    return goes_on || cancelled(call);
+}
+
+bool call_begin(struct call *call, const nqueens_options *options)
+{
+    call->options = options_or_defaults(options);
+    call->share_done = call->next_progress = 0;
+    call->error.status = STATUS_OK;
+    return call_poll(call);
+}
+
+bool call_end(struct call *call)
+{
+    call->share_done = 1;
+    call->next_progress = 0;
+    return call_poll(call);
+}
+
+void *call_split(struct call *call, struct plan_request request, struct plan *plan)
+{
+    request.depth = DEPTH_DEFAULT;
+    request.method = request.fixed_by == TURN_NONE ? call->options.method : NULL;
+    if (!plan_choose(&request, plan, &call->error))
+        return NULL;
+    const struct control control = {.poll = call_poll, .context = call};
+    return plan->method->new_splitter(plan, &control, &call->error);
+}
+
+void *solver_new(const struct plan *plan, size_t memory, struct error *error)
+{
+    const struct solver_settings settings = {
+        .kernel = method_kernel(plan->method, instruction_sets_here(), NULL, NULL),
+        .memory = memory,
+    };
+    return plan->method->new_solver(plan, &settings, error);
+}
+
+bool total_from_subtotals(const struct plan *plan, count128 sum, count128 *total,
+                          struct error *error)
+{
+    if (sum % plan->method->scale)
+        return FAIL(error, STATUS_CHECK_FAILED,
+                    "the subtotals do not add up to a whole number of solutions");
+    *total = sum / plan->method->scale;
+    return published_check_total(plan->problem, plan->method->fixed_by, *total, error);
+}

@@ -1,0 +1,193 @@
+/* The tasks of a count, for callers who share them out themselves. */
+#include "base/memory.h"
+#include "base/random.h"
+#include "library/call.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+/* The words of a tally. A subtotal is cut in two, so that sums of 2^32 of them need no carry. */
+enum { SUM_OF_LOW_HALVES, SUM_OF_HIGH_HALVES, TASKS_SOLVED, CHECKSUM };
+
+struct kept_solver {
+    void *solver;
+    struct kept_solver *next;
+};
+
+struct nqueens_tasks {
+    struct problem problem;
+    struct nqueens_options options;
+    struct plan plan;
+    uint64_t fingerprint;
+
+    pthread_mutex_t lock; /* of what follows */
+    void *splitter;
+    struct kept_solver *idle; /* as many as there have been callers at once */
+};
+
+static uint64_t mixed(uint64_t hash, uint64_t value)
+{
+    hash ^= value;
+    return random_next(&hash);
+}
+
+/* Of everything that fixes what a task number means. */
+static uint64_t fingerprint_of(const struct plan *plan)
+{
+    const struct problem *problem = plan->problem;
+    uint64_t hash = mixed(mixed((uint64_t)plan->method->numbering, (uint64_t)problem->n),
+                          (uint64_t)plan->depth);
+    for (const char *letter = plan->method->name; *letter; letter++)
+        hash = mixed(hash, (unsigned char)*letter);
+    for (size_t word = 0; word < problem_words(problem->n); word++) {
+        hash = mixed(hash, problem->queens ? problem->queens[word] : 0);
+        hash = mixed(hash, problem->blocked ? problem->blocked[word] : 0);
+    }
+    return hash;
+}
+
+static uint64_t checksum_of(const nqueens_tasks *tasks, uint64_t number)
+{
+    return mixed(tasks->fingerprint, number);
+}
+
+static bool split_tasks(struct call *call, const struct problem *problem, nqueens_tasks *tasks)
+{
+    if (!problem_copy(&tasks->problem, problem))
+        return OUT_OF_MEMORY(&call->error);
+    tasks->options = call->options;
+    tasks->splitter =
+        call_split(call, (struct plan_request){.problem = &tasks->problem}, &tasks->plan);
+    if (tasks->splitter)
+        tasks->fingerprint = fingerprint_of(&tasks->plan);
+    return tasks->splitter;
+}
+
+nqueens_status nqueens_tasks_new(const nqueens_problem *problem, const nqueens_options *options,
+                                 nqueens_tasks **tasks, nqueens_error *error)
+{
+    REFUSE_NULL(tasks);
+    *tasks = NULL;
+    REFUSE_NULL(problem);
+    nqueens_tasks *made = memory_zeroed(1, sizeof *made);
+    if (!made || pthread_mutex_init(&made->lock, NULL) != 0) {
+        free(made);
+        return fail_with(NQUEENS_OUT_OF_MEMORY, error, "out of memory");
+    }
+    struct call call;
+    bool split = call_begin(&call, options) && split_tasks(&call, &problem->problem, made) &&
+                 call_end(&call);
+    if (split)
+        *tasks = made;
+    else
+        nqueens_tasks_free(made);
+    return status_of(split, &call.error, error);
+}
+
+static void free_kept_solver(const nqueens_tasks *tasks, struct kept_solver *kept)
+{
+    if (kept && kept->solver)
+        tasks->plan.method->free_solver(kept->solver);
+    free(kept);
+}
+
+void nqueens_tasks_free(nqueens_tasks *tasks)
+{
+    if (!tasks)
+        return;
+    for (struct kept_solver *kept; (kept = tasks->idle);) {
+        tasks->idle = kept->next;
+        free_kept_solver(tasks, kept);
+    }
+    if (tasks->splitter)
+        tasks->plan.method->free_splitter(tasks->splitter);
+    problem_free(&tasks->problem);
+    pthread_mutex_destroy(&tasks->lock);
+    free(tasks);
+}
+
+uint64_t nqueens_tasks_count(const nqueens_tasks *tasks)
+{
+    return tasks ? tasks->plan.tasks : 0;
+}
+
+static bool solve_task(struct call *call, nqueens_tasks *tasks, uint64_t number,
+                       struct task_result *result)
+{
+    const struct method *method = tasks->plan.method;
+    struct task task;
+    pthread_mutex_lock(&tasks->lock);
+    method->seek(tasks->splitter, number, &task);
+    struct kept_solver *kept = tasks->idle;
+    tasks->idle = kept ? kept->next : NULL;
+    pthread_mutex_unlock(&tasks->lock);
+
+    if (!kept && !(kept = memory_zeroed(1, sizeof *kept)))
+        return OUT_OF_MEMORY(&call->error);
+    if (!kept->solver)
+        kept->solver = solver_new(&tasks->plan, tasks->options.memory, &call->error);
+    const struct control control = {.poll = call_poll, .context = call};
+    if (!kept->solver || !method->count(kept->solver, &task, &control, result, &call->error)) {
+        free_kept_solver(tasks, kept);
+        return false;
+    }
+    pthread_mutex_lock(&tasks->lock);
+    kept->next = tasks->idle;
+    tasks->idle = kept;
+    pthread_mutex_unlock(&tasks->lock);
+    return true;
+}
+
+nqueens_status nqueens_tasks_solve(nqueens_tasks *tasks, uint64_t number, nqueens_tally *tally,
+                                   nqueens_error *error)
+{
+    REFUSE_NULL(tasks);
+    REFUSE_NULL(tally);
+    if (number >= tasks->plan.tasks)
+        return fail_with(NQUEENS_BAD_ARGUMENT, error, "there is no task %" PRIu64 " among %" PRIu64,
+                         number, tasks->plan.tasks);
+    struct call call;
+    struct task_result result;
+    bool solved = call_begin(&call, &tasks->options) && solve_task(&call, tasks, number, &result) &&
+                  call_end(&call);
+    if (solved) {
+        tally->words[SUM_OF_LOW_HALVES] += (uint32_t)result.subtotal;
+        tally->words[SUM_OF_HIGH_HALVES] += result.subtotal >> 32;
+        tally->words[TASKS_SOLVED]++;
+        tally->words[CHECKSUM] += checksum_of(tasks, number);
+    }
+    return status_of(solved, &call.error, error);
+}
+
+nqueens_status nqueens_tasks_combine(const nqueens_tasks *tasks, const nqueens_tally *tallies,
+                                     size_t tally_count, nqueens_uint128 *count,
+                                     nqueens_error *error)
+{
+    REFUSE_NULL(tasks);
+    REFUSE_NULL(count);
+    if (tally_count > 0)
+        REFUSE_NULL(tallies);
+    count128 sum = 0, total;
+    uint64_t solved = 0, checksum = 0;
+    for (size_t i = 0; i < tally_count; i++) {
+        const uint64_t *words = tallies[i].words;
+        sum += ((count128)words[SUM_OF_HIGH_HALVES] << 32) + words[SUM_OF_LOW_HALVES];
+        solved += words[TASKS_SOLVED];
+        checksum += words[CHECKSUM];
+    }
+    if (solved != tasks->plan.tasks)
+        return fail_with(NQUEENS_BAD_ARGUMENT, error,
+                         "the tallies hold %" PRIu64 " tasks, not %" PRIu64, solved,
+                         tasks->plan.tasks);
+    for (uint64_t number = 0; number < solved; number++)
+        checksum -= checksum_of(tasks, number);
+    if (checksum)
+        return fail_with(NQUEENS_BAD_ARGUMENT, error,
+                         "the tallies hold some task twice, or tasks of another problem or method");
+    struct error cause;
+    bool checked = total_from_subtotals(&tasks->plan, sum, &total, &cause);
+    if (checked)
+        *count = public_count(total);
+    return status_of(checked, &cause, error);
+}

@@ -1,0 +1,163 @@
+#include "library/threads.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* Neighbouring tasks share work in a solver, so a thread takes several at a time. Batches shrink
+ * towards the end, so that all threads finish together. */
+enum { LARGEST_BATCH = 256, BATCHES_LEFT_PER_THREAD = 8 };
+static const double BATCH_SECONDS = 0.05, WAIT_SECONDS = 1e-3;
+
+struct thread_pool {
+    struct call *call;
+    struct threads_work *work;
+    struct plan plan;
+    size_t size;
+    atomic_bool ended;
+    atomic_size_t running; /* besides the caller's thread */
+    atomic_uint_least64_t done;
+
+    pthread_mutex_t lock; /* of what follows, and of the work's results */
+    void *splitter;
+    uint64_t next;
+};
+
+struct pool_thread {
+    struct thread_pool *pool;
+    pthread_t id;
+    bool is_caller;
+    count128 sum;
+    struct error error;
+    struct task batch[LARGEST_BATCH];
+};
+
+static bool poll(void *context)
+{
+    const struct pool_thread *thread = context;
+    struct thread_pool *pool = thread->pool;
+    if (thread->is_caller && !pool->ended) {
+        if (pool->work->request.fixed_by == TURN_NONE)
+            pool->call->share_done = (double)pool->done / (double)MAX(pool->plan.tasks, 1);
+        if (!call_poll(pool->call))
+            pool->ended = true;
+    }
+    return !pool->ended;
+}
+
+static bool emit(void *context, const uint32_t *columns)
+{
+    struct pool_thread *thread = context;
+    struct thread_pool *pool = thread->pool;
+    struct threads_work *work = pool->work;
+    thread->sum += pool->plan.method->scale;
+    if (pool->size > 1)
+        pthread_mutex_lock(&pool->lock);
+    if (!pool->ended && !work->take_board(work->context, columns))
+        pool->ended = work->ended_by_taker = true;
+    if (pool->size > 1)
+        pthread_mutex_unlock(&pool->lock);
+    return !pool->ended;
+}
+
+static size_t take_batch(struct thread_pool *pool, size_t most, struct task *batch)
+{
+    pthread_mutex_lock(&pool->lock);
+    uint64_t left = pool->plan.tasks - pool->next;
+    size_t size = MIN(MIN(most, left), left / (BATCHES_LEFT_PER_THREAD * pool->size) + 1);
+    for (size_t i = 0; i < size; i++)
+        pool->plan.method->seek(pool->splitter, pool->next++, &batch[i]);
+    pthread_mutex_unlock(&pool->lock);
+    return size;
+}
+
+static bool solve_batches(struct pool_thread *thread, void *solver)
+{
+    struct thread_pool *pool = thread->pool;
+    const struct method *method = pool->plan.method;
+    const struct control control = {poll, emit, thread};
+    bool counts = pool->work->request.purpose == PURPOSE_COUNT;
+    for (size_t most = 1, size; (size = take_batch(pool, most, thread->batch));) {
+        double start = clock_now();
+        for (const struct task *task = thread->batch; task < thread->batch + size; task++) {
+            struct task_result result = {0};
+            if (!poll(thread) || !(counts ? method->count : method->list)(solver, task, &control,
+                                                                          &result, &thread->error))
+                return false;
+            thread->sum += result.subtotal;
+        }
+        pool->done += size;
+        most = clock_now() - start < BATCH_SECONDS ? MIN(2 * most, LARGEST_BATCH) : (most + 1) / 2;
+    }
+    return true;
+}
+
+static void *run_thread(void *context)
+{
+    struct pool_thread *thread = context;
+    struct thread_pool *pool = thread->pool;
+    void *solver = solver_new(&pool->plan, pool->call->options.memory, &thread->error);
+    if (!solver || !solve_batches(thread, solver))
+        pool->ended = true;
+    if (solver)
+        pool->plan.method->free_solver(solver);
+    pool->running -= !thread->is_caller;
+    return NULL;
+}
+
+/* Returns how many there are, the caller's included. */
+static size_t start_threads(struct thread_pool *pool, struct pool_thread *threads)
+{
+    threads[0].pool = pool;
+    threads[0].is_caller = true;
+    for (size_t started = 1; started < pool->size; started++) {
+        threads[started].pool = pool;
+        pool->running++;
+        if (pthread_create(&threads[started].id, NULL, run_thread, &threads[started]) != 0) {
+            pool->running--;
+            pool->ended = true;
+            error_set(&threads[0].error, STATUS_SYSTEM,
+                      "out of memory or threads: only %zu of %zu could start", started, pool->size);
+            return started;
+        }
+    }
+    return pool->size;
+}
+
+static bool run_pool(struct thread_pool *pool, struct pool_thread *threads)
+{
+    struct error *error = &pool->call->error;
+    size_t started = start_threads(pool, threads);
+    run_thread(&threads[0]);
+    while (pool->call->options.progress && pool->running && poll(&threads[0]))
+        clock_sleep(WAIT_SECONDS);
+    count128 sum = 0;
+    for (size_t i = 0; i < started; i++) {
+        if (i > 0)
+            pthread_join(threads[i].id, NULL);
+        sum += threads[i].sum;
+        if (threads[i].error.status != STATUS_OK)
+            *error = threads[i].error;
+    }
+    return error->status == STATUS_OK &&
+           (pool->work->ended_by_taker ||
+            total_from_subtotals(&pool->plan, sum, &pool->work->total, error));
+}
+
+bool threads_run(struct call *call, struct threads_work *work)
+{
+    struct thread_pool pool = {.call = call, .work = work, .lock = PTHREAD_MUTEX_INITIALIZER};
+    pool.splitter = call_split(call, work->request, &pool.plan);
+    if (!pool.splitter)
+        return false;
+    pool.size = MAX(MIN((uint64_t)call->options.threads, pool.plan.tasks), 1);
+    struct pool_thread *threads = memory_zeroed(pool.size, sizeof *threads);
+    bool ran = threads ? run_pool(&pool, threads) : OUT_OF_MEMORY(&call->error);
+    free(threads);
+    pool.plan.method->free_splitter(pool.splitter);
+    pthread_mutex_destroy(&pool.lock);
+    return ran;
+}
