@@ -2,6 +2,7 @@
 
 #include "cli/values.h"
 #include "formats/constraint_file.h"
+#include "problem/refuter.h"
 #include "system/alloc.h"
 #include "system/stop.h"
 
@@ -24,12 +25,17 @@ static bool mark_squares(const struct words *squares, bool one_based,
     return true;
 }
 
-static void tell_conflict(const struct problem *problem, int base)
+static void tell_if_impossible(const struct problem *problem, int base)
 {
     struct square first, second;
-    if (!problem_is_constrained(problem) || !problem_find_conflict(problem, &first, &second))
+    if (!problem_is_constrained(problem))
         return;
-    if (first.row == second.row && first.column == second.column)
+    if (!problem_find_conflict(problem, &first, &second)) {
+        struct refutation refutation;
+        alloc_require(problem_refute(problem, &refutation));
+        if (*refutation.reason)
+            note("%s, so there is no solution", refutation.reason);
+    } else if (first.row == second.row && first.column == second.column)
         note("the given queen at %d,%d stands on a blocked square, so there is no solution",
              first.row + base, first.column + base);
     else
@@ -62,7 +68,7 @@ bool request_problem_of_size(const struct options *options, int n, struct proble
         problem_free(problem);
         return false;
     }
-    tell_conflict(problem, options->one_based);
+    tell_if_impossible(problem, options->one_based);
     return true;
 }
 

@@ -220,4 +220,16 @@ static void choose(void *grid, struct fork *fork)
     fork->work = (uint32_t)narrow->work;
 }
 
-const struct grid_kind narrow_grid = {create, place, choose, lift};
+/* The rows have the first fields. */
+static void list_rows_left(const void *grid, int *rows)
+{
+    const struct narrow *narrow = grid;
+    int row = 0, size = narrow->board->size;
+    for (size_t word = 0; row < size; word++)
+        for (uint64_t ends = narrow->packing.field_ends.word[word]; ends && row < size;
+             ends &= ends - 1, row++)
+            if (narrow->top->free_ends.word[word] >> lowest(ends) & 1)
+                *rows++ = row;
+}
+
+const struct grid_kind narrow_grid = {create, place, choose, lift, list_rows_left};

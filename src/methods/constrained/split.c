@@ -12,6 +12,9 @@ enum {
     PROBING_PART = 128,
 };
 
+/* A node with so many tasks is worth trying to refute before it is cut up. */
+enum { TASKS_WORTH_REFUTING = 16 };
+
 /* A span of the node at `depth` on the tree's path, and its `tasks` numbers from `first` on. */
 struct portion {
     int depth;
@@ -89,6 +92,12 @@ static struct portion half_with(struct portion whole, uint64_t number)
                             .tasks = second ? whole.tasks - whole.share : whole.share};
 }
 
+static bool is_refuted(struct tree *tree, const struct portion *portion)
+{
+    bool is_whole_node = portion->span.size == tree_branches(tree).size;
+    return is_whole_node && portion->tasks >= TASKS_WORTH_REFUTING && tree_is_refuted(tree);
+}
+
 bool split_init(struct tree_split *split, struct tree *tree, int depth)
 {
     /* Each portion has at most half the branches of the one before, or is at a deeper node. */
@@ -118,6 +127,8 @@ bool split_find_task(struct tree_split *split, struct tree *tree, uint64_t numbe
         } else if (portion->share) {
             portion[1] = half_with(*portion, number);
             portion = &split->portions[split->count++];
+        } else if (is_refuted(tree, portion)) {
+            portion->span.size = 0;
         } else {
             uint64_t share = first_share(tree, *portion);
             portion->share = tree->pacer.stopped ? 0 : share;

@@ -3,6 +3,10 @@
 #include "base/random.h"
 #include "methods/constrained/packing.h"
 
+/* A search tries to refute a node once the work under it is this many times that of the last try.
+ * The factor falls while that succeeds and rises while it fails. */
+enum { FIRST_PATIENCE = 1 << 20, LEAST_PATIENCE_FACTOR = 1, MOST_PATIENCE_FACTOR = 256 };
+
 bool tree_init(struct tree *tree, const struct problem *problem)
 {
     *tree = (struct tree){.pacer.work = WORK_PER_POLL}; /* the first step polls */
@@ -13,6 +17,8 @@ bool tree_init(struct tree *tree, const struct problem *problem)
     tree->kind = packing_fits(&tree->board) ? &narrow_grid : &wide_grid;
     tree->grid = tree->kind->create(pool, &tree->board);
     tree->levels = pool_zeroed(pool, size + 1, sizeof *tree->levels);
+    tree->refuter = refuter_new(pool, problem);
+    tree->rows_left = pool_zeroed(pool, size, sizeof *tree->rows_left);
     uint16_t *crossings = pool_aligned(pool, (size * (size + 1) / 2 + 1) * sizeof *crossings);
     if (!tree->grid || pool->failed)
         return false;
@@ -69,11 +75,51 @@ struct branch_span tree_descend_at_random(struct tree *tree, struct branch_span 
     return tree_branches(tree);
 }
 
+bool tree_is_refuted(struct tree *tree)
+{
+    const struct free_board *board = &tree->board;
+    tree->kind->list_rows_left(tree->grid, tree->rows_left);
+    const int *left = tree->rows_left, *end = left + tree_fork(tree)->rows_left;
+    for (int line = 0; line < board->size; line++) {
+        int row = board->position[ROWS][line];
+        if (left < end && *left == line)
+            left++;
+        else
+            refuter_add_queen(tree->refuter, (struct square){row, (int)board->columns[row]});
+    }
+    for (int row = 0; row < board->n; row++)
+        if (board->line_at[ROWS][row] == NOT_FREE)
+            refuter_add_queen(tree->refuter, (struct square){row, (int)board->columns[row]});
+    bool refuted = refuter_run(tree->refuter);
+    pace(&tree->pacer, refuter_work(tree->refuter));
+    return refuted;
+}
+
+struct patience {
+    uint64_t work, factor;
+};
+
+/* For a node that the search has come back to. */
+static bool is_worth_leaving(struct tree *tree, struct patience *patience)
+{
+    struct level *level = &tree->levels[tree->depth];
+    if (level->entered_at > tree->work || tree->work - level->entered_at < patience->work)
+        return false;
+    level->entered_at = UINT64_MAX;
+    bool refuted = tree_is_refuted(tree);
+    patience->factor = refuted ? MAX(patience->factor / 4, LEAST_PATIENCE_FACTOR)
+                               : MIN(patience->factor * 2, MOST_PATIENCE_FACTOR);
+    patience->work = patience->factor * refuter_work(tree->refuter);
+    return refuted;
+}
+
 bool tree_search(struct tree *tree, struct branch_span span, struct search *search)
 {
     uint64_t last_work = search->work_limit ? tree->work + search->work_limit : UINT64_MAX;
     int top = tree->depth, branch = span.first;
     search->count = search->nodes = 0;
+    struct patience patience = {FIRST_PATIENCE, MOST_PATIENCE_FACTOR};
+    tree->levels[top].entered_at = tree->work;
     while (!tree->pacer.stopped && tree->work <= last_work) {
         if (!tree_fork(tree)->rows_left) {
             search->count++;
@@ -81,8 +127,10 @@ bool tree_search(struct tree *tree, struct branch_span span, struct search *sear
                 tree->pacer.stopped =
                     !tree->pacer.control->emit(tree->pacer.control->context, tree->board.columns);
         }
-        if (branch < (tree->depth == top ? span.first + span.size : tree_branches(tree).size)) {
+        int end = tree->depth == top ? span.first + span.size : tree_branches(tree).size;
+        if (branch < end && !(branch && is_worth_leaving(tree, &patience))) {
             tree_descend(tree, branch);
+            tree->levels[tree->depth].entered_at = tree->work;
             search->nodes++;
             branch = 0;
         } else if (tree->depth > top) {

@@ -5,10 +5,12 @@
 
 #include "methods/constrained/grid.h"
 #include "methods/pacer.h"
+#include "problem/refuter.h"
 
 struct level {
     struct fork fork;
-    int branch; /* the one that leads to the next level */
+    int branch;          /* the one that leads to the next level */
+    uint64_t entered_at; /* the tree's work then; UINT64_MAX once the refuter has tried the node */
 };
 
 struct tree {
@@ -17,6 +19,8 @@ struct tree {
     const struct grid_kind *kind;
     void *grid;
     struct level *levels;
+    struct refuter *refuter;
+    int *rows_left; /* room for a list of them */
     int depth;
     uint64_t work;      /* rough nanoseconds, but the same on every machine */
     struct pacer pacer; /* once it has stopped, everything returns soon, with no useful result */
@@ -46,6 +50,10 @@ static inline struct branch_span tree_branches(const struct tree *tree)
 
 void tree_descend(struct tree *tree, int branch);
 void tree_climb_to(struct tree *tree, int depth);
+
+/* True if counting shows that no solution lies under the node. It changes neither the shape of the
+ * tree nor its `work`, so task numbers and the order of boards do not depend on it. */
+bool tree_is_refuted(struct tree *tree);
 
 /* Descends by one of the span's branches, and returns all those of the new node. */
 struct branch_span tree_descend_at_random(struct tree *tree, struct branch_span span,

@@ -138,4 +138,10 @@ static void choose(void *grid, struct fork *fork)
     }
 }
 
-const struct grid_kind wide_grid = {create, place, choose, lift};
+static void list_rows_left(const void *grid, int *rows)
+{
+    const struct wide *wide = grid;
+    memcpy(rows, wide->free_lines[ROWS], (size_t)wide->left * sizeof *rows);
+}
+
+const struct grid_kind wide_grid = {create, place, choose, lift, list_rows_left};

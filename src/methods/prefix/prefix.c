@@ -4,10 +4,14 @@
 #include "methods/prefix/backtrack.h"
 #include "methods/prefix/cross.h"
 #include "methods/prefix/sort.h"
+#include "problem/refuter.h"
 
 #include <stdlib.h>
 
 enum { SAMPLE_PROBES = 16, WORK_PER_START = 500, WORK_PER_BOARD = 50 };
+
+/* With this many empty rows, a task takes far longer than a try at refuting it. */
+enum { ROWS_WORTH_REFUTING = 14 };
 
 struct prefix_solver {
     struct rules rules;
@@ -15,6 +19,9 @@ struct prefix_solver {
     const struct backtrack_kernel *kernel;
     struct backtrack *search;
     struct path_sorter sorter;
+    struct pool pool;
+    struct refuter *refuter; /* NULL without constraints */
+    bool is_impossible;
 };
 
 static struct rules rules_of(const struct problem *problem)
@@ -132,6 +139,20 @@ static int task_queens(const struct task *task, struct square *queens, unsigned 
     return count;
 }
 
+static bool is_refuted(const struct prefix_solver *solver, const struct placement *placement)
+{
+    if (solver->is_impossible)
+        return true;
+    if (!solver->refuter ||
+        __builtin_popcount(empty_rows(solver->rules.n, placement)) < ROWS_WORTH_REFUTING)
+        return false;
+    for (uint32_t rows = placement->rows; rows; rows &= rows - 1) {
+        int row = __builtin_ctz(rows);
+        refuter_add_queen(solver->refuter, (struct square){row, placement->column[row]});
+    }
+    return refuter_run(solver->refuter);
+}
+
 static void free_solver(void *opaque)
 {
     struct prefix_solver *solver = opaque;
@@ -139,6 +160,7 @@ static void free_solver(void *opaque)
         return;
     backtrack_free(solver->search);
     path_sorter_free(&solver->sorter);
+    pool_free(solver->pool);
     free(solver);
 }
 
@@ -146,7 +168,9 @@ static void *new_solver(const struct plan *plan, const struct solver_settings *s
                         struct error *error)
 {
     struct prefix_solver *solver = memory_zeroed(1, sizeof *solver);
-    if (!solver || !(solver->search = backtrack_new())) {
+    if (solver && problem_is_constrained(plan->problem))
+        solver->refuter = refuter_new(&solver->pool, plan->problem);
+    if (!solver || solver->pool.failed || !(solver->search = backtrack_new())) {
         free_solver(solver);
         return null_for_no_memory(error);
     }
@@ -154,6 +178,8 @@ static void *new_solver(const struct plan *plan, const struct solver_settings *s
     bool top_last = uses_symmetry(plan) && plan->problem->n <= CROSS_TOP_LAST_MAX_N;
     solver->count_mode = top_last ? BACKTRACK_COUNT_TOP_LAST : BACKTRACK_COUNT;
     solver->kernel = prefix_method.kernels[settings->kernel];
+    struct placement given = {0};
+    solver->is_impossible = place_given_queens(plan->problem, &given) && is_refuted(solver, &given);
     return solver;
 }
 
@@ -179,9 +205,12 @@ static bool count_task(void *opaque, const struct task *task, const struct contr
     struct prefix_solver *solver = opaque;
     struct root root = root_of_task(task);
     struct pacer pacer = {.control = control};
+    *result = (struct task_result){0};
+    if (is_refuted(solver, &root.placement))
+        return true;
     if (!complete(solver, &root.placement, solver->count_mode, &pacer, error))
         return false;
-    *result = (struct task_result){.subtotal = root.weight * solver->search->found};
+    result->subtotal = root.weight * solver->search->found;
     return true;
 }
 
@@ -219,6 +248,8 @@ static bool list_task(void *opaque, const struct task *task, const struct contro
     struct prefix_solver *solver = opaque;
     struct root root = root_of_task(task);
     struct pacer pacer = {.control = control};
+    if (is_refuted(solver, &root.placement))
+        return true;
     struct walk parts;
     walk_start(&parts, &solver->rules, &root.placement,
                all_but_last_rows(solver->rules.n, &root.placement, BACKTRACK_PATH_ROWS));
@@ -240,6 +271,8 @@ static bool sample_task(void *opaque, const struct task *task, const struct cont
     uint32_t goal = all_but_last_rows(n, &root.placement, 11 + n / 5);
     int probes = goal ? SAMPLE_PROBES : 1;
     *sample = (struct sample){0};
+    if (is_refuted(solver, &root.placement))
+        return true;
     for (int probe = 0; probe < probes; probe++) {
         struct placement part = root.placement;
         double parts = fill_at_random(&solver->rules, &part, goal, &seed) / probes;

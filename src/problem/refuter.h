@@ -1,0 +1,32 @@
+/* Proves by counting that a board has no solution. Each empty row needs a column and two diagonals
+ * of its own, so the rows must have a matching to each of those three families of lines. A square
+ * that no such matching uses is dropped, which may spoil the next family's. See docs/methods.md. */
+#ifndef PROBLEM_REFUTER_H
+#define PROBLEM_REFUTER_H
+
+#include "base/pool.h"
+#include "problem/problem.h"
+
+struct refuter;
+
+/* NULL without memory. The problem, of N up to PROBLEM_MAX_CONSTRAINED_N, outlives the refuter. */
+struct refuter *refuter_new(struct pool *pool, const struct problem *problem);
+
+/* Adds a queen for the next run only, which must be told of the given queens too. */
+void refuter_add_queen(struct refuter *refuter, struct square queen);
+
+/* True if those queens cannot be completed. False proves nothing; it gives up well within a second.
+ */
+bool refuter_run(struct refuter *refuter);
+
+/* Of the last run, in rough nanoseconds that are the same on every machine. */
+uint64_t refuter_work(const struct refuter *refuter);
+
+struct refutation {
+    char reason[128]; /* such as "21 rows share 20 columns"; empty if none was found */
+};
+
+/* Tries the whole problem. False without memory. */
+bool problem_refute(const struct problem *problem, struct refutation *refutation) MUST_CHECK;
+
+#endif
