@@ -8,7 +8,6 @@ NQUEENS_FULL    set to run the long tests too
 """
 
 import inspect
-import re
 
 import pytest
 from harness import FULL
@@ -24,7 +23,7 @@ def uses_launcher(item):
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
     if "ranks" in parameters:
         return bool(parameters["ranks"])
-    return bool(re.search(r"\branks=|--mpi\b|\bSRUN\b", inspect.getsource(item.function)))
+    return item.path.stem == "test_launch" or "ranks=" in inspect.getsource(item.function)
 
 
 @pytest.hookimpl(tryfirst=True)
