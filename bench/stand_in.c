@@ -172,6 +172,10 @@ void transport_wait(double idle_since)
     now += POLL_SECONDS;
 }
 
+void transport_barrier(void)
+{
+}
+
 void transport_advance_sends(void)
 {
 }

@@ -64,6 +64,12 @@ void transport_gather(const void *own, size_t size, void *all)
         memcpy(all, own, size);
 }
 
+void transport_barrier(void)
+{
+    if (with_mpi)
+        MPI_Barrier(MPI_COMM_WORLD);
+}
+
 static MPI_Request *begin(struct transfers *transfers, struct packet *packet)
 {
     RESERVE(transfers->at, transfers->capacity, transfers->count + 1);

@@ -10,8 +10,9 @@ void transport_start(bool use_mpi);
 int transport_rank(void);
 int transport_ranks(void);
 
-/* Every rank calls it. Rank 0 receives `size` bytes from each, in order of rank. */
+/* For start-up; every rank calls them. Rank 0 gathers `size` bytes from each, in order of rank. */
 void transport_gather(const void *own, size_t size, void *all);
+void transport_barrier(void);
 
 /* Takes over the caller's reference to the packet. */
 void transport_send(int to, struct packet *packet);

@@ -66,10 +66,12 @@ static void check_startup(void *context)
         return;
     char host[HOST_NAME_SIZE];
     rank_info_own_host(host);
-    note("%s%s%srank %ld on %s has waited %s for the other ranks to start; one may be frozen or "
-         "out of reach",
-         stop_requested() ? "stopped by " : "", stop_requested() ? stop_cause() : "",
-         stop_requested() ? ": " : "", startup.rank, host, DURATION_TEXT(waited));
+    char cause[64] = "";
+    if (stop_requested())
+        snprintf(cause, sizeof cause, "stopped by %s: ", stop_cause());
+    note("%srank %ld on %s has waited %s for the other ranks to start; one may be frozen or out of "
+         "reach",
+         cause, startup.rank, host, DURATION_TEXT(waited));
     _exit(STATUS_STOPPED);
 }
 
@@ -144,6 +146,8 @@ void watchdog_start_heartbeat(const struct rank_info *rank_info, int ranks)
         if (!watches)
             send_heartbeat(rank, 0);
     }
+    /* Or the first heartbeats might wait, unsent, until rank 0 next looks for messages. */
+    transport_barrier();
     watchdog_end();
     if (master.watcher_count)
         timer = timer_start(step_seconds(), beat_unless_stuck, NULL);
@@ -166,6 +170,7 @@ void watchdog_await_master(void)
         transport_wait(since);
     if (!take_if_heartbeat(first))
         handshake_refuse_old_master();
+    transport_barrier();
     watchdog_end();
 }
 

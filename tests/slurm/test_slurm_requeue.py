@@ -1,10 +1,13 @@
 """How nqueens.job stops, and when it runs again."""
 
+import json
 import shlex
+import time
 from pathlib import Path
 
 import pytest
 from batch import FAULTY, journal_status, wait_for
+from harness import run
 
 SIZE, COUNT = 12, "14200"
 ENDLESS = "delay:all:1000000000"
@@ -66,6 +69,18 @@ def test_a_frozen_rank_0_is_requeued(slurm):
     slurm.run("bash", "-c", "kill -STOP $(<pid-0)")
     assert_finishes(job, restarts=1)
     assert "rank 0 on node1 has been silent" in job.log
+
+
+@pytest.mark.full
+def test_a_suspended_job_is_not_taken_for_a_hung_one(slurm):
+    job = submit_slow(slurm, env={"NQUEENS_HANG_SECONDS": "8"})
+    job.wait_for_progress(start=1)
+    slurm.run("scontrol", "suspend", job.id)
+    time.sleep(15)
+    slurm.run("scontrol", "resume", job.id)
+    for _ in range(3):
+        job.wait_for_progress(start=1)
+    assert "silent" not in job.log and job.restarts == 0
 
 
 @pytest.mark.full
@@ -199,3 +214,29 @@ def test_a_failed_node(slurm):
     # The node may have come back by itself.
     slurm.run("scontrol", "update", "NodeName=node2", "State=RESUME", check=False)
     assert_finishes(job, restarts=1)
+
+
+def interrupt_once(job, journal):
+    """Warns the job once it has added to the journal, and lets its next start run at full speed."""
+
+    def hosts():
+        return {host["host"] for host in journal_status(journal).get("hosts", []) if host["tasks"]}
+
+    job.wait_until(lambda: "node2" in hosts())
+    set_fault("")
+    job.warn()
+    assert job.ends().restarts == 1 and "stopped by SIGUSR1" in job.log
+    result = json.loads(Path("result.json").read_text())
+    assert result["complete"] is True and not job.result_file.exists()
+    return result
+
+
+AGAIN = ["--fraction", 1, "--json", "-o", "result.json"]
+
+
+def test_an_audit_is_requeued_and_goes_on_where_it_was(slurm):
+    run(SIZE, "-k", 6, "--journal", "j")
+    job = submit_slow_command(slurm, "audit", "j", *AGAIN, sbatch="-w node2 -n 2")
+    result = interrupt_once(job, "j")
+    assert result["tasks_audited"] == result["tasks_recorded"]
+    assert sum(worker["tasks"] for worker in result["workers"]) < result["tasks_audited"]
