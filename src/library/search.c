@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "library/threads.h"
 #include "problem/construct.h"
+#include "problem/refuter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -85,6 +86,7 @@ struct found_board {
     uint32_t *columns;
     size_t bytes;
     bool exists;
+    struct refutation refutation; /* if it does not */
 };
 
 static bool keep_board(void *context, const uint32_t *columns)
@@ -110,7 +112,10 @@ static bool find_board(struct call *call, const struct problem *problem, struct 
         .take_board = keep_board,
         .context = board,
     };
-    return threads_run(call, &work);
+    if (!threads_run(call, &work))
+        return false;
+    return board->exists || problem_refute(problem, &board->refutation) ||
+           OUT_OF_MEMORY(&call->error);
 }
 
 nqueens_status nqueens_solve(const nqueens_problem *problem, const nqueens_options *options,
@@ -127,6 +132,7 @@ nqueens_status nqueens_solve(const nqueens_problem *problem, const nqueens_optio
         memcpy(columns, board.columns, board.bytes);
     free(board.columns);
     if (decided && !board.exists)
-        return fail_with(NQUEENS_NO_SOLUTION, error, "there is no solution");
+        return fail_with(NQUEENS_NO_SOLUTION, error, "%s%sthere is no solution",
+                         board.refutation.reason, *board.refutation.reason ? ", so " : "");
     return status_of(decided, &call.error, error);
 }

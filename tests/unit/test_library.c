@@ -129,6 +129,8 @@ START_TEST(an_invalid_board_gets_its_cause)
     OK(nqueens_problem_block(problem, 3, 1, NULL));
     expect(nqueens_validate(problem, (int[]){2, 0, 3, 1}, &error), NQUEENS_INVALID_BOARD,
            "blocked");
+    expect(nqueens_solve(problem, NULL, (int[4]){0}, &error), NQUEENS_NO_SOLUTION,
+           ", so there is no");
     nqueens_problem_free(problem);
 }
 END_TEST

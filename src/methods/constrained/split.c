@@ -13,7 +13,7 @@ enum {
 };
 
 /* A node with so many tasks is worth trying to refute before it is cut up. */
-enum { TASKS_WORTH_REFUTING = 16 };
+enum { TASKS_WORTH_REFUTING = 32 };
 
 /* A span of the node at `depth` on the tree's path, and its `tasks` numbers from `first` on. */
 struct portion {

@@ -5,7 +5,7 @@
 
 /* A search tries to refute a node once the work under it is this many times that of the last try.
  * The factor falls while that succeeds and rises while it fails. */
-enum { FIRST_PATIENCE = 1 << 20, LEAST_PATIENCE_FACTOR = 1, MOST_PATIENCE_FACTOR = 256 };
+enum { FIRST_PATIENCE = 1 << 22, LEAST_PATIENCE_FACTOR = 1, MOST_PATIENCE_FACTOR = 1024 };
 
 bool tree_init(struct tree *tree, const struct problem *problem)
 {
@@ -95,19 +95,24 @@ bool tree_is_refuted(struct tree *tree)
     return refuted;
 }
 
+static void enter_level(struct tree *tree)
+{
+    tree->levels[tree->depth].entered_at = tree->work;
+    tree->levels[tree->depth].was_tried = false;
+}
+
 struct patience {
     uint64_t work, factor;
 };
 
-/* For a node that the search has come back to. */
-static bool is_worth_leaving(struct tree *tree, struct patience *patience)
+static bool try_to_refute(struct tree *tree, struct patience *patience)
 {
     struct level *level = &tree->levels[tree->depth];
-    if (level->entered_at > tree->work || tree->work - level->entered_at < patience->work)
+    if (level->was_tried)
         return false;
-    level->entered_at = UINT64_MAX;
+    level->was_tried = true;
     bool refuted = tree_is_refuted(tree);
-    patience->factor = refuted ? MAX(patience->factor / 4, LEAST_PATIENCE_FACTOR)
+    patience->factor = refuted ? MAX(patience->factor / 8, LEAST_PATIENCE_FACTOR)
                                : MIN(patience->factor * 2, MOST_PATIENCE_FACTOR);
     patience->work = patience->factor * refuter_work(tree->refuter);
     return refuted;
@@ -119,7 +124,7 @@ bool tree_search(struct tree *tree, struct branch_span span, struct search *sear
     int top = tree->depth, branch = span.first;
     search->count = search->nodes = 0;
     struct patience patience = {FIRST_PATIENCE, MOST_PATIENCE_FACTOR};
-    tree->levels[top].entered_at = tree->work;
+    enter_level(tree);
     while (!tree->pacer.stopped && tree->work <= last_work) {
         if (!tree_fork(tree)->rows_left) {
             search->count++;
@@ -127,15 +132,18 @@ bool tree_search(struct tree *tree, struct branch_span span, struct search *sear
                 tree->pacer.stopped =
                     !tree->pacer.control->emit(tree->pacer.control->context, tree->board.columns);
         }
-        int end = tree->depth == top ? span.first + span.size : tree_branches(tree).size;
-        if (branch < end && !(branch && is_worth_leaving(tree, &patience))) {
+        if (branch < (tree->depth == top ? span.first + span.size : tree_branches(tree).size)) {
             tree_descend(tree, branch);
-            tree->levels[tree->depth].entered_at = tree->work;
+            enter_level(tree);
             search->nodes++;
             branch = 0;
         } else if (tree->depth > top) {
             climb(tree);
-            branch = tree->levels[tree->depth].branch + 1;
+            const struct level *level = &tree->levels[tree->depth];
+            branch = level->branch + 1;
+            if (tree->work - level->entered_at >= patience.work && branch < level->fork.size &&
+                try_to_refute(tree, &patience))
+                branch = level->fork.size;
         } else {
             return !tree->pacer.stopped;
         }

@@ -10,7 +10,8 @@
 struct level {
     struct fork fork;
     int branch;          /* the one that leads to the next level */
-    uint64_t entered_at; /* the tree's work then; UINT64_MAX once the refuter has tried the node */
+    bool was_tried;      /* by the refuter, in this search */
+    uint64_t entered_at; /* the tree's work when the search came to the node */
 };
 
 struct tree {
