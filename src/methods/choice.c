@@ -4,7 +4,9 @@
 static const char *misfit_of(const struct method *method, const struct plan_request *request)
 {
     if (method->fixed_by != request->fixed_by)
-        return request->fixed_by ? "--symmetric" : "a count without --symmetric";
+        return request->fixed_by == TURN_HALF      ? "--symmetric half"
+               : request->fixed_by == TURN_QUARTER ? "--symmetric quarter"
+                                                   : "a count without --symmetric";
     if (problem_is_constrained(request->problem) && !method->takes_constraints)
         return "constraints";
     if (request->depth != DEPTH_DEFAULT && !method->takes_depth)

@@ -38,6 +38,7 @@ static const count128 quarter_turn[] = {
 
 /* No second run has confirmed this count. */
 enum { SINGLE_RUN_N = 29 };
+enum { LAST_N_IN_OEIS = 27 };
 
 static bool look_up(const count128 *table, size_t length, const struct problem *problem,
                     count128 *count)
@@ -63,6 +64,15 @@ bool published_fixed_by(const struct problem *problem, enum turn turn, count128 
     return turn == TURN_HALF      ? look_up(half_turn, LENGTH_OF(half_turn), problem, count)
            : turn == TURN_QUARTER ? look_up(quarter_turn, LENGTH_OF(quarter_turn), problem, count)
                                   : published_solutions(problem, count);
+}
+
+const char *published_source(const struct problem *problem, enum turn turn)
+{
+    if (turn != TURN_NONE)
+        return turn == TURN_HALF ? "OEIS A032522" : "OEIS A033148";
+    return problem->n <= LAST_N_IN_OEIS ? "OEIS A000170"
+           : problem->n == SINGLE_RUN_N ? "one run of pnqueens"
+                                        : "ColorSplit and pnqueens";
 }
 
 bool published_check_total(const struct problem *problem, enum turn turn, count128 total,

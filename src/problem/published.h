@@ -14,6 +14,9 @@ bool published_unique(const struct problem *problem, count128 *count);
 /* The solutions that the turn leaves unchanged: all of them for TURN_NONE. */
 bool published_fixed_by(const struct problem *problem, enum turn turn, count128 *count);
 
+/* Where that count comes from, such as "OEIS A000170". */
+const char *published_source(const struct problem *problem, enum turn turn);
+
 /* Holds a computed total of such solutions against the published one and, where there is none,
  * against the symmetry classes. Fails with STATUS_CHECK_FAILED. A constrained total passes. */
 bool published_check_total(const struct problem *problem, enum turn turn, count128 total,
