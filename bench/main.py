@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import part_boards
+import part_campaign
 import part_cluster
 import part_constrained
 import part_large
@@ -36,6 +37,7 @@ PARTS: dict[str, Callable[[Setting], None]] = {
     "projection": part_large.projection,
     "estimate": part_large.estimate,
     "journal": part_overheads.journal,
+    "campaign": part_campaign.campaign,
     "cluster": part_cluster.cluster,
     "list": part_boards.listing,
     "check": part_boards.check,

@@ -17,7 +17,7 @@ _nqueens_mpi_offer_listed() {
 }
 
 _nqueens_mpi() {
-    local commands="count list solve check estimate status merge audit scale burn-in"
+    local commands="count list solve check estimate status merge audit publish confirm scale burn-in"
     local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} command='' word
     # Bash splits --option=value into three words.
     if [[ $current == = ]]; then
@@ -42,6 +42,7 @@ _nqueens_mpi() {
     status) options+=" $records" ;;
     merge) options+=" $records --unique --distrust" ;;
     audit) options+=" $records $engine --time-limit --fraction --seed --journal" ;;
+    confirm) options+=" $records $engine --time-limit --fraction --part --seed --journal --size" ;;
     scale) options+=" $records $search --report --schedule" ;;
     burn-in) options+=" $records $engine --duration --slow --seed" ;;
     esac
@@ -55,13 +56,13 @@ _nqueens_mpi() {
     -o | --output | --report | --board) _nqueens_mpi_offer_paths -f ;;
     --journal) _nqueens_mpi_offer_paths -d ;;
     -k | --depth | -n | --size | --memory | --time-limit | --shard | --distrust | --fraction) ;;
-    --cores | --seed | --limit | --diagonals | --queen | --block | --duration | --slow) ;;
+    --part | --cores | --seed | --limit | --diagonals | --queen | --block | --duration | --slow) ;;
     *)
         case $current:$command in
         -*) _nqueens_mpi_offer -W "$options" ;;
         *:) _nqueens_mpi_offer -W "$commands" ;;
-        *:check) _nqueens_mpi_offer_paths -f ;;
-        *:status | *:merge | *:audit) _nqueens_mpi_offer_paths -d ;;
+        *:check | *:confirm) _nqueens_mpi_offer_paths -f ;;
+        *:status | *:merge | *:audit | *:publish) _nqueens_mpi_offer_paths -d ;;
         esac
         ;;
     esac

@@ -74,7 +74,7 @@ static bool solve_drawn_tasks(const struct session *session, const struct split 
     audit->complete = audit->audited == audit->drawn;
     ok = ok && (!audit->complete || audit_symmetric(session, audit, error));
     if (ok && audit->complete)
-        journal_add_draw(recording->files[0], &recording->draw, true);
+        recording_finish_draw(recording);
     return ok;
 }
 

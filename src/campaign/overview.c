@@ -4,6 +4,7 @@
 #include "system/alloc.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum { MOST_SHARDS = 1 << 20 };
@@ -82,6 +83,8 @@ bool overview_of(const struct recording *recording, struct overview *overview, s
     const struct tally *tally = &result->tally;
     if (tally->done < tally->tasks)
         overview->seconds_left =
-            tally_seconds_left(tally, tally_task_seconds(tally, summary), overview->ranks);
+            overview->ranks
+                ? tally_seconds_left(tally, tally_task_seconds(tally, summary), overview->ranks)
+                : NAN;
     return true;
 }

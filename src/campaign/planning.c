@@ -85,7 +85,7 @@ bool planning_split_again(const struct plan *recorded, struct split *split, stru
         return true;
     planning_free(split);
     return FAIL(error, STATUS_USAGE,
-                "the journal has %" PRIu64 " tasks where its method and depth give %" PRIu64,
+                "the recorded plan has %" PRIu64 " tasks where its method and depth give %" PRIu64,
                 recorded->tasks, split->plan.tasks);
 }
 

@@ -181,6 +181,13 @@ void recording_add(struct recording *recording, const struct answer *answer, boo
         recording->next_save = 0;
 }
 
+void recording_finish_draw(struct recording *recording)
+{
+    for (uint32_t i = 0; i < recording->file_folders.count; i++)
+        if (recording->files[i])
+            journal_add_draw(recording->files[i], &recording->draw, true);
+}
+
 bool recording_save_if_due(struct recording *recording)
 {
     double seconds = clock_now() - recording->opened;

@@ -55,6 +55,9 @@ bool recording_close(struct recording *recording, bool ok, struct error *error);
 /* `is_recount` lets the answer settle a dispute. */
 void recording_add(struct recording *recording, const struct answer *answer, bool is_recount);
 
+/* Says that every task of the draw is answered. */
+void recording_finish_draw(struct recording *recording);
+
 /* To be called many times a second. False once a journal cannot be written. */
 bool recording_save_if_due(struct recording *recording);
 

@@ -143,3 +143,37 @@ void note_dispute(const struct answer *answers, size_t count)
     note("%s", line.data);
     text_free(&line);
 }
+
+void find_suspects(const struct history *history, struct names *warnings)
+{
+    struct reputations reputations = reputations_of(history);
+    struct text line = {0};
+    for (size_t i = 0; i < reputations.count; i++) {
+        const struct reputation *host = &reputations.at[i];
+        if (!host->unchecked || !(host->wrong || host->distrusted))
+            continue;
+        text_clear(&line);
+        if (host->wrong)
+            text_printf(&line, "%s got %" PRIu64 " task%s wrong", host->host, host->wrong,
+                        host->wrong == 1 ? "" : "s");
+        else
+            text_printf(&line, "%s has been distrusted", host->host);
+        text_printf(&line,
+                    ", and %" PRIu64
+                    " of its answers stand unchecked; --distrust has them counted again",
+                    host->unchecked);
+        names_number(warnings, line.data);
+    }
+    text_free(&line);
+    free(reputations.at);
+}
+
+void find_damage(const struct history *history, struct names *warnings)
+{
+    uint64_t damaged = history_summary(history)->damaged_lines;
+    char line[64];
+    snprintf(line, sizeof line, "the journal has %" PRIu64 " damaged line%s", damaged,
+             damaged == 1 ? "" : "s");
+    if (damaged)
+        names_number(warnings, line);
+}

@@ -3,6 +3,7 @@
 #define CAMPAIGN_VERDICT_H
 
 #include "cluster/activity.h"
+#include "journal/history_names.h"
 #include "schedule/selection.h"
 #include "schedule/tally.h"
 
@@ -45,6 +46,11 @@ struct result result_of_history(const struct history *history);
 void result_decide(struct result *result);
 enum status result_status(const struct result *result);
 bool result_lacks_only_symmetric(const struct result *result);
+
+/* Each adds warnings that do not block a total. A suspect has been wrong or distrusted, and has
+ * answers that stand unchecked. */
+void find_suspects(const struct history *history, struct names *warnings);
+void find_damage(const struct history *history, struct names *warnings);
 
 /* One line on stderr, with each answer and where it came from. */
 void note_dispute(const struct answer *answers, size_t count);

@@ -26,6 +26,8 @@ bool command_estimate(struct invocation *invocation, struct error *error);
 bool command_status(struct invocation *invocation, struct error *error);
 bool command_merge(struct invocation *invocation, struct error *error);
 bool command_audit(struct invocation *invocation, struct error *error);
+bool command_publish(struct invocation *invocation, struct error *error);
+bool command_confirm(struct invocation *invocation, struct error *error);
 bool command_scale(struct invocation *invocation, struct error *error);
 bool command_burn_in(struct invocation *invocation, struct error *error);
 

@@ -14,6 +14,7 @@ static bool (*const commands[COMMANDS])(struct invocation *, struct error *) = {
     [COMMAND_SOLVE] = command_solve,       [COMMAND_CHECK] = command_check,
     [COMMAND_ESTIMATE] = command_estimate, [COMMAND_STATUS] = command_status,
     [COMMAND_MERGE] = command_merge,       [COMMAND_AUDIT] = command_audit,
+    [COMMAND_PUBLISH] = command_publish,   [COMMAND_CONFIRM] = command_confirm,
     [COMMAND_SCALE] = command_scale,       [COMMAND_BURN_IN] = command_burn_in,
 };
 

@@ -23,6 +23,10 @@ const struct command_entry command_table[COMMANDS] = {
      PROGRAM " merge n16.journal --unique"},
     {"audit", "DIR...", "solve a random share of the recorded tasks again", 1, SIZE_MAX,
      PROGRAM " audit n16.journal --fraction 10%"},
+    {"publish", "DIR...", "write the record of a finished count", 1, SIZE_MAX,
+     PROGRAM " publish n16.journal -o n16.record"},
+    {"confirm", "FILE", "compute the parts of a record or ColorSplit file again", 1, 1,
+     PROGRAM " confirm n16.record --fraction 10%"},
     {"scale", "N", "time one count on 1, 2, 4, ... ranks", 0, 1,
      "mpirun -np 2 " PROGRAM " scale 16 --report scaling.html"},
     {"burn-in", "", "load every rank, and name any that is wrong, silent or slow", 0, 0,
@@ -72,6 +76,13 @@ static const char *read_another(const char *text, void *field)
 static const char *read_whole(const char *text, void *field)
 {
     return value_whole(text, field) ? NULL : "a whole number";
+}
+
+static const char *read_part(const char *text, void *field)
+{
+    struct part_numbers *parts = field;
+    RESERVE(parts->at, parts->capacity, parts->count + 1);
+    return read_whole(text, &parts->at[parts->count++]);
 }
 
 static const char *read_int(const char *text, void *field)
@@ -201,11 +212,13 @@ enum {
     ESTIMATE = 1 << COMMAND_ESTIMATE,
     MERGE = 1 << COMMAND_MERGE,
     AUDIT = 1 << COMMAND_AUDIT,
+    PUBLISH = 1 << COMMAND_PUBLISH,
+    CONFIRM = 1 << COMMAND_CONFIRM,
     SCALE = 1 << COMMAND_SCALE,
     BURN_IN = 1 << COMMAND_BURN_IN,
     ALL = (1 << COMMANDS) - 1,
     PLANNERS = COUNT | LIST | SOLVE | ESTIMATE | SCALE,
-    SEARCHERS = PLANNERS | AUDIT | BURN_IN,
+    SEARCHERS = PLANNERS | AUDIT | CONFIRM | BURN_IN,
 };
 
 #define AT(name) offsetof(struct options, name)
@@ -214,9 +227,9 @@ enum {
 const struct option_entry option_table[] = {
     {"Output", "output", 'o', "FILE", ALL, AT(output), read_name,
      "write the result to a file that appears when complete"},
-    {NULL, "json", 0, NULL, ALL & ~(LIST | CHECK), AT(json), read_flag,
+    {NULL, "json", 0, NULL, ALL & ~(LIST | CHECK | PUBLISH), AT(json), read_flag,
      "describe the run as JSON, an object a line"},
-    {NULL, "csv", 0, NULL, ALL & ~(LIST | CHECK), AT(csv), read_flag,
+    {NULL, "csv", 0, NULL, ALL & ~(LIST | CHECK | PUBLISH), AT(csv), read_flag,
      "describe the run as CSV"},
     {NULL, "report", 0, "FILE.html", COUNT | SCALE, AT(report), read_name,
      "draw what the ranks did (count, scale)"},
@@ -240,20 +253,22 @@ const struct option_entry option_table[] = {
     {NULL, "unique", 0, NULL, COUNT | LIST | CHECK | MERGE, AT(unique), read_flag,
      "solutions up to rotation and reflection"},
 
-    {"Long runs", "journal", 0, "DIR", COUNT | SOLVE | AUDIT, AT(journal), read_name,
+    {"Long runs", "journal", 0, "DIR", COUNT | SOLVE | AUDIT | CONFIRM, AT(journal), read_name,
      "record finished tasks; the same command resumes"},
-    {NULL, "time-limit", 0, "TIME", PLANNERS | AUDIT, AT(time_limit), read_duration,
+    {NULL, "time-limit", 0, "TIME", PLANNERS | AUDIT | CONFIRM, AT(time_limit), read_duration,
      "save and stop after 90s, 30m, 12h, 1-12:00:00, ..."},
     {NULL, "shard", 0, "I/M", COUNT, AT(shard), read_shard,
      "count every M-th task, from task I"},
     {NULL, "distrust", 0, "HOST", COUNT | MERGE, AT(distrusted), read_another,
      "strike that host's recorded work, to count it again"},
-    {NULL, "fraction", 0, "F", AUDIT, AT(fraction), read_fraction,
-     "the share that audit solves again (default 0.01)"},
+    {NULL, "fraction", 0, "F", AUDIT | CONFIRM, AT(fraction), read_fraction,
+     "share to solve again (default: audit 0.01, confirm 1)"},
+    {NULL, "part", 0, "I", CONFIRM, AT(parts), read_part,
+     "a part for confirm to compute again; repeatable"},
     {NULL, "cores", 0, "C", ESTIMATE, AT(cores), read_cores,
      "estimate the wall time on so many cores"},
-    {NULL, "seed", 0, "S", ESTIMATE | AUDIT | BURN_IN, AT(seed), read_whole,
-     "repeat the random choice of estimate, audit or burn-in"},
+    {NULL, "seed", 0, "S", ESTIMATE | AUDIT | CONFIRM | BURN_IN, AT(seed), read_whole,
+     "repeat a random choice of tasks or parts"},
 
     {"Boards", "format", 0, "NAME", LIST | SOLVE, AT(format), read_format,
      "columns, board, json, csv, algebraic, svg or tutorial"},
@@ -263,8 +278,8 @@ const struct option_entry option_table[] = {
      "list only the first M"},
     {NULL, "complete", 0, NULL, CHECK, AT(complete), read_flag,
      "check also finds the missing boards"},
-    {NULL, "size", 'n', "N", CHECK, AT(size), read_int,
-     "the size that check expects"},
+    {NULL, "size", 'n', "N", CHECK | CONFIRM, AT(size), read_int,
+     "the size that check or confirm expects"},
     {NULL, "board", 0, "FILE", PLANNERS | CHECK, AT(board), read_name,
      "constraints from a CSPLib, PyCSP3 or drawn board"},
     {NULL, "diagonals", 0, "D", PLANNERS | CHECK, AT(diagonals), read_int,

@@ -138,8 +138,9 @@ static bool check_fit(const struct options *options, uint64_t given, struct erro
             return FAIL(error, STATUS_USAGE, "--%s does not apply to %s", entry->name,
                         command->name);
     if (options->operands.count < command->fewest_operands)
-        return FAIL(error, STATUS_USAGE, "%s needs a journal: " PROGRAM " %s %s", command->name,
-                    command->name, command->operands);
+        return FAIL(error, STATUS_USAGE, "%s needs a %s: " PROGRAM " %s %s", command->name,
+                    options->command == COMMAND_CONFIRM ? "file" : "journal", command->name,
+                    command->operands);
     if (options->operands.count > command->most_operands)
         return FAIL(error, STATUS_USAGE, "'%s' is one argument too many for %s" TRY_HELP,
                     options->operands.at[command->most_operands], command->name);
@@ -167,6 +168,8 @@ static const char *find_clash(const struct options *options)
         return "--distrust needs the journal to resume: --journal DIR";
     if (options->schedules.count > 1 && options->command != COMMAND_SCALE)
         return "only scale takes several schedules";
+    if (options->parts.count && options->fraction > 0)
+        return "--part and --fraction exclude each other";
     if (options->journal &&
         (is_same(options->journal, options->output) || is_same(options->journal, options->report)))
         return "--journal needs a folder of its own, apart from -o and --report";
@@ -201,6 +204,7 @@ void options_free(struct options *options)
     free(options->queens.at);
     free(options->blocks.at);
     free(options->distrusted.at);
+    free(options->parts.at);
 }
 
 struct style options_style(const struct options *options)

@@ -16,6 +16,8 @@ enum command {
     COMMAND_STATUS,
     COMMAND_MERGE,
     COMMAND_AUDIT,
+    COMMAND_PUBLISH,
+    COMMAND_CONFIRM,
     COMMAND_SCALE,
     COMMAND_BURN_IN,
     COMMANDS,
@@ -23,6 +25,11 @@ enum command {
 
 struct words {
     const char **at;
+    size_t count, capacity;
+};
+
+struct part_numbers {
+    uint64_t *at;
     size_t count, capacity;
 };
 
@@ -55,6 +62,7 @@ struct options {
     const char *journal;
     struct words distrusted;
     struct shard shard; /* {0, 0} if not given */
+    struct part_numbers parts;
     double time_limit, fraction;
     uint64_t seed;
     bool seed_given;

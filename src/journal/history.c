@@ -116,11 +116,12 @@ static struct task_standing standing_of(const struct history *history, uint64_t 
 static bool another_host_contradicts(const struct history *history,
                                      const struct answer_entry *wrong)
 {
-    const struct answer_entry *rival = NULL;
-    do
-        rival = table_next_rival(&history->table, wrong->task, wrong->subtotal, rival);
-    while (rival && history->workers[rival->worker].host == history->workers[wrong->worker].host);
-    return rival;
+    for (const struct answer_entry *other = NULL;
+         (other = table_next(&history->table, wrong->task, other));)
+        if (other->subtotal != wrong->subtotal &&
+            history->workers[other->worker].host != history->workers[wrong->worker].host)
+            return true;
+    return false;
 }
 
 /* Adds a task's part of all running sums (+1), or takes it out (-1) before the task changes. */

@@ -32,7 +32,7 @@ struct recorded_start {
     struct start start;
     const char *folder;
     uint64_t milliseconds, last_time;
-    bool signed_off;
+    bool signed_off, names_program;
     bool own; /* this process writes its file, so reading that can add nothing */
     struct index_list distrusted; /* the workers that its file names as such */
     struct draw draw;

@@ -116,6 +116,7 @@ static bool read_program(struct journal_reader *reader, const char *names)
     if (*at || at == names)
         return false;
     struct history *history = reader->history;
+    history->starts[reader->start].names_program = true;
     for (struct names *kind = &history->versions; scan_name(&names, &reader->host);
          kind = &history->cpus)
         names_number(kind, reader->host.data);

@@ -314,11 +314,8 @@ void journal_add_program(struct journal *journal, const char *version, const str
 {
     struct text *line = begin_line(journal, "program");
     line_add_name(line, version);
-    names_number(&journal->history->versions, version);
-    for (uint32_t i = 0; i < cpus->count; i++) {
+    for (uint32_t i = 0; i < cpus->count; i++)
         line_add_name(line, cpus->strings[i]);
-        names_number(&journal->history->cpus, cpus->strings[i]);
-    }
     journal_file_add(&journal->file, line);
 }
 

@@ -139,9 +139,10 @@ bool starts_latest_draw(const struct history *history, uint64_t billionths, cons
 
 struct provenance starts_provenance(const struct history *history)
 {
-    struct provenance provenance = {UINT64_MAX, 0, &history->versions, &history->cpus,
-                                    &history->kernels};
+    struct provenance provenance = {UINT64_MAX,        0,    &history->versions, &history->cpus,
+                                    &history->kernels, false};
     for (uint32_t i = 0; i < history->start_keys.count; i++) {
+        provenance.has_unknown_program |= !history->starts[i].names_program;
         provenance.first_time = MIN(provenance.first_time, history->starts[i].start.time);
         provenance.last_time = MAX(provenance.last_time, history->starts[i].last_time);
     }

@@ -22,10 +22,11 @@ uint64_t starts_next_number(const struct history *history);
 bool starts_latest_draw(const struct history *history, uint64_t billionths, const uint64_t *seed,
                         struct draw *draw, bool *finished);
 
-/* Format 1 has no versions and no CPU models. The names live as long as the history. */
+/* Of the files that were read. The names live as long as the history. */
 struct provenance {
     uint64_t first_time, last_time; /* seconds since 1970 */
     const struct names *versions, *cpus, *kernels;
+    bool has_unknown_program; /* format 1 has no versions and no CPU models */
 };
 
 struct provenance starts_provenance(const struct history *history);

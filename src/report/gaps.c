@@ -1,7 +1,6 @@
 #include "report/gaps.h"
 
 #include "campaign/overview.h"
-#include "journal/reputation.h"
 #include "system/alloc.h"
 
 #include <inttypes.h>
@@ -45,48 +44,22 @@ void gaps_tell_disputes(const struct history *history, struct fields *fields)
     text_free(&disputes);
 }
 
-void gaps_find_suspects(const struct history *history, struct names *warnings)
-{
-    struct reputations reputations = reputations_of(history);
-    struct text line = {0};
-    for (size_t i = 0; i < reputations.count; i++) {
-        const struct reputation *host = &reputations.at[i];
-        if (!host->unchecked || !(host->wrong || host->distrusted))
-            continue;
-        text_clear(&line);
-        if (host->wrong)
-            text_printf(&line, "%s got %" PRIu64 " task%s wrong", host->host, host->wrong,
-                        host->wrong == 1 ? "" : "s");
-        else
-            text_printf(&line, "%s has been distrusted", host->host);
-        text_printf(&line,
-                    ", and %" PRIu64
-                    " of its answers stand unchecked; --distrust has them counted again",
-                    host->unchecked);
-        names_number(warnings, line.data);
-    }
-    text_free(&line);
-    free(reputations.at);
-}
-
 void gaps_tell_warnings(const struct history *history, const struct result *result,
                         struct fields *fields)
 {
     struct names warnings = {0};
-    struct text items = {0};
-    if (history)
-        gaps_find_suspects(history, &warnings);
-    for (uint32_t i = 0; i < warnings.count; i++) {
-        note("warning: %s", warnings.strings[i]);
-        text_json(fields_next_item(&items), warnings.strings[i]);
+    if (history) {
+        find_suspects(history, &warnings);
+        for (uint32_t i = 0; i < warnings.count; i++)
+            note("warning: %s", warnings.strings[i]);
+        find_damage(history, &warnings);
     }
-    names_free(&warnings);
-    uint64_t damaged = history ? history_summary(history)->damaged_lines : 0;
-    if (damaged)
-        text_printf(fields_next_item(&items), "\"the journal has %" PRIu64 " damaged line%s\"",
-                    damaged, damaged == 1 ? "" : "s");
     if (result && result->state == RESULT_DOUBTFUL)
-        text_json(fields_next_item(&items), result->doubt);
+        names_number(&warnings, result->doubt);
+    struct text items = {0};
+    for (uint32_t i = 0; i < warnings.count; i++)
+        text_json(fields_next_item(&items), warnings.strings[i]);
+    names_free(&warnings);
     fields_list(fields, "warnings", &items);
 }
 

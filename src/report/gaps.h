@@ -3,7 +3,6 @@
 #define REPORT_GAPS_H
 
 #include "campaign/verdict.h"
-#include "journal/history_names.h"
 #include "report/fields.h"
 
 /* Each tells of the first few on stderr, and adds the same as a list to the fields. The first takes
@@ -11,11 +10,7 @@
 void gaps_tell_disputes(const struct history *history, struct fields *fields);
 void gaps_tell_missing(const struct history *history, struct fields *fields);
 
-/* Adds a line for each host that has been wrong or distrusted and has answers that stand unchecked.
- */
-void gaps_find_suspects(const struct history *history, struct names *warnings);
-
-/* Warns of those hosts. The fields also get what stderr hears of elsewhere: damage, and the
+/* Warns of suspect hosts. The fields also get what stderr hears of elsewhere: damage, and the
  * result's doubt. The history or the result may be NULL. */
 void gaps_tell_warnings(const struct history *history, const struct result *result,
                         struct fields *fields);

@@ -1,6 +1,8 @@
 """Audits, disputes and distrusted hosts."""
 
+import json
 import math
+import os
 import shutil
 import signal
 from collections import defaultdict
@@ -194,8 +196,9 @@ def test_distrust_stays_in_the_advice_until_it_is_recorded():
 
 def test_audits_add_up():
     tasks = run_json(14, *J)["tasks"]
-    first = run_json("audit", "j", "--fraction", 0.75)["tasks_audited"]
-    assert run_json(*AUDIT_ALL)["tasks_audited"] == tasks - first
+    auditor = {} if len(kernels()) > 1 else on_hosts("another")
+    first = run_json("audit", "j", "--fraction", 0.75, **auditor)["tasks_audited"]
+    assert run_json(*AUDIT_ALL, **auditor)["tasks_audited"] == tasks - first
     assert len(audited("j")) == tasks
 
 
@@ -208,3 +211,75 @@ def test_wrong_symmetric_counts_are_not_recorded():
 def test_a_journal_with_no_finished_task_cannot_pass_an_audit():
     run(8, "--shard", "1000/1001", *J)
     assert "no finished task" in refusal("audit", "j")
+
+
+def test_an_answer_repeated_by_one_host_and_kernel_checks_nothing():
+    tasks = run_json(12, *J, "--kernel", "portable", **on_hosts("node1"))["tasks"]
+    run("audit", "j", "--fraction", 0.5, "--kernel", "portable", **on_hosts("node1"))
+    assert run_json("status", "j")["tasks_checked"] == 0
+    assert run_json(*AUDIT_ALL, "--kernel", "portable", **on_hosts("node2"))["tasks_audited"] == tasks
+    assert run_json("status", "j")["tasks_checked"] == tasks
+
+
+def test_an_audit_lists_its_tasks():
+    run(12, *J)
+    done = run("audit", "j", "--fraction", 0.01, "--json")
+    drawn = json.loads(done.stdout)["tasks_drawn"]
+    assert drawn == sorted(audited("j")) and ", ".join(map(str, drawn)) in done.stderr
+
+
+@pytest.mark.parametrize("kernel", ["auto", "portable"])
+def test_the_same_command_finishes_a_stopped_audit(kernel):
+    run(14, *J, "--kernel", "portable")
+    arguments = ["audit", "j", "--fraction", 0.5, "--kernel", kernel]
+    with Job(*arguments, "--json", **lasting(600, 14)) as job:
+        job.wait_for(lambda: audited("j"))
+        job.signal(signal.SIGUSR1)
+        job.finish(STOPPED)
+        first = json.loads(job.stdout)
+    second = run_json(*arguments)
+    assert second["tasks_drawn"] == first["tasks_drawn"] == sorted(audited("j"))
+    assert journals.solved(second) == second["tasks_audited"] - first["tasks_audited"] > 0
+    third = run_json(*arguments)
+    assert third["seed"] != first["seed"] and journals.solved(third) == third["tasks_audited"] > 0
+
+
+def test_an_audit_can_write_to_another_folder():
+    run(*UNPUBLISHED, *J, **fault("wrong-once:0:5"))
+    before = journals.contents("j")
+    for _ in range(2):
+        run(*AUDIT_ALL, "--journal", "mine", status=CHECK_FAILED)
+    assert journals.contents("j") == before
+    assert run_json("merge", "j", "mine", status=CHECK_FAILED)["tasks_disputed"] == 1
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root may write anywhere")
+def test_an_audit_of_a_read_only_journal():
+    run(10, *J)
+    os.chmod("j", 0o555)
+    assert "--journal DIR" in refusal("audit", "j", status=3)
+    run("audit", "j", "--journal", "mine")
+
+
+def symmetric_lines():
+    bodies = (body for path in journals.files("j") for body in journals.bodies(path))
+    return [body for body in bodies if body.startswith("symmetric")][::2]
+
+
+def test_distrust_reaches_the_symmetric_counts():
+    run(10, *J, **on_hosts("node1"))
+    run(10, *J, "--unique", **on_hosts("node2"))
+    run(10, *J, "--unique", "--distrust", "node1", **on_hosts("node3"))
+    assert len(symmetric_lines()) == 1
+    assert count(10, *J, "--unique", "--distrust", "node2", **on_hosts("node3")) == 92
+    assert len(symmetric_lines()) == 2
+
+
+def test_an_audit_reaches_the_symmetric_counts():
+    run(12, *J, "--unique")
+    shutil.copytree("j", "sound")
+    assert run_json("audit", "sound")["symmetric_disputed"] is False
+    journals.edit("j", lambda body: body.replace("symmetric 80 ", "symmetric 88 "))
+    assert count("merge", "j", "--unique") == 1787
+    assert "symmetric counts differ" in run("audit", "j", status=CHECK_FAILED).stdout
+    assert count(12, *J, "--unique") == 1787

@@ -74,6 +74,24 @@ def test_the_same_command_resumes_when_its_depth_was_raised():
     assert count(12, "-k", 1, *J) == SOLUTIONS[12]
 
 
+def test_the_same_command_resumes_when_its_depth_was_lowered():
+    arguments = [6, "--block", "0,0", "--method", "constrained", "-k", 6, *J]
+    assert run_json(*arguments)["depth"] < 6
+    assert count(*arguments) == 4
+
+
+def test_a_stop_while_the_journal_is_read():
+    """The reader looks for a stop once in some thousand lines."""
+    run(10, *J)
+    (path,) = journals.files("j")
+    path.write_text(path.read_text() * 1000)
+    before = journals.contents("j")
+    done = run(10, *J, "--json", "--time-limit", "0.000001s", status=STOPPED)
+    assert json.loads(done.stdout)["solutions"] is None and "not read to the end" in done.stderr
+    assert "while reading" in refusal("audit", "j", "--time-limit", "0.000001s", status=STOPPED)
+    assert journals.contents("j") == before and count(10, *J) == SOLUTIONS[10]
+
+
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("kernel", kernels())
 def test_a_resume_on_another_kernel_and_other_ranks(method, kernel):

@@ -123,6 +123,13 @@ static bool count_badly(void *solver, const struct task *task, const struct cont
     return fault.kind != DELAY || dawdle((double)fault.argument * 1e-3, control);
 }
 
+static bool list_slowly(void *solver, const struct task *task, const struct control *control,
+                        struct task_result *result, struct error *error)
+{
+    return fault.sound.method->list(solver, task, control, result, error) &&
+           dawdle((double)fault.argument * 1e-3, control);
+}
+
 /* The linker chooses these names. */
 void real_read_job(const struct packet *packet,
                    struct assignment *assignment) __asm__("__real_message_read_job");
@@ -139,5 +146,7 @@ void wrap_read_job(const struct packet *packet, struct assignment *assignment)
     fault.faulty = *fault.sound.method;
     fault.faulty.new_solver = new_sound_solver;
     fault.faulty.count = count_badly;
+    if (fault.kind == DELAY)
+        fault.faulty.list = list_slowly;
     assignment->plan.method = &fault.faulty;
 }

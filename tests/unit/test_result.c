@@ -3,6 +3,7 @@
 #include "suite.h"
 
 #include "base/random.h"
+#include "problem/published.h"
 
 #include <math.h>
 #include <string.h>
@@ -66,6 +67,25 @@ START_TEST(only_a_whole_and_undoubted_count_is_shown)
 }
 END_TEST
 
+START_TEST(a_total_past_the_published_ones_is_checked_too)
+{
+    count128 known, half, quarter;
+    struct result result = result_of(29, &prefix_method, 8);
+    expect(&result, STATUS_CHECK_FAILED, "", "\"state\": \"doubtful\"");
+    ck_assert(published_solutions(&problem, &known));
+    ck_assert(strstr(result.doubt, "computed 8 ") && strstr(result.doubt, COUNT_TEXT(known)));
+
+    result = result_of(30, &prefix_method, 0);
+    ck_assert(published_fixed_by(&problem, TURN_HALF, &half) &&
+              published_fixed_by(&problem, TURN_QUARTER, &quarter) && !quarter);
+    for (unsigned more = 0; more < 16; more++) {
+        result.tally.subtotal = 8 * known + half + more;
+        result_decide(&result);
+        ck_assert_int_eq(result.state, (2 * half + more) % 8 ? RESULT_DOUBTFUL : RESULT_COMPLETE);
+    }
+}
+END_TEST
+
 START_TEST(unique_counts_are_checked)
 {
     struct result result = result_of(12, &prefix_method, 14200);
@@ -125,6 +145,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, totals_past_two_to_the_64_are_summed_and_printed);
     tcase_add_test(tests, only_a_whole_and_undoubted_count_is_shown);
+    tcase_add_test(tests, a_total_past_the_published_ones_is_checked_too);
     tcase_add_test(tests, unique_counts_are_checked);
     tcase_add_test(tests, an_estimates_interval_holds_the_truth_19_times_in_20);
     tcase_add_test(tests, users_text_stays_text);

@@ -236,6 +236,39 @@ START_TEST(an_audit_goes_to_another_host_where_there_is_one)
 }
 END_TEST
 
+START_TEST(parts_are_walked_one_after_the_other)
+{
+    struct selection selection =
+        selection_of_parts(10, (struct parts){(uint64_t[]){1, 3}, 2, 4}, NULL);
+    struct text tasks = {0};
+    for (uint64_t position = 0; position < selection.length; position++)
+        if (selection_wants(&selection, position))
+            text_printf(&tasks, "%d ", (int)selection_task(&selection, position));
+    ck_assert_str_eq(tasks.data, "1 5 9 3 7 ");
+    ck_assert_uint_eq(selection.size, 5);
+    text_free(&tasks);
+    selection_free(&selection);
+}
+END_TEST
+
+/* 4,000 draws of 4 tasks in 40 take each about 400 times, with a standard deviation of 19. */
+START_TEST(a_draw_favours_no_task)
+{
+    struct kit_job job = kit_start("journal");
+    kit_count(&job, KIT_TASKS, "a");
+    int times[KIT_TASKS] = {0};
+    for (uint64_t seed = 0; seed < 4000; seed++) {
+        uint64_t count = 4, *tasks = draw_tasks(job.history, &(struct draw){2, seed, 1}, &count);
+        for (uint64_t i = 0; i < count; i++)
+            times[tasks[i]]++;
+        free(tasks);
+    }
+    for (int task = 0; task < KIT_TASKS; task++)
+        ck_assert_msg(abs(times[task] - 400) < 80, "task %d: %d", task, times[task]);
+    kit_finish(&job);
+}
+END_TEST
+
 START_TEST(a_resume_selects_the_missing_and_the_disputed_tasks_of_its_shard)
 {
     struct kit_job job = kit_start("journal");
@@ -278,6 +311,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, batches_grow_then_shrink_and_a_second_one_waits_behind_the_first);
     tcase_add_loop_test(tests, static_schedules_give_each_worker_its_own_part, 0, 2);
     tcase_add_loop_test(tests, an_audit_goes_to_another_host_where_there_is_one, 0, 2);
+    tcase_add_test(tests, parts_are_walked_one_after_the_other);
+    tcase_add_test(tests, a_draw_favours_no_task);
     tcase_add_test(tests, a_resume_selects_the_missing_and_the_disputed_tasks_of_its_shard);
     tcase_add_loop_test(tests, a_spread_visits_every_task_once_a_round, 1, 16);
 }
