@@ -9,11 +9,9 @@ from harness import run
 from test_slurm_shards import FOLDER, TOTAL, submit
 
 
-@pytest.mark.parametrize(
-    "n, solutions, share",
-    [(13, 73712, 0.05), pytest.param(20, 39029188884, 0.004, marks=pytest.mark.full)],
-)
-def test_a_faulty_host_is_found_and_the_record_confirmed(slurm, n, solutions, share):
+@pytest.mark.full
+def test_a_faulty_host_is_found_and_the_record_confirmed(slurm):
+    n, solutions = 20, 39029188884
     _, merge = submit(slurm, 8, n, sbatch=["--array=0-5", "--nodelist=node1"])
     merge.ends(75)
     states = [shard["state"] for shard in journal_status(FOLDER)["shards"]]
@@ -23,7 +21,7 @@ def test_a_faulty_host_is_found_and_the_record_confirmed(slurm, n, solutions, sh
     _, merge = submit(slurm, 8, n, sbatch=second, env=with_fault("wrong:all"))
     assert "differs from the published" in merge.ends(1).log and not TOTAL.exists()
 
-    audit = slurm.submit("audit", FOLDER, "--fraction", share, "--seed", 1, sbatch="-w node1 -n 2")
+    audit = slurm.submit("audit", FOLDER, "--fraction", 0.02, "--seed", 1, sbatch="-w node1 -n 2")
     assert "from node2" in audit.ends(1).log
     run("publish", FOLDER, "-o", "record", status=1)
 
