@@ -13,6 +13,7 @@ import part_boards
 import part_campaign
 import part_cluster
 import part_constrained
+import part_engine
 import part_large
 import part_methods
 import part_overheads
@@ -42,6 +43,9 @@ PARTS: dict[str, Callable[[Setting], None]] = {
     "list": part_boards.listing,
     "check": part_boards.check,
     "constrained": part_constrained.constrained,
+    "refuted": part_engine.refuted,
+    "release": part_engine.release,
+    "threads": part_engine.threads,
 }
 
 

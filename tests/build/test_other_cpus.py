@@ -47,13 +47,14 @@ def neon(source):
     build.configure(
         "--host=aarch64-linux-gnu",
         "--disable-shared",
-        "CC=aarch64-linux-gnu-gcc -static",
+        "CC=aarch64-linux-gnu-gcc",
         "CFLAGS=-O2",
         f"CPPFLAGS={' '.join(headers)}",
-        "LDFLAGS=-Wl,--unresolved-symbols=ignore-all",
+        "LDFLAGS=-static -Wl,--unresolved-symbols=ignore-all",
         f"CHECK_CFLAGS=-I{source}/tests/emulated/check -Werror=implicit-function-declaration",
         "CHECK_LIBS=-lm",
     )
+    build.settings = ["AM_LDFLAGS=-all-static"]  # Libtool takes -static to mean its own libraries
     build.make()
     return build, ("qemu-aarch64",)
 

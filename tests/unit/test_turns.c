@@ -3,6 +3,8 @@
 #include "suite.h"
 #include "system/alloc.h"
 
+#include <inttypes.h>
+
 static const struct method *const turns[] = {&half_turn_method, &quarter_turn_method};
 
 struct unchanged {
@@ -48,6 +50,29 @@ START_TEST(counts_are_the_published_ones)
 }
 END_TEST
 
+/* Journals of --symmetric rest on these. */
+static const struct {
+    int turn, n, depth;
+    uint64_t tasks, digest;
+} pinned[] = {
+    {0, 21, 1, 9, 0x1043fbd1af14bc58},      {0, 24, 3, 3034, 0xf3bf6aa7395f1894},
+    {0, 32, 4, 173915, 0x76bb188935a93432}, {1, 29, 2, 221, 0x206fd521bfbfbd56},
+    {1, 32, 3, 4112, 0x65fc2ab389f9e5a7},
+};
+
+START_TEST(task_numbers_never_change)
+{
+    struct problem problem = {.n = pinned[_i].n};
+    struct trial trial = {.plan = {&problem, turns[pinned[_i].turn], .depth = DEPTH_DEFAULT}};
+    ck_assert(trial_start(&trial, SIMD_PORTABLE));
+    ck_assert_msg(trial.plan.depth == pinned[_i].depth && trial.plan.tasks == pinned[_i].tasks &&
+                      trial_task_digest(&trial) == pinned[_i].digest,
+                  "{%d, %d, %d, %" PRIu64 ", %#" PRIx64 "}", pinned[_i].turn, problem.n,
+                  trial.plan.depth, trial.plan.tasks, trial_task_digest(&trial));
+    trial_end(&trial);
+}
+END_TEST
+
 START_TEST(a_large_board_has_many_tasks_and_they_can_be_stopped)
 {
     struct problem problem = {.n = 32};
@@ -65,6 +90,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, task_numbers_never_change, 0, LENGTH_OF(pinned));
     tcase_add_loop_test(tests, every_depth_matches_the_plain_solver, 0, 13);
     tcase_add_loop_test(tests, counts_are_the_published_ones, 0, LENGTH_OF(turns));
     tcase_add_test(tests, a_large_board_has_many_tasks_and_they_can_be_stopped);
