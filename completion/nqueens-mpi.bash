@@ -43,7 +43,7 @@ _nqueens_mpi() {
     merge) options+=" $records --unique --distrust" ;;
     audit) options+=" $records $engine --time-limit --fraction --seed --journal" ;;
     confirm) options+=" $records $engine --time-limit --fraction --part --seed --journal --size" ;;
-    scale) options+=" $records $search --report --schedule" ;;
+    scale) options+=" $records $search --report --schedule --repeat" ;;
     burn-in) options+=" $records $engine --duration --slow --seed" ;;
     esac
 
@@ -57,6 +57,7 @@ _nqueens_mpi() {
     --journal) _nqueens_mpi_offer_paths -d ;;
     -k | --depth | -n | --size | --memory | --time-limit | --shard | --distrust | --fraction) ;;
     --part | --cores | --seed | --limit | --diagonals | --queen | --block | --duration | --slow) ;;
+    --repeat) ;;
     *)
         case $current:$command in
         -*) _nqueens_mpi_offer -W "$options" ;;

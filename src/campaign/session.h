@@ -15,9 +15,10 @@ struct job_state {
     uint64_t boards;
 };
 
-/* Either callback may be NULL. */
+/* Each callback may be NULL. */
 struct observer {
     void (*on_progress)(void *context, const struct job_state *state); /* many times a second */
+    void (*on_countdown)(void *context, const char *work, double elapsed, double duration);
     void (*on_pause)(void *context); /* a message follows, or the job has ended */
     void *context;
 };
@@ -34,6 +35,11 @@ struct session {
 struct job session_job(const struct session *session, const struct split *split, enum work work);
 
 void session_show(const struct session *session, const struct job_state *state);
+
+/* For work that lasts a set time, such as "burn-in". */
+void session_count_down(const struct session *session, const char *work, double elapsed,
+                        double duration);
+
 void session_pause(const struct session *session);
 
 /* By rank, for the caller to free: whether the history speaks against giving it work. NULL, with

@@ -115,7 +115,8 @@ static bool solve(struct invocation *invocation, const struct problem *problem, 
     struct fields fields = {0};
     fields_integer(&fields, "n", (uint64_t)problem->n);
     bool ok = true;
-    if (problem_is_constrained(problem) || options->method || options->depth != DEPTH_DEFAULT) {
+    if (problem_is_constrained(problem) || options->method ||
+        options->depths.at[0] != DEPTH_DEFAULT) {
         ok = search(invocation, problem, &solution, &fields, error);
     } else {
         solution.verdict = construct_solution(problem->n, solution.columns) ? SAT : UNSAT;

@@ -2,6 +2,7 @@
 
 #include "cli/values.h"
 #include "system/alloc.h"
+#include "system/number.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -28,7 +29,7 @@ const struct command_entry command_table[COMMANDS] = {
     {"confirm", "FILE", "compute the parts of a record or ColorSplit file again", 1, 1,
      PROGRAM " confirm n16.record --fraction 10%"},
     {"scale", "N", "time one count on 1, 2, 4, ... ranks", 0, 1,
-     "mpirun -np 2 " PROGRAM " scale 16 --report scaling.html"},
+     "mpirun -np 2 " PROGRAM " scale 14 -k 1,2,3 --repeat 3 --report scaling.html"},
     {"burn-in", "", "load every rank, and name any that is wrong, silent or slow", 0, 0,
      "mpirun -np 2 " PROGRAM " burn-in --duration 1s"},
 };
@@ -97,6 +98,27 @@ static const char *read_int(const char *text, void *field)
 static const char *read_cores(const char *text, void *field)
 {
     return read_int(text, field) || !*(int *)field ? "a number of cores, from 1" : NULL;
+}
+
+static const char *read_repeats(const char *text, void *field)
+{
+    return read_int(text, field) || *(int *)field < 1 || *(int *)field > MOST_REPEATS
+               ? "a number from 1 to 1000"
+               : NULL;
+}
+
+static const char *read_depths(const char *text, void *field)
+{
+    struct depths *depths = field;
+    depths->count = 0;
+    do {
+        uint64_t depth;
+        text = skip_whole(text, &depth);
+        if (!text || (*text && *text != ',') || depth > INT_MAX || depths->count == MOST_DEPTHS)
+            return "a whole number, or for scale up to 33 of them such as 1,2,3";
+        depths->at[depths->count++] = (int)depth;
+    } while (*text++);
+    return NULL;
 }
 
 static const char *read_duration(const char *text, void *field)
@@ -240,7 +262,7 @@ const struct option_entry option_table[] = {
 
     {"Search", "method", 0, "NAME", PLANNERS, AT(method), read_method,
      NULL},
-    {NULL, "depth", 'k', "K", PLANNERS, AT(depth), read_int,
+    {NULL, "depth", 'k', "K", PLANNERS, AT(depths), read_depths,
      "queens that the master places (constrained: 2^K tasks)"},
     {NULL, "no-symmetry", 0, NULL, PLANNERS, AT(no_symmetry), read_flag,
      "make a task of each placement of rows 1..K"},
@@ -250,6 +272,8 @@ const struct option_entry option_table[] = {
      "cap for each rank (default 1G)"},
     {NULL, "schedule", 0, "NAME", COUNT | SCALE, AT(schedules), read_schedules,
      "dynamic, block or cyclic; scale takes a list"},
+    {NULL, "repeat", 0, "R", SCALE, AT(repeats), read_repeats,
+     "scale takes the median of R runs; -k may be a list"},
     {NULL, "unique", 0, NULL, COUNT | LIST | CHECK | MERGE, AT(unique), read_flag,
      "solutions up to rotation and reflection"},
 

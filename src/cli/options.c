@@ -17,7 +17,8 @@ static struct options defaults(void)
     return (struct options){
         .diagonals = -1,
         .kernel = "auto",
-        .depth = DEPTH_DEFAULT,
+        .depths = {{DEPTH_DEFAULT}, 1},
+        .repeats = 1,
         .memory = DEFAULT_MEMORY,
         /* Below 2^53, so that it survives in JSON. */
         .seed = ((uint64_t)(clock_now() * 1e6) ^ (uint64_t)getpid() << 20) % 1000000000,
@@ -168,6 +169,8 @@ static const char *find_clash(const struct options *options)
         return "--distrust needs the journal to resume: --journal DIR";
     if (options->schedules.count > 1 && options->command != COMMAND_SCALE)
         return "only scale takes several schedules";
+    if (options->depths.count > 1 && options->command != COMMAND_SCALE)
+        return "only scale takes a list of depths for -k";
     if (options->parts.count && options->fraction > 0)
         return "--part and --fraction exclude each other";
     if (options->journal &&
@@ -228,7 +231,7 @@ struct plan_request options_plan_request(const struct options *options,
         .problem = problem,
         .purpose = purpose,
         .method = options->method,
-        .depth = options->depth,
+        .depth = options->depths.at[0],
         .no_symmetry = options->no_symmetry,
         .kernel = options->kernel,
     };

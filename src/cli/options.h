@@ -23,6 +23,8 @@ enum command {
     COMMANDS,
 };
 
+enum { MOST_DEPTHS = 33, MOST_REPEATS = 1000 };
+
 struct words {
     const char **at;
     size_t count, capacity;
@@ -31,6 +33,11 @@ struct words {
 struct part_numbers {
     uint64_t *at;
     size_t count, capacity;
+};
+
+struct depths {
+    int at[MOST_DEPTHS];
+    size_t count;
 };
 
 struct schedules {
@@ -54,7 +61,8 @@ struct options {
 
     const struct method *method; /* NULL for auto */
     const char *kernel;
-    int depth;
+    struct depths depths; /* at least one, and only for scale more */
+    int repeats;
     bool no_symmetry, unique;
     uint64_t memory;
     struct schedules schedules; /* at least one */

@@ -17,6 +17,7 @@ enum fault {
     FAULT_OUTVOTED,
     FAULT_INCONSISTENT,
     FAULT_WRONG_TOTAL,
+    FAULT_SELF_CHECK, /* found by the method itself */
 };
 
 /* One rank's record over any number of cross-checks. Starts as {0}. */

@@ -80,6 +80,16 @@ void fields_list(struct fields *fields, const char *name, struct text *items)
     text_free(items);
 }
 
+void fields_objects(struct fields *fields, const char *name, struct fields *objects, size_t count)
+{
+    struct text items = {0};
+    for (size_t i = 0; i < count; i++) {
+        fields_write_json(&objects[i], fields_next_item(&items));
+        fields_free(&objects[i]);
+    }
+    fields_list(fields, name, &items);
+}
+
 struct text *fields_next_item(struct text *items)
 {
     text_puts(items, items->length ? ", " : "");

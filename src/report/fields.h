@@ -36,6 +36,7 @@ void fields_count(struct fields *fields, const char *name, bool known, count128 
 /* These appear in JSON only. Each frees what it is given. `items` is a list made with
  * fields_next_item. */
 void fields_object(struct fields *fields, const char *name, struct fields *object);
+void fields_objects(struct fields *fields, const char *name, struct fields *objects, size_t count);
 void fields_list(struct fields *fields, const char *name, struct text *items);
 
 /* Adds a comma where one is needed, and returns the list for the item to be written to. */

@@ -12,7 +12,7 @@ enum { BAR_WIDTH = 12, FIRST_BAR_SECONDS = 2, FIRST_LINE_SECONDS = 3 };
 
 const char *const progress_mode_names[] = {"auto", "bar", "lines", "none", NULL};
 
-bool progress_is_due(struct progress *progress, double seconds)
+static bool progress_is_due(struct progress *progress, double seconds)
 {
     if (seconds < FIRST_BAR_SECONDS || seconds < progress->next_update)
         return false;
@@ -25,7 +25,7 @@ bool progress_is_due(struct progress *progress, double seconds)
     return true;
 }
 
-void progress_show(struct progress *progress, double share, const char *words)
+static void progress_show(struct progress *progress, double share, const char *words)
 {
     if (progress->mode != PROGRESS_BAR) {
         fprintf(stderr, "%.1f%% done, %s\n", 100 * share, words);
@@ -39,13 +39,6 @@ void progress_show(struct progress *progress, double share, const char *words)
     progress->bar_shown = true;
 }
 
-void progress_clear(struct progress *progress)
-{
-    if (progress->bar_shown)
-        fputs("\r\033[K", stderr);
-    progress->bar_shown = false;
-}
-
 static void on_progress(void *context, const struct job_state *state)
 {
     struct progress *progress = context;
@@ -53,8 +46,8 @@ static void on_progress(void *context, const struct job_state *state)
     double seconds = state->seconds;
     if (!progress_is_due(progress, seconds))
         return;
-    /* The pace of this start is the better guide, once the tasks in flight are a small part of it.
-     */
+    /* Go by this start's pace once each rank has finished several tasks; before that, by the mean
+     * time of a task. */
     uint64_t done = tally->done - state->at_start.done;
     double weight = tally->weight_done - state->at_start.weight_done;
     double left = done >= 8 * (uint64_t)state->ranks && weight > 0
@@ -72,14 +65,26 @@ static void on_progress(void *context, const struct job_state *state)
     text_free(&words);
 }
 
+static void on_countdown(void *context, const char *work, double elapsed, double duration)
+{
+    if (!progress_is_due(context, elapsed))
+        return;
+    struct text words = {0};
+    text_printf(&words, "%s of %s left", DURATION_TEXT(fmax(0, duration - elapsed)), work);
+    progress_show(context, fmin(1, elapsed / duration), words.data);
+    text_free(&words);
+}
+
 static void on_pause(void *context)
 {
     struct progress *progress = context;
-    progress_clear(progress);
+    if (progress->bar_shown)
+        fputs("\r\033[K", stderr);
+    progress->bar_shown = false;
     progress->next_update = 0;
 }
 
 struct observer progress_observer(struct progress *progress)
 {
-    return (struct observer){on_progress, on_pause, progress};
+    return (struct observer){on_progress, on_countdown, on_pause, progress};
 }

@@ -19,11 +19,4 @@ struct progress {
 /* Shows the jobs of a session, each time only when it is due. */
 struct observer progress_observer(struct progress *progress);
 
-/* For work that has no tally. `seconds` count from the job's start; `words` follow the bar. */
-bool progress_is_due(struct progress *progress, double seconds);
-void progress_show(struct progress *progress, double share, const char *words);
-
-/* Takes the bar off the screen until the next update. */
-void progress_clear(struct progress *progress);
-
 #endif

@@ -108,12 +108,13 @@ void run_heading_init(struct run_heading *heading, const struct plan *plan, cons
         .values = *facts,
         .facts = alloc_zeroed(facts->count, sizeof *heading->facts),
     };
-    for (size_t i = 0; i < facts->count; i++)
-        heading->facts[i] = (struct page_fact){facts->at[i].name, facts->at[i].value};
+    size_t count = 0;
+    for (const struct field *fact = facts->at; fact < facts->at + facts->count; fact++)
+        if (fact->kind != FIELD_NULL)
+            heading->facts[count++] = (struct page_fact){fact->name, fact->value};
     text_printf(&heading->title, "%d queens%s", plan->problem->n,
                 problem_is_constrained(plan->problem) ? ", with constraints" : "");
-    heading->page =
-        (struct page_heading){heading->title.data, result, heading->facts, facts->count};
+    heading->page = (struct page_heading){heading->title.data, result, heading->facts, count};
     *facts = (struct fields){0};
 }
 

@@ -64,3 +64,10 @@ def test_a_slow_host_is_flagged(percent, flagged):
     cluster = on_hosts("node1", "node2", "node3", **fault("slow:1:50"))
     result = run_json(*BURN_IN, "--slow", percent, ranks=3, status=None, **cluster)
     assert [host["host"] for host in result["hosts"] if host["slow"]] == flagged
+
+
+def test_a_failed_self_check_names_its_rank_and_the_burn_in_goes_on():
+    done = run(*BURN_IN, "--json", ranks=2, status=CHECK_FAILED, **fault("self-check:1:5"))
+    result = json.loads(done.stdout.splitlines()[0])
+    assert result["hosts"][0]["wrong_ranks"] == [1] and result["seconds"] >= 0.9
+    assert "its own work" in done.stderr

@@ -1,10 +1,13 @@
 """estimate. Its times are the benchmark's to judge."""
 
 import os
+import random
+import re
+from pathlib import Path
 
 import pytest
-from harness import oeis, run, run_json
-from kit import METHODS, csv_rows, full
+from harness import messages, oeis, run, run_json
+from kit import METHODS, csv_rows, full, json_lines
 
 
 def test_the_text_gives_cost_memory_and_count_with_error_bars():
@@ -49,3 +52,25 @@ def test_the_smallest_boards(method, n, solutions):
 def test_sizes_whose_tasks_take_long_are_sampled_too(arguments):
     result = run_json("estimate", *arguments.split(), "--time-limit", "0.5s")
     assert result["samples"] >= 2 and result["core_seconds"] > 3600
+
+
+def test_too_few_samples_get_a_warning_with_a_longer_time():
+    done = run("estimate", 28, "--method", "halves", "--time-limit", "0.001s", "--json")
+    (result,), (warning,) = json_lines(done.stdout), messages(done.stderr)
+    assert result["samples"] < 30 and not result["enough_samples"]
+    number, unit = re.search(r"too few .* --time-limit (\d+)([sm]) ", warning).groups()
+    assert int(number) * {"s": 1, "m": 60}[unit] >= result["seconds_needed"] - 0.1
+    assert result["seconds_needed"] + 0.1 >= result["seconds"] * 30 / result["samples"]
+
+
+def test_sampling_goes_on_until_the_samples_are_enough():
+    """The first round has 512 samples, which leave this board's count uncertain."""
+    draw = random.Random(1).random
+    rows = ["".join(".X"[draw() < 0.6] for _ in range(28)) for _ in range(28)]
+    Path("board").write_text("\n".join(rows))
+    how = ["--method", "prefix", "-k", 0, "--seed", 1, "--time-limit", "10m", "--json"]
+    done = run("estimate", "--board", "board", *how)
+    (result,) = json_lines(done.stdout)
+    assert result["samples"] > 512 and result["enough_samples"] and result["seconds_needed"] is None
+    assert result["solutions_error"] <= 0.15 * result["solutions_estimate"]
+    assert messages(done.stderr) == []

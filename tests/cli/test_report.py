@@ -58,21 +58,21 @@ def test_block_at_a_small_depth_shows_its_imbalance():
 
 
 def test_waiting_for_a_core_is_not_idleness():
-    """Six ranks on one core: together they cannot compute for longer than the run lasts."""
+    """Six ranks on one core: each spends most of its busy time waiting for it."""
     launch = ["-c", min(os.sched_getaffinity(0)), PROGRAM]
     done = run(*launch, 16, "--json", *REPORT, program="taskset", ranks=6)
     (result,) = json_lines(done.stdout)
-    busy, waiting = (
-        sum(worker[name] for worker in result["workers"]) / 6 / result["seconds"]
-        for name in ["busy_seconds", "waiting_seconds"]
-    )
-    assert 0 < busy - waiting < 1.5 / 6 and waiting > result["idle_share"]
-    told = re.search(r"waiting for a core ([\d.]+)%\n.* outnumber .* 6 to 1", done.stderr)
-    assert float(told[1]) == pytest.approx(100 * waiting, abs=2)
     (summary,), (notice,), shades = browser.load(
         "page.html", "#summary", "#crowded", "#timeline .waiting"
     )
-    assert float(summary["waitingShare"]) == pytest.approx(waiting, abs=0.02)
+    busy, waiting = (
+        sum(worker[name] for worker in result["workers"]) / 6 / float(summary["seconds"])
+        for name in ["busy_seconds", "waiting_seconds"]
+    )
+    assert 0 < busy - waiting < waiting and result["idle_share"] == pytest.approx(1 - busy, abs=1e-3)
+    told = re.search(r"waiting for a core ([\d.]+)%\n.* outnumber .* 6 to 1", done.stderr)
+    assert float(told[1]) == pytest.approx(100 * waiting, abs=0.1)
+    assert float(summary["waitingShare"]) == pytest.approx(waiting, abs=1e-3)
     assert "6 ranks outnumber their 1 core " in notice["text"] and len(shades) >= 6
 
 
@@ -95,6 +95,22 @@ def test_the_page_of_a_scaling_study():
         assert point["schedule"] == timed["schedule"]
         assert 4**across == pytest.approx(timed["ranks"], rel=0.02)
         assert 4**up == pytest.approx(timed["speedup"], rel=0.05, abs=0.002)
+
+
+def test_a_scaling_study_has_a_curve_for_each_depth():
+    result = run_json("scale", 12, "-k", "1,2,3", "--repeat", 3, *REPORT, ranks=2)
+    assert [(point["depth"], point["tasks"], point["ranks"]) for point in result["points"]] == [
+        (depth, tasks, ranks) for depth, tasks in [(1, 12), (2, 110), (3, 756)] for ranks in [1, 2]
+    ]
+    assert all(point["fastest"] <= point["seconds"] <= point["slowest"] for point in result["points"])
+    assert any(point["fastest"] < point["seconds"] < point["slowest"] for point in result["points"])
+    curves, points, grid = browser.load(
+        "page.html", "#speedup .curve", "#times .point", "#times .grid + text, #times .grid"
+    )
+    assert [curve["depth"] for curve in curves] == ["1", "2", "3"]
+    assert browser.durations(points, grid) == pytest.approx(
+        [point["seconds"] for point in result["points"]], rel=0.03
+    )
 
 
 @pytest.mark.parametrize("ranks, seconds", [(4096, 30 * 86400), full(1, 30 * 86400), full(129, 1)])

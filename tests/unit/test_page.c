@@ -176,12 +176,12 @@ START_TEST(a_month_on_4096_hosts_stays_small)
 START_TEST(scaling_is_drawn_against_the_ideal)
 {
     const struct scaling_point points[] = {
-        {"dynamic", 1, 8, 1, 1, NAN, 2, 42},
-        {"dynamic", 2, 4, 2, 1, 0, 2, 42},
-        {"dynamic", 4, 2, 4, 1, 0, 2, 42},
-        {HOSTILE, 1, 8, 1, 1, NAN, 2, 42},
-        {HOSTILE, 2, 0, INFINITY, INFINITY, NAN, 2, 42},
-        {HOSTILE, 4, 16, 0.5, 0.125, 7.0 / 3, 2, 42},
+        {"dynamic", 1, 8, 1, 1, NAN, .depth = 2},
+        {"dynamic", 2, 4, 2, 1, 0, .depth = 2},
+        {"dynamic", 4, 2, 4, 1, 0, .depth = 2},
+        {HOSTILE, 1, 8, 1, 1, NAN, .depth = 2},
+        {HOSTILE, 2, 0, INFINITY, INFINITY, NAN, .depth = 2},
+        {HOSTILE, 4, 16, 0.5, 0.125, 7.0 / 3, .depth = 2},
     };
     page_of_scaling(&html, &heading, points, LENGTH_OF(points));
     expect_sound_page();

@@ -1,4 +1,4 @@
-#include "report/estimator.h"
+#include "campaign/estimator.h"
 
 #include <math.h>
 

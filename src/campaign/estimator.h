@@ -1,7 +1,7 @@
 /* Scales a sample of tasks up to the whole. Tasks are known by weight, which need only be roughly
  * in proportion to the value: the closer it is, the smaller the error. */
-#ifndef REPORT_ESTIMATOR_H
-#define REPORT_ESTIMATOR_H
+#ifndef CAMPAIGN_ESTIMATOR_H
+#define CAMPAIGN_ESTIMATOR_H
 
 /* Starts as {0}. */
 struct estimator {
