@@ -34,9 +34,9 @@ _nqueens_mpi() {
     local squares="--board --diagonals --queen --block --one-based"
     local search="$engine $squares --method --depth --no-symmetry --time-limit"
     case ${command:-count} in
-    count) options+=" $records $search --report --schedule --unique --journal --shard --distrust" ;;
+    count) options+=" $records $search --report --tasks --schedule --unique --journal --shard --distrust" ;;
     list) options+=" $search --unique --format --limit" ;;
-    solve) options+=" $records $search --format --journal" ;;
+    solve) options+=" $records $search --format --journal --report" ;;
     check) options+=" $squares --unique --complete --size" ;;
     estimate) options+=" $records $search --cores --seed" ;;
     status) options+=" $records" ;;
@@ -53,7 +53,7 @@ _nqueens_mpi() {
     --progress) _nqueens_mpi_offer -W "auto bar lines none" ;;
     --schedule) _nqueens_mpi_offer -W "dynamic block cyclic" ;;
     --format) _nqueens_mpi_offer -W "columns board json csv algebraic svg tutorial" ;;
-    -o | --output | --report | --board) _nqueens_mpi_offer_paths -f ;;
+    -o | --output | --report | --tasks | --board) _nqueens_mpi_offer_paths -f ;;
     --journal) _nqueens_mpi_offer_paths -d ;;
     -k | --depth | -n | --size | --memory | --time-limit | --shard | --distrust | --fraction) ;;
     --part | --cores | --seed | --limit | --diagonals | --queen | --block | --duration | --slow) ;;

@@ -71,10 +71,10 @@ bool command_check(struct invocation *invocation, struct error *error)
 {
     const struct options *options = invocation->options;
     const char *path = options->operands.count ? options->operands.at[0] : "-";
-    if (options->board && strcmp(options->board, "-") == 0 && strcmp(path, "-") == 0)
+    if (options->boards.count && strcmp(options->boards.at[0], "-") == 0 && strcmp(path, "-") == 0)
         return FAIL(error, STATUS_USAGE,
                     "the constraints and the boards cannot both come from stdin");
-    if (options_have_constraints(options) && !options->board && options->size < 0)
+    if (options_have_constraints(options) && !options->boards.count && options->size < 0)
         return FAIL(error, STATUS_USAGE, "--queen and --block need the board's size: -n N");
     struct problem problem;
     if (!request_problem_of_size(options, options->size, &problem, error))

@@ -1,8 +1,10 @@
 #include "campaign/count.h"
 #include "cli/invocation.h"
 #include "cli/request.h"
+#include "cli/series.h"
 #include "report/gaps.h"
 #include "report/result.h"
+#include "report/task_table.h"
 #include "system/stop.h"
 
 #include <stdio.h>
@@ -31,28 +33,32 @@ static void tell_how_to_go_on(const struct invocation *invocation, const struct 
     text_free(&advice);
 }
 
-static bool present(struct invocation *invocation, const struct count *count, bool with_n,
-                    struct error *error)
+static bool present(struct invocation *invocation, const struct count *count,
+                    const struct series_item *item, struct error *error)
 {
     const struct result *result = &count->result;
     const struct history *history = result->journal_unread ? NULL : count->recording.history;
     struct text summary = {0}, plain = {0}, html = {0};
     struct fields fields = {0};
+    bool in_series = options_ask_for_series(invocation->options);
     result_write_summary(result, &summary);
-    result_write_plain(result, with_n, &plain);
+    result_write_plain(result, item->label, &plain);
     result_fields(result, &fields);
     gaps_tell_warnings(history, result, &fields);
+    series_fields(&item->row, &fields);
     invocation->verdict = result_status(result);
     bool ok = invocation_print(invocation, &fields, &plain, error);
     /* Even under -q, a count that could not be written must not be lost. */
-    if (!ok && error->status != STATUS_OK && invocation->options->quiet)
+    if (!ok && error->status != STATUS_OK && (invocation->options->quiet || in_series))
         snprintf(error->message + strlen(error->message),
                  sizeof error->message - strlen(error->message), "; %.*s",
                  (int)strcspn(summary.data, ";\n"), summary.data);
+    if (in_series)
+        text_clear(&summary);
     invocation_tell(invocation, &summary);
     /* A finished journal has no work to draw, so the page of the run that did it stays. */
     const char *report = invocation->options->report;
-    if (ok && report && (count->split.splitter || access(report, F_OK) != 0)) {
+    if (ok && report && !in_series && (count->split.splitter || access(report, F_OK) != 0)) {
         result_write_page(result, &html);
         ok = invocation_save_report(invocation, &html, error);
     }
@@ -71,51 +77,39 @@ static bool present(struct invocation *invocation, const struct count *count, bo
                     : "");
 }
 
-static bool count_size(struct invocation *invocation, const struct problem *problem, bool with_n,
-                       struct error *error)
+static bool count_one(struct invocation *invocation, struct series_item *item, struct error *error)
 {
     const struct options *options = invocation->options;
+    struct task_table tasks = {0};
     struct count_request request = {
-        .plan = options_plan_request(options, problem, PURPOSE_COUNT),
+        .plan = options_plan_request(options, item->problem, PURPOSE_COUNT),
         .shard = options->shard,
         .unique = options->unique,
         .schedule = options->schedules.at[0],
         .journal = options->journal,
         .distrusted = names_of_words(&options->distrusted),
+        .listener = options->tasks ? task_table_listener(&tasks) : (struct task_listener){0},
     };
+    if (options->tasks && !task_table_check(&request.plan, options->shard, error))
+        return false;
     struct count count;
-    bool ok = count_run(&invocation->session, &request, &count, error) &&
-              present(invocation, &count, with_n, error);
+    bool ok = count_run(&invocation->session, &request, &count, error);
+    if (ok) {
+        item->row.counted = true;
+        item->row.solutions = count.result.solutions;
+        item->row.solvable = count.result.solutions > 0;
+        item->row.seconds = count.result.seconds;
+        series_take_nodes(&item->row, count.result.plan, &count.activity);
+    }
+    ok = ok && present(invocation, &count, item, error) &&
+         (!options->tasks ||
+          task_table_write(&tasks, &count.split, options->one_based, &invocation->tasks, error));
+    task_table_free(&tasks);
     count_free(&count);
     return ok;
 }
 
-/* A mistake about the last size must not come to light after a week on the first. */
-static bool check_sizes(const struct options *options, const struct problems *problems,
-                        struct error *error)
-{
-    if (problems->count == 1)
-        return true;
-    if (options->journal || options->report)
-        return FAIL(error, STATUS_USAGE, "a %s holds one size, not several",
-                    options->journal ? "journal" : "report");
-    struct split split;
-    for (size_t i = 0; i < problems->count; i++) {
-        struct plan_request request =
-            options_plan_request(options, &problems->at[i], PURPOSE_COUNT);
-        if (!planning_choose(&request, &split, error))
-            return false;
-    }
-    return true;
-}
-
 bool command_count(struct invocation *invocation, struct error *error)
 {
-    struct problems problems;
-    bool ok = request_problems(invocation->options, LARGEST_SEARCH_N, &problems, error) &&
-              check_sizes(invocation->options, &problems, error);
-    for (size_t i = 0; ok && i < problems.count; i++)
-        ok = count_size(invocation, &problems.at[i], problems.count > 1, error);
-    request_free(&problems);
-    return ok;
+    return series_run(invocation, PURPOSE_COUNT, LARGEST_SEARCH_N, count_one, error);
 }

@@ -10,7 +10,7 @@ static bool present(struct invocation *invocation, const struct history *history
     struct fields fields = {0};
     result_write_summary(result, &words);
     invocation_tell(invocation, &words);
-    result_write_plain(result, false, &plain);
+    result_write_plain(result, "", &plain);
     result_fields(result, &fields);
     gaps_tell_missing(history, &fields);
     gaps_tell_disputes(history, &fields);

@@ -1,6 +1,5 @@
 #include "base/clock.h"
-#include "cli/invocation.h"
-#include "cli/request.h"
+#include "cli/series.h"
 #include "problem/construct.h"
 #include "report/run.h"
 #include "system/alloc.h"
@@ -27,11 +26,11 @@ static bool keep_board(void *context, const char *records, uint64_t count, struc
 }
 
 /* Also true when the search was stopped: the verdict is then UNKNOWN, and the error says why. */
-static bool search(struct invocation *invocation, const struct problem *problem,
+static bool search(struct invocation *invocation, struct series_item *item,
                    struct solution *solution, struct fields *how, struct error *error)
 {
     struct listing listing = {
-        .plan = options_plan_request(invocation->options, problem, PURPOSE_SOLVE),
+        .plan = options_plan_request(invocation->options, item->problem, PURPOSE_SOLVE),
         .any_order = true,
         .limit = 1,
         .journal = invocation->options->journal,
@@ -39,14 +38,18 @@ static bool search(struct invocation *invocation, const struct problem *problem,
         .context = solution,
     };
     bool decided = listing_run(&invocation->session, &listing, error);
-    if (decided) {
+    bool in_series = options_ask_for_series(invocation->options);
+    if (decided)
         solution->verdict = listing.boards ? SAT : UNSAT;
+    if (decided && !in_series)
         invocation_tell_listing(invocation, &listing,
                                 listing.boards ? "a solution" : "no solution");
-    }
     if (listing.activity.ranks) {
         run_plan_fields(&listing.split.plan, how);
         run_activity_fields(&listing.activity, how);
+        series_take_nodes(&item->row, &listing.split.plan, &listing.activity);
+    } else if (in_series) {
+        run_fields_without_search(NULL, how);
     }
     listing_free(&listing);
     return decided || error->status == STATUS_STOPPED;
@@ -69,63 +72,66 @@ static bool write_board(struct invocation *invocation, const struct solution *so
     return written;
 }
 
-static void add_board(const struct options *options, const struct solution *solution,
-                      struct fields *fields)
+static void write_columns(const struct options *options, const struct solution *solution,
+                          struct text *text)
 {
-    if (solution->verdict != SAT) {
-        fields_null(fields, "solution");
-        return;
-    }
-    struct text columns = {0};
-    text_clear(&columns);
     for (int row = 0; row < solution->n; row++) {
-        text_puts(&columns, !row ? "" : options->json ? ", " : " ");
-        text_puts(&columns, COUNT_TEXT(solution->columns[row] + options->one_based));
+        text_puts(text, !row ? "" : options->json ? ", " : " ");
+        text_puts(text, COUNT_TEXT(solution->columns[row] + options->one_based));
     }
-    if (options->json)
-        fields_list(fields, "solution", &columns);
-    else
-        fields_string(fields, "solution", columns.data);
-    text_free(&columns);
 }
 
-static bool present(struct invocation *invocation, const struct solution *solution,
-                    struct fields *fields, struct error *error)
+static bool present(struct invocation *invocation, const struct series_item *item,
+                    const struct solution *solution, struct fields *fields, struct error *error)
 {
     static const char *const verdicts[] = {"UNKNOWN", "SAT", "UNSAT"};
     const struct options *options = invocation->options;
-    if (solution->verdict == SAT && !options->json && !options->csv)
+    bool found = solution->verdict == SAT;
+    if (found && !options->json && !options->csv && !options_ask_for_series(options))
         return write_board(invocation, solution, error);
+    struct text columns = {0}, plain = {0};
+    text_clear(&columns);
+    if (found)
+        write_columns(options, solution, &columns);
+    if (solution->verdict != UNKNOWN)
+        text_printf(&plain, "%s%s\n", item->label, found ? columns.data : "no solution");
     fields_string(fields, "verdict", verdicts[solution->verdict]);
     fields_flag(fields, "complete", solution->verdict != UNKNOWN);
-    add_board(options, solution, fields);
-    struct text plain = {0};
-    text_puts(&plain, solution->verdict == UNSAT ? "no solution\n" : "");
+    if (found && options->json)
+        fields_list(fields, "solution", &columns);
+    else
+        fields_string(fields, "solution", found ? columns.data : NULL);
+    text_free(&columns);
+    series_fields(&item->row, fields);
     return invocation_print(invocation, fields, &plain, error) && solution->verdict != UNKNOWN;
 }
 
-static bool solve(struct invocation *invocation, const struct problem *problem, struct error *error)
+static bool solve_one(struct invocation *invocation, struct series_item *item, struct error *error)
 {
     const struct options *options = invocation->options;
-    if (!options_check_format(options, problem->n, error))
+    int n = item->problem->n;
+    if (!options_check_format(options, n, error))
         return false;
     double start = clock_now();
-    struct solution solution = {problem->n, alloc_zeroed((size_t)problem->n, sizeof(uint32_t)),
-                                UNKNOWN};
+    struct solution solution = {n, alloc_zeroed((size_t)n, sizeof(uint32_t)), UNKNOWN};
     struct fields fields = {0};
-    fields_integer(&fields, "n", (uint64_t)problem->n);
+    fields_integer(&fields, "n", (uint64_t)n);
     bool ok = true;
-    if (problem_is_constrained(problem) || options->method ||
-        options->depths.at[0] != DEPTH_DEFAULT) {
-        ok = search(invocation, problem, &solution, &fields, error);
+    if (options_allow_construction(options, item->problem)) {
+        solution.verdict = construct_solution(n, solution.columns) ? SAT : UNSAT;
+        if (options_ask_for_series(options))
+            run_fields_without_search("construction", &fields);
+        else
+            fields_string(&fields, "method", "construction");
     } else {
-        solution.verdict = construct_solution(problem->n, solution.columns) ? SAT : UNSAT;
-        fields_string(&fields, "method", "construction");
+        ok = search(invocation, item, &solution, &fields, error);
     }
+    item->row.solvable = solution.verdict == SAT;
+    item->row.seconds = clock_now() - start;
     fields_integer(&fields, "ranks", (uint64_t)invocation->cluster->ranks);
-    fields_real(&fields, "seconds", clock_now() - start, 6);
+    fields_real(&fields, "seconds", item->row.seconds, 6);
     fields_string(&fields, "version", PACKAGE_VERSION);
-    ok = ok && present(invocation, &solution, &fields, error);
+    ok = ok && present(invocation, item, &solution, &fields, error);
     fields_free(&fields);
     free(solution.columns);
     return ok;
@@ -133,10 +139,5 @@ static bool solve(struct invocation *invocation, const struct problem *problem, 
 
 bool command_solve(struct invocation *invocation, struct error *error)
 {
-    struct problem problem;
-    if (!request_problem(invocation->options, BOARD_MAX_N, &problem, error))
-        return false;
-    bool ok = solve(invocation, &problem, error);
-    problem_free(&problem);
-    return ok;
+    return series_run(invocation, PURPOSE_SOLVE, BOARD_MAX_N, solve_one, error);
 }

@@ -12,7 +12,7 @@ struct invocation {
     struct cluster *cluster;
     struct session session;
     struct progress progress; /* the session's observer */
-    struct output output, report;
+    struct output output, report, tasks;
     bool header_written;
     enum status verdict; /* the exit status of a command that ran to its end */
 };

@@ -69,10 +69,12 @@ static bool run_command(struct invocation *invocation, struct error *error)
     /* Opening a named pipe waits for its reader. */
     stop_enforce(true);
     bool opened = output_open(&invocation->output, options->output, error) &&
-                  output_open(&invocation->report, options->report, error);
+                  output_open(&invocation->report, options->report, error) &&
+                  output_open(&invocation->tasks, options->tasks, error);
     stop_enforce(false);
     bool done = opened && commands[options->command](invocation, error) &&
                 output_commit(&invocation->output, error);
+    output_discard(&invocation->tasks);
     output_discard(&invocation->report);
     output_discard(&invocation->output);
     return done;
@@ -115,8 +117,11 @@ int main(int argc, char **argv)
         options_free(&options);
         return (int)explain(&error);
     }
-    struct invocation invocation = {
-        .options = &options, .argv = argv, .report = {.fd = -1}, .cluster = cluster_assemble()};
+    struct invocation invocation = {.options = &options,
+                                    .argv = argv,
+                                    .report = {.fd = -1},
+                                    .tasks = {.fd = -1},
+                                    .cluster = cluster_assemble()};
     bool done = parsed && run_command(&invocation, &error);
     /* A reader that has gone is no error, but neither does it undo a failed check. */
     enum status status = done || error.status == STATUS_OK ? invocation.verdict : explain(&error);

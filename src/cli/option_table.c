@@ -74,6 +74,12 @@ static const char *read_another(const char *text, void *field)
     return NULL;
 }
 
+static const char *read_another_name(const char *text, void *field)
+{
+    words_add(field, text);
+    return *text ? NULL : "a name";
+}
+
 static const char *read_whole(const char *text, void *field)
 {
     return value_whole(text, field) ? NULL : "a whole number";
@@ -105,6 +111,18 @@ static const char *read_repeats(const char *text, void *field)
     return read_int(text, field) || *(int *)field < 1 || *(int *)field > MOST_REPEATS
                ? "a number from 1 to 1000"
                : NULL;
+}
+
+static const char *read_diagonals(const char *text, void *field)
+{
+    uint64_t first = 0, last = 0;
+    bool is_range = !value_whole(text, &first);
+    if (!is_range)
+        last = first;
+    if ((is_range && !value_pair(text, "..", &first, &last)) || first > last || last > INT_MAX)
+        return "a whole number, or a rising range such as 10..20";
+    *(struct diagonal_range *)field = (struct diagonal_range){(int)first, (int)last, is_range};
+    return NULL;
 }
 
 static const char *read_depths(const char *text, void *field)
@@ -253,8 +271,10 @@ const struct option_entry option_table[] = {
      "describe the run as JSON, an object a line"},
     {NULL, "csv", 0, NULL, ALL & ~(LIST | CHECK | PUBLISH), AT(csv), read_flag,
      "describe the run as CSV"},
-    {NULL, "report", 0, "FILE.html", COUNT | SCALE, AT(report), read_name,
-     "draw what the ranks did (count, scale)"},
+    {NULL, "report", 0, "FILE.html", COUNT | SOLVE | SCALE, AT(report), read_name,
+     "draw a count, a series or a scaling study"},
+    {NULL, "tasks", 0, "FILE.csv", COUNT, AT(tasks), read_name,
+     "list each task's queens, count, rank and time"},
     {NULL, "progress", 0, "MODE", ALL, AT(progress), read_progress,
      "auto, bar, lines or none"},
     {NULL, "quiet", 'q', NULL, ALL, AT(quiet), read_flag,
@@ -304,10 +324,10 @@ const struct option_entry option_table[] = {
      "check also finds the missing boards"},
     {NULL, "size", 'n', "N", CHECK | CONFIRM, AT(size), read_int,
      "the size that check or confirm expects"},
-    {NULL, "board", 0, "FILE", PLANNERS | CHECK, AT(board), read_name,
-     "constraints from a CSPLib, PyCSP3 or drawn board"},
-    {NULL, "diagonals", 0, "D", PLANNERS | CHECK, AT(diagonals), read_int,
-     "use the first D excluded diagonals of the file"},
+    {NULL, "board", 0, "FILE", PLANNERS | CHECK, AT(boards), read_another_name,
+     "a CSPLib, PyCSP3 or drawn board; several make a series"},
+    {NULL, "diagonals", 0, "D", PLANNERS | CHECK, AT(diagonals), read_diagonals,
+     "exclude the file's first D; A..B makes a series"},
     {NULL, "queen", 0, "SQUARE", PLANNERS | CHECK, AT(queens), read_another,
      "a given queen, as ROW,COL or b4; repeatable"},
     {NULL, "block", 0, "SQUARE", PLANNERS | CHECK, AT(blocks), read_another,

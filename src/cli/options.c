@@ -15,7 +15,7 @@
 static struct options defaults(void)
 {
     return (struct options){
-        .diagonals = -1,
+        .diagonals = {-1, -1, false},
         .kernel = "auto",
         .depths = {{DEPTH_DEFAULT}, 1},
         .repeats = 1,
@@ -123,9 +123,38 @@ static bool take_command(struct options *options, struct error *error)
             options->names_command = true;
             return true;
         }
-    return options->help || !operands->count || !isalpha((unsigned char)operands->at[0][0]) ||
+    if (options->help || !operands->count || !isalpha((unsigned char)operands->at[0][0]))
+        return true;
+    /* See gather_boards. */
+    return (options->boards.count && access(operands->at[0], F_OK) == 0) ||
            FAIL(error, STATUS_USAGE, "'%s' is neither a command nor a board size" TRY_HELP,
                 operands->at[0]);
+}
+
+static bool takes_series(const struct options *options)
+{
+    return options->command == COMMAND_COUNT || options->command == COMMAND_SOLVE;
+}
+
+/* `--board *.param` leaves all files but the first among the operands. For a command that takes one
+ * board, the last --board counts. */
+static void gather_boards(struct options *options)
+{
+    struct words *boards = &options->boards, *operands = &options->operands;
+    if (!boards->count)
+        return;
+    if (!takes_series(options)) {
+        boards->at[0] = boards->at[boards->count - 1];
+        boards->count = 1;
+        return;
+    }
+    size_t sizes = 0;
+    for (size_t i = 0; i < operands->count; i++)
+        if (operands->at[i][strspn(operands->at[i], "0123456789.")])
+            words_add(boards, operands->at[i]);
+        else
+            operands->at[sizes++] = operands->at[i];
+    operands->count = sizes;
 }
 
 static bool check_fit(const struct options *options, uint64_t given, struct error *error)
@@ -153,13 +182,28 @@ static bool is_same(const char *path, const char *other)
     return other && strcmp(path, other) == 0;
 }
 
+static const char *find_series_clash(const struct options *options)
+{
+    if (!options_ask_for_series(options))
+        return options->report && options->command == COMMAND_SOLVE
+                   ? "solve draws a --report of a series: several boards, or --diagonals A..B"
+                   : NULL;
+    if (!takes_series(options))
+        return "only count and solve take a range of --diagonals";
+    if (options->journal || options->shard.of || options->tasks)
+        return "--journal, --shard and --tasks are for one problem, not a series";
+    return options->format != FORMAT_COUNT
+               ? "a series has one line a problem, and takes no --format"
+               : NULL;
+}
+
 static const char *find_clash(const struct options *options)
 {
     if (options->json && options->csv)
         return "--json and --csv exclude each other";
     if (options->format != FORMAT_COUNT && (options->json || options->csv))
         return "--format describes boards, and --json and --csv describe the run: choose one";
-    if (options->diagonals >= 0 && !options->board)
+    if (options->diagonals.first >= 0 && !options->boards.count)
         return "--diagonals needs a file of excluded diagonals: --board FILE";
     if (options->unique && options_have_constraints(options))
         return "--unique does not go with constraints, since they break the board's symmetry";
@@ -178,7 +222,12 @@ static const char *find_clash(const struct options *options)
         return "--journal needs a folder of its own, apart from -o and --report";
     if (options->report && is_same(options->report, options->output ? options->output : "-"))
         return "--report needs a file of its own";
-    return NULL;
+    if (options->tasks && (is_same(options->tasks, options->output ? options->output : "-") ||
+                           is_same(options->tasks, options->report)))
+        return "--tasks needs a file of its own";
+    if (options->tasks && options->journal)
+        return "--tasks needs all the tasks in one launch, so it does not go with --journal";
+    return find_series_clash(options);
 }
 
 bool options_parse(int argc, char **argv, struct options *options, struct error *error)
@@ -189,6 +238,7 @@ bool options_parse(int argc, char **argv, struct options *options, struct error 
         return false;
     if (options->help || options->version)
         return true;
+    gather_boards(options);
     if (!check_fit(options, given, error))
         return false;
     const char *clash = find_clash(options);
@@ -204,6 +254,7 @@ bool options_parse(int argc, char **argv, struct options *options, struct error 
 void options_free(struct options *options)
 {
     free(options->operands.at);
+    free(options->boards.at);
     free(options->queens.at);
     free(options->blocks.at);
     free(options->distrusted.at);
@@ -214,6 +265,17 @@ struct style options_style(const struct options *options)
 {
     return (struct style){options->format == FORMAT_COUNT ? FORMAT_COLUMNS : options->format,
                           options->one_based};
+}
+
+bool options_ask_for_series(const struct options *options)
+{
+    return options->boards.count > 1 || options->diagonals.is_range;
+}
+
+bool options_allow_construction(const struct options *options, const struct problem *problem)
+{
+    return !problem_is_constrained(problem) && !options->method &&
+           options->depths.at[0] == DEPTH_DEFAULT;
 }
 
 bool options_check_format(const struct options *options, int n, struct error *error)
@@ -239,5 +301,5 @@ struct plan_request options_plan_request(const struct options *options,
 
 bool options_have_constraints(const struct options *options)
 {
-    return options->board || options->queens.count || options->blocks.count;
+    return options->boards.count || options->queens.count || options->blocks.count;
 }

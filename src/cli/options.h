@@ -35,6 +35,11 @@ struct part_numbers {
     size_t count, capacity;
 };
 
+struct diagonal_range {
+    int first, last; /* -1 if not given */
+    bool is_range;   /* written as A..B */
+};
+
 struct depths {
     int at[MOST_DEPTHS];
     size_t count;
@@ -52,11 +57,11 @@ struct options {
     bool names_command; /* or else it is the default */
     struct words operands;
     bool help, version, mpi, no_mpi, quiet, json, csv;
-    const char *output, *report;
+    const char *output, *report, *tasks;
     enum progress_mode progress;
 
-    const char *board;
-    int diagonals;
+    struct words boards; /* several only for count and solve */
+    struct diagonal_range diagonals;
     struct words queens, blocks;
 
     const struct method *method; /* NULL for auto */
@@ -98,5 +103,11 @@ struct plan_request options_plan_request(const struct options *options,
                                          const struct problem *problem, enum purpose purpose);
 
 bool options_have_constraints(const struct options *options);
+
+/* Several board files, or a range of diagonals. */
+bool options_ask_for_series(const struct options *options);
+
+/* Whether solve may write a solution down by formula, with no search. */
+bool options_allow_construction(const struct options *options, const struct problem *problem);
 
 #endif

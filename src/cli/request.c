@@ -6,6 +6,7 @@
 #include "system/alloc.h"
 #include "system/stop.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,67 +26,102 @@ static bool mark_squares(const struct words *squares, bool one_based,
     return true;
 }
 
-static void tell_if_impossible(const struct problem *problem, int base)
+void request_tell_if_impossible(const struct options *options, const struct problem *problem,
+                                const char *name)
 {
     struct square first, second;
+    int base = options->one_based;
     if (!problem_is_constrained(problem))
         return;
+    struct text reason = {0};
     if (!problem_find_conflict(problem, &first, &second)) {
         struct refutation refutation;
         alloc_require(problem_refute(problem, &refutation));
-        if (*refutation.reason)
-            note("%s, so there is no solution", refutation.reason);
-    } else if (first.row == second.row && first.column == second.column)
-        note("the given queen at %d,%d stands on a blocked square, so there is no solution",
-             first.row + base, first.column + base);
-    else
-        note("the given queens at %d,%d and %d,%d attack each other, so there is no solution",
-             first.row + base, first.column + base, second.row + base, second.column + base);
+        text_puts(&reason, refutation.reason);
+    } else if (first.row == second.row && first.column == second.column) {
+        text_printf(&reason, "the given queen at %d,%d stands on a blocked square",
+                    first.row + base, first.column + base);
+    } else {
+        text_printf(&reason, "the given queens at %d,%d and %d,%d attack each other",
+                    first.row + base, first.column + base, second.row + base, second.column + base);
+    }
+    if (reason.length)
+        note("%s%s%s, so there is no solution", name ? name : "", name ? ": " : "", reason.data);
+    text_free(&reason);
 }
 
-static bool read_board_file(const struct options *options, int n, struct problem *problem,
-                            struct error *error)
+static bool parse_board(const struct problem_source *source, struct problem *problem,
+                        struct error *error)
+{
+    const char *name = strcmp(source->board, "-") == 0 ? "standard input" : source->board;
+    stop_enforce(true);
+    bool read = constraint_file_parse(name, source->board_text, source->diagonals, problem, error);
+    stop_enforce(false);
+    return read && (source->n < 0 || source->n == problem->n ||
+                    FAIL(error, STATUS_USAGE, "N is %d on the command line but %d in %s", source->n,
+                         problem->n, name));
+}
+
+bool request_build(const struct options *options, const struct problem_source *source,
+                   struct problem *problem, struct error *error)
+{
+    *problem = (struct problem){.n = source->n};
+    bool built =
+        (!source->board || parse_board(source, problem, error)) &&
+        mark_squares(&options->queens, options->one_based, problem_add_queen, problem, error) &&
+        mark_squares(&options->blocks, options->one_based, problem_block, problem, error) &&
+        (problem->n <= source->largest_n || problem_is_constrained(problem) ||
+         FAIL(error, STATUS_USAGE,
+              "the board has N=%d and no constraints; the limit for that is %d", problem->n,
+              source->largest_n));
+    if (!built)
+        problem_free(problem);
+    return built;
+}
+
+static void add_source(struct problem_sources *sources, struct problem_source source)
+{
+    RESERVE(sources->at, sources->capacity, sources->count + 1);
+    sources->at[sources->count++] = source;
+}
+
+/* The file is read once, since it may be a pipe. */
+static bool add_board(const struct options *options, struct problem_source source,
+                      struct problem_sources *sources, struct error *error)
 {
     stop_enforce(true);
-    bool read = constraint_file_read(options->board, options->diagonals, problem, error);
+    source.board_text = constraint_file_load(source.board, error);
     stop_enforce(false);
-    if (!read || n < 0 || n == problem->n)
-        return read;
-    error_set(error, STATUS_USAGE, "N is %d on the command line but %d in %s", n, problem->n,
-              strcmp(options->board, "-") == 0 ? "standard input" : options->board);
-    problem_free(problem);
-    return false;
-}
-
-bool request_problem_of_size(const struct options *options, int n, struct problem *problem,
-                             struct error *error)
-{
-    *problem = (struct problem){.n = n};
-    if (options->board && !read_board_file(options, n, problem, error))
+    source.diagonals = options->diagonals.first;
+    add_source(sources, source);
+    if (!source.board_text || !options->diagonals.is_range)
+        return source.board_text;
+    /* The end of the range comes first, as it may lie far beyond the file's. */
+    struct problem_source last = source;
+    last.diagonals = options->diagonals.last;
+    struct problem problem;
+    if (!request_build(options, &last, &problem, error))
         return false;
-    if (!mark_squares(&options->queens, options->one_based, problem_add_queen, problem, error) ||
-        !mark_squares(&options->blocks, options->one_based, problem_block, problem, error)) {
-        problem_free(problem);
-        return false;
-    }
-    tell_if_impossible(problem, options->one_based);
+    problem_free(&problem);
+    while (source.diagonals++ < last.diagonals)
+        add_source(sources, source);
     return true;
 }
 
-static bool add_problem(const struct options *options, int n, int largest_n,
-                        struct problems *problems, struct error *error)
+static bool add_size(const struct options *options, int n, int largest_n,
+                     struct problem_sources *sources, struct error *error)
 {
-    if (problems->count && (options->board || options->command != COMMAND_COUNT))
+    if (sources->count && (options->boards.count || options->command != COMMAND_COUNT))
         return FAIL(error, STATUS_USAGE, "only count takes several sizes, and not with --board");
-    RESERVE(problems->at, problems->capacity, problems->count + 1);
-    struct problem *problem = &problems->at[problems->count];
-    if (!request_problem_of_size(options, n, problem, error))
-        return false;
-    problems->count++;
-    return problem->n <= largest_n || problem_is_constrained(problem) ||
-           FAIL(error, STATUS_USAGE,
-                "the board has N=%d and no constraints; the limit for that is %d", problem->n,
-                largest_n);
+    struct problem_source source = {.n = n, .largest_n = largest_n, .diagonals = -1};
+    if (!options->boards.count)
+        add_source(sources, source);
+    for (size_t i = 0; i < options->boards.count; i++) {
+        source.board = options->boards.at[i];
+        if (!add_board(options, source, sources, error))
+            return false;
+    }
+    return true;
 }
 
 static bool read_sizes(const char *word, int largest_n, int *first, int *last, struct error *error)
@@ -106,41 +142,58 @@ static bool read_sizes(const char *word, int largest_n, int *first, int *last, s
     return true;
 }
 
-bool request_problems(const struct options *options, int largest_n, struct problems *problems,
-                      struct error *error)
+bool request_sources(const struct options *options, int largest_n, struct problem_sources *sources,
+                     struct error *error)
 {
-    *problems = (struct problems){0};
-    if (!options->operands.count && !options->board)
+    *sources = (struct problem_sources){0};
+    if (!options->operands.count && !options->boards.count)
         return FAIL(error, STATUS_USAGE,
                     "the board size N is missing: try " PROGRAM " 8, or " PROGRAM " --help");
     if (!options->operands.count)
-        return add_problem(options, -1, largest_n, problems, error);
+        return add_size(options, -1, largest_n, sources, error);
     int limit = options_have_constraints(options) ? PROBLEM_MAX_CONSTRAINED_N : largest_n;
     for (size_t i = 0; i < options->operands.count; i++) {
         int first, last;
         if (!read_sizes(options->operands.at[i], limit, &first, &last, error))
             return false;
         for (int n = first; n <= last; n++)
-            if (!add_problem(options, n, largest_n, problems, error))
+            if (!add_size(options, n, largest_n, sources, error))
                 return false;
     }
     return true;
 }
 
-void request_free(struct problems *problems)
+void request_free(struct problem_sources *sources)
 {
-    for (size_t i = 0; i < problems->count; i++)
-        problem_free(&problems->at[i]);
-    free(problems->at);
+    for (size_t i = 0; i < sources->count; i++)
+        if (i + 1 == sources->count || sources->at[i].board_text != sources->at[i + 1].board_text)
+            free(sources->at[i].board_text);
+    free(sources->at);
+}
+
+/* Frees the sources, which are sound only if `listed`. */
+static bool build_only(const struct options *options, bool listed, struct problem_sources *sources,
+                       struct problem *problem, struct error *error)
+{
+    bool built = listed && request_build(options, sources->at, problem, error);
+    if (built)
+        request_tell_if_impossible(options, problem, NULL);
+    request_free(sources);
+    return built;
 }
 
 bool request_problem(const struct options *options, int largest_n, struct problem *problem,
                      struct error *error)
 {
-    struct problems problems;
-    bool read = request_problems(options, largest_n, &problems, error);
-    if (read)
-        *problem = problems.at[--problems.count];
-    request_free(&problems);
-    return read;
+    struct problem_sources sources;
+    bool listed = request_sources(options, largest_n, &sources, error);
+    return build_only(options, listed, &sources, problem, error);
+}
+
+bool request_problem_of_size(const struct options *options, int n, struct problem *problem,
+                             struct error *error)
+{
+    struct problem_sources sources = {0};
+    bool listed = add_size(options, n, INT_MAX, &sources, error);
+    return build_only(options, listed, &sources, problem, error);
 }

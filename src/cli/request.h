@@ -1,4 +1,4 @@
-/* Turns the command line into problems: sizes, a board file, given queens and blocked squares. */
+/* Turns the command line into problems: sizes, board files, given queens and blocked squares. */
 #ifndef CLI_REQUEST_H
 #define CLI_REQUEST_H
 
@@ -8,23 +8,41 @@
 /* Without constraints. */
 enum { LARGEST_SEARCH_N = 32 };
 
-struct problems {
-    struct problem *at;
+/* What one problem is made from. A long series keeps these, as its problems might not fit. */
+struct problem_source {
+    int n;             /* -1 if it is to come from the board file */
+    int largest_n;     /* for a board without constraints */
+    const char *board; /* or NULL */
+    char *board_text;  /* shared by the sources of one file */
+    int diagonals;     /* -1 for all */
+};
+
+struct problem_sources {
+    struct problem_source *at;
     size_t count, capacity;
 };
 
-/* One for each size among the operands, or the board file's. `largest_n` is the limit for a board
- * without constraints. To be freed after a failure too. */
-bool request_problems(const struct options *options, int largest_n, struct problems *problems,
-                      struct error *error);
-void request_free(struct problems *problems);
+/* One for each size among the operands, or for each board file and number of diagonals. To be
+ * freed after a failure too. */
+bool request_sources(const struct options *options, int largest_n, struct problem_sources *sources,
+                     struct error *error);
+void request_free(struct problem_sources *sources);
 
-/* For a command that takes one size. After a failure there is nothing to free. */
+/* After a failure of any of the following there is nothing to free. */
+bool request_build(const struct options *options, const struct problem_source *source,
+                   struct problem *problem, struct error *error);
+
+/* For a command that takes one problem. */
 bool request_problem(const struct options *options, int largest_n, struct problem *problem,
                      struct error *error);
 
 /* The same for a size that is known, or -1 if it is to come from the board file. */
 bool request_problem_of_size(const struct options *options, int n, struct problem *problem,
                              struct error *error);
+
+/* Gives the reason on stderr if the board is seen at once to have no solution. The two functions
+ * above do so themselves. `name` may be NULL. */
+void request_tell_if_impossible(const struct options *options, const struct problem *problem,
+                                const char *name);
 
 #endif

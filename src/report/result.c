@@ -19,12 +19,11 @@ static void write_subtotal(const struct result *result, struct text *text)
     text_printf(text, " %s", COUNT_TEXT(result->tally.subtotal));
 }
 
-void result_write_plain(const struct result *result, bool with_n, struct text *text)
+void result_write_plain(const struct result *result, const char *label, struct text *text)
 {
     if (result_status(result) != STATUS_OK)
         return;
-    if (with_n)
-        text_printf(text, "%d ", result->plan->problem->n);
+    text_puts(text, label);
     if (result->sharded)
         write_subtotal(result, text);
     else

@@ -5,8 +5,8 @@
 #include "campaign/verdict.h"
 #include "report/fields.h"
 
-/* The bare result and a newline; nothing unless the count or the shard is complete. */
-void result_write_plain(const struct result *result, bool with_n, struct text *text);
+/* The label, the bare result and a newline; nothing unless the count or the shard is complete. */
+void result_write_plain(const struct result *result, const char *label, struct text *text);
 
 /* Such as "92 solutions" or "incomplete: 41.0% done, 12 of 30 tasks". */
 void result_write_headline(const struct result *result, struct text *text);

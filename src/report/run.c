@@ -60,6 +60,15 @@ void run_activity_fields(const struct activity *activity, struct fields *fields)
     fields_list(fields, "workers", &workers);
 }
 
+void run_fields_without_search(const char *method, struct fields *fields)
+{
+    static const char *const names[] = {"symmetry", "depth",     "tasks",
+                                        "kernel",   "imbalance", "idle_share"};
+    fields_string(fields, "method", method);
+    for (size_t i = 0; i < LENGTH_OF(names); i++)
+        fields_null(fields, names[i]);
+}
+
 void run_write_depth_change(const struct plan *plan, struct text *text)
 {
     if (plan->depth_change)

@@ -16,6 +16,9 @@ void run_kernel_field(const struct activity *activity, struct fields *fields);
 /* kernel, imbalance, idle_share and workers. */
 void run_activity_fields(const struct activity *activity, struct fields *fields);
 
+/* The same fields as those, but null, so that all rows of a CSV file have the same columns. */
+void run_fields_without_search(const char *method, struct fields *fields);
+
 /* An indented line if the method did not use the -k that was asked for. */
 void run_write_depth_change(const struct plan *plan, struct text *text);
 

@@ -2,12 +2,12 @@
 #ifndef REPORT_SERIES_H
 #define REPORT_SERIES_H
 
-#include "base/count.h"
-
-#include <stdbool.h>
+#include "cluster/activity.h"
+#include "methods/method.h"
+#include "report/fields.h"
 
 struct series_row {
-    const char *board; /* the file's name */
+    const char *board; /* the file's name, or NULL */
     int n;
     int diagonals; /* -1 if they were not asked for */
     bool solvable, counted;
@@ -15,5 +15,18 @@ struct series_row {
     double seconds;
     double nodes; /* NAN if the method does not count them */
 };
+
+void series_take_nodes(struct series_row *row, const struct plan *plan,
+                       const struct activity *activity);
+
+/* board, diagonals and nodes, which every count and solve has. */
+void series_fields(const struct series_row *row, struct fields *fields);
+
+/* Such as "9 of 15 problems have a solution". `rows` are the `done` that are finished. */
+void series_write_headline(const struct series_row *rows, size_t done, size_t count,
+                           struct text *text);
+
+void series_write_page(const struct series_row *rows, size_t count, const char *headline, int ranks,
+                       double seconds, struct text *html);
 
 #endif

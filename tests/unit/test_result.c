@@ -26,7 +26,7 @@ static void expect(struct result *result, enum status status, const char *plain,
     struct text text = {0};
     struct fields fields = {0};
     text_clear(&text);
-    result_write_plain(result, false, &text);
+    result_write_plain(result, "", &text);
     ck_assert_str_eq(text.data, plain);
     result_fields(result, &fields);
     fields_write_json(&fields, &text);

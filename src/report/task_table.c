@@ -1,0 +1,93 @@
+#include "report/task_table.h"
+
+#include "system/alloc.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { CHUNK_BYTES = 1 << 16 };
+
+struct task_row {
+    uint64_t task, subtotal;
+    double seconds;
+    int rank;
+};
+
+bool task_table_check(const struct plan_request *request, struct shard shard, struct error *error)
+{
+    struct split split;
+    if (!planning_choose(request, &split, error))
+        return false;
+    if (!split.plan.method->task_queens)
+        return FAIL(error, STATUS_USAGE,
+                    "--tasks needs --method prefix: a task of the %s method has no queens to show",
+                    split.plan.method->name);
+    /* A stop is left to the count, which knows how to report it. */
+    if (!planning_split(&split, error))
+        return error->status == STATUS_STOPPED;
+    planning_free(&split);
+    uint64_t tasks = split.plan.tasks / MAX(shard.of, 1);
+    return tasks <= TASK_TABLE_MOST_TASKS ||
+           FAIL(error, STATUS_USAGE,
+                "--tasks takes up to %d tasks, not %" PRIu64 "; use a smaller -k",
+                TASK_TABLE_MOST_TASKS, tasks);
+}
+
+static void add_row(void *context, const struct job_answer *answer)
+{
+    struct task_table *table = context;
+    RESERVE(table->rows, table->capacity, table->count + 1);
+    table->rows[table->count++] = (struct task_row){answer->answer.task, answer->result.subtotal,
+                                                    answer->answer.seconds, answer->rank};
+}
+
+struct task_listener task_table_listener(struct task_table *table)
+{
+    return (struct task_listener){add_row, table};
+}
+
+static int by_task(const void *first, const void *second)
+{
+    const struct task_row *a = first, *b = second;
+    return (a->task > b->task) - (a->task < b->task);
+}
+
+static void write_row(const struct task_row *row, const struct split *split, int base,
+                      struct square *queens, struct text *csv)
+{
+    struct task task;
+    unsigned weight;
+    split->plan.method->seek(split->splitter, row->task, &task);
+    int count = split->plan.method->task_queens(&task, queens, &weight);
+    text_printf(csv, "%" PRIu64 ",\"", row->task);
+    for (int i = 0; i < count; i++)
+        text_printf(csv, "%s%d,%d", i ? " " : "", queens[i].row + base, queens[i].column + base);
+    text_printf(csv, "\",%" PRIu64 ",%u,%d,%.6f\n", row->subtotal, weight, row->rank, row->seconds);
+}
+
+bool task_table_write(struct task_table *table, const struct split *split, int base,
+                      struct output *output, struct error *error)
+{
+    if (table->count)
+        qsort(table->rows, table->count, sizeof *table->rows, by_task);
+    struct square *queens = alloc_zeroed((size_t)split->plan.problem->n, sizeof *queens);
+    struct text csv = {0};
+    text_puts(&csv, "task,queens,count,weight,rank,seconds\n");
+    bool ok = true;
+    for (size_t i = 0; ok && i < table->count; i++) {
+        write_row(&table->rows[i], split, base, queens, &csv);
+        if (csv.length > CHUNK_BYTES) {
+            ok = output_write(output, csv.data, csv.length, error);
+            text_clear(&csv);
+        }
+    }
+    ok = ok && output_write(output, csv.data, csv.length, error) && output_commit(output, error);
+    text_free(&csv);
+    free(queens);
+    return ok;
+}
+
+void task_table_free(struct task_table *table)
+{
+    free(table->rows);
+}

@@ -1,0 +1,28 @@
+/* The CSV file of --tasks: a row for each task of a count. */
+#ifndef REPORT_TASK_TABLE_H
+#define REPORT_TASK_TABLE_H
+
+#include "campaign/counting.h"
+#include "system/output.h"
+
+/* The rows wait in memory, since answers arrive in any order. */
+enum { TASK_TABLE_MOST_TASKS = 10000000 };
+
+/* Starts as {0}. */
+struct task_table {
+    struct task_row *rows;
+    size_t count, capacity;
+};
+
+/* Fails unless the plan's tasks are placements of queens, and few enough. */
+bool task_table_check(const struct plan_request *request, struct shard shard, struct error *error);
+
+struct task_listener task_table_listener(struct task_table *table);
+
+/* In the order of the tasks, with squares that count from `base`. */
+bool task_table_write(struct task_table *table, const struct split *split, int base,
+                      struct output *output, struct error *error);
+
+void task_table_free(struct task_table *table);
+
+#endif
