@@ -1,0 +1,27 @@
+/* Searches the placements on one colour that have given odd columns, a vector of boards at a time.
+ */
+#ifndef METHODS_COLOURS_BACKTRACK_H
+#define METHODS_COLOURS_BACKTRACK_H
+
+#include "methods/colours/kernel.h"
+#include "methods/pacer.h"
+
+struct backtracker;
+
+/* NULL without memory. Released with free(). The pacer outlives it. */
+struct backtracker *backtracker_new(const struct colours_kernel *kernel, struct pacer *pacer);
+
+/* Puts the placements of the listed rows into `words`, and says how many there are. Past `room` it
+ * gives up, having written at most STACK_BOARDS more. */
+size_t backtrack_members(struct backtracker *search, const struct row_order *order, uint32_t label,
+                         uint64_t *words, size_t room);
+
+/* Counts the placements of all rows that use exactly these odd and even columns. */
+uint32_t backtrack_entry(struct backtracker *search, const struct row_order *order, uint32_t label,
+                         uint32_t set);
+
+/* The same for every one of the `sets` of even columns, up to ENTRY_TOO_LARGE. */
+void backtrack_row(struct backtracker *search, const struct row_order *order, uint32_t label,
+                   struct set_list sets, int evens, uint16_t *entries);
+
+#endif

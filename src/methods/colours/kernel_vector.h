@@ -1,0 +1,67 @@
+/* What a kernel is made of. Its file defines KERNEL, VECTOR_BYTES, PLANE_BITS and SHARES_SLOTS,
+ * includes this, defines the primitives below and then includes kernel_template.h. */
+#ifndef METHODS_COLOURS_KERNEL_VECTOR_H
+#define METHODS_COLOURS_KERNEL_VECTOR_H
+
+#include "base/macros.h"
+#include "methods/colours/kernel.h"
+
+#include <string.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+#define VECTOR_OF(type) type __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias))
+typedef VECTOR_OF(uint8_t) vector8;
+typedef VECTOR_OF(int8_t) signed_vector8;
+typedef VECTOR_OF(uint16_t) vector16;
+typedef VECTOR_OF(uint32_t) vector32;
+typedef VECTOR_OF(uint64_t) vector64;
+
+/* A part is 16 bytes of a vector, which is as far as a byte shuffle reaches. */
+enum { PARTS_OF_VECTOR = VECTOR_BYTES / 16, LANES = VECTOR_BYTES / 2 };
+enum { BOARDS = VECTOR_BYTES / 4, WORDS = VECTOR_BYTES / 8 };
+
+/* A part for a shuffle to look up: byte i is the number of bits in i. */
+#define BITS_IN_NIBBLE 0x02010100, 0x03020201, 0x03020201, 0x04030302
+
+/* These give a bit for each element. */
+INLINE unsigned words_apart(vector64 a, vector64 b);
+INLINE unsigned words_apart_with_open_rows(vector64 a, vector64 b, vector64 tails);
+INLINE unsigned boards_not_zero(vector32 v);
+
+/* Narrow vectors are used where a bit count of a scalar is no single instruction. */
+INLINE size_t count_chosen(unsigned chosen)
+{
+    return BOARDS > 4 ? (size_t)__builtin_popcount(chosen) : 0x4332322132212110U >> 4 * chosen & 7;
+}
+
+/* These may write a whole vector, with the chosen elements first. */
+INLINE void store_chosen_words(uint64_t *to, vector64 v, unsigned chosen);
+INLINE void store_chosen_boards(uint32_t *to, vector32 v, unsigned chosen);
+
+/* Zero where either is zero, and nowhere else. */
+INLINE vector32 lesser(vector32 a, vector32 b);
+
+/* The same count in each element, in the form that is fastest to shift by. */
+INLINE vector32 shift_count(int count);
+
+/* Part p is the two words at words + offsets[16 * p]. */
+INLINE vector8 load_parts(const uint64_t *words, const uint32_t *offsets);
+
+/* In each part, the bytes (or, if wide, the 16-bit elements) of one half of a and b, in turn. */
+INLINE vector8 zip_low(vector8 a, vector8 b, bool wide);
+INLINE vector8 zip_high(vector8 a, vector8 b, bool wide);
+
+/* In each part, byte i is byte order[i] of v, or 0 if order[i] has its top bit set. */
+#if SHARES_SLOTS
+INLINE vector8 shuffled(vector8 v, vector8 order);
+#endif
+
+/* For each byte, of which only the low PLANE_BITS may be set. */
+INLINE vector8 count_bits(vector8 v);
+
+/* Adds both bytes of each lane to its cell, up to ENTRY_TOO_LARGE. */
+INLINE vector16 add_to_cells(vector16 cells, vector8 counts);
+
+#endif

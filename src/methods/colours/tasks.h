@@ -1,0 +1,40 @@
+/* The numbered tasks of the colours method: see docs/methods.md. They never change. */
+#ifndef METHODS_COLOURS_TASKS_H
+#define METHODS_COLOURS_TASKS_H
+
+#include "methods/colours/colour.h"
+#include "methods/pacer.h"
+
+struct colours_task {
+    uint16_t key, even_rows;
+    uint16_t part;
+};
+
+/* The rows of the white queens, counted so many times. Black has the other rows and squares. */
+struct row_set {
+    struct colour white;
+    unsigned weight;
+};
+
+enum { MOST_ROW_SETS = HALF_MAX_LINES * HALF_MAX_LINES };
+
+/* The chains of a task, one after another. Returns the number of row sets. */
+size_t colours_row_sets(int n, struct colours_task task, struct row_set *row_sets);
+
+/* The labels of a task, in the catalogue's order, into an array with room for all of a size. */
+struct set_list colours_labels(const struct set_catalogue *catalogue, struct colours_task task,
+                               uint16_t *labels);
+
+struct colours_numbering;
+
+/* NULL without memory, or if the pacer stopped it. */
+struct colours_numbering *colours_numbering_new(int n, struct pacer *pacer);
+void colours_numbering_free(struct colours_numbering *numbering);
+
+uint64_t colours_task_count(const struct colours_numbering *numbering);
+struct colours_task colours_task_at(const struct colours_numbering *numbering, uint64_t number);
+
+/* Roughly in proportion to the task's time. */
+double colours_task_cost(const struct colours_numbering *numbering, uint64_t number);
+
+#endif
