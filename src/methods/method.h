@@ -146,6 +146,8 @@ struct method {
 #define FOR_EACH_METHOD(X) \
     X(prefix) \
     X(halves) \
+    X(colours) \
+    X(colorsplit) \
     X(constrained) \
     X(half_turn) \
     X(quarter_turn)
