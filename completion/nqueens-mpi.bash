@@ -34,7 +34,7 @@ _nqueens_mpi() {
     local squares="--board --diagonals --queen --block --one-based"
     local search="$engine $squares --method --depth --no-symmetry --time-limit"
     case ${command:-count} in
-    count) options+=" $records $search --report --tasks --schedule --unique --journal --shard --distrust" ;;
+    count) options+=" $records $search --report --tasks --schedule --unique --symmetric --journal --shard --distrust" ;;
     list) options+=" $search --unique --format --limit" ;;
     solve) options+=" $records $search --format --journal --report" ;;
     check) options+=" $squares --unique --complete --size" ;;
@@ -50,6 +50,7 @@ _nqueens_mpi() {
     COMPREPLY=()
     case $previous in
     --method | --kernel) _nqueens_mpi_offer_listed "$previous" ;;
+    --symmetric) _nqueens_mpi_offer -W "half quarter" ;;
     --progress) _nqueens_mpi_offer -W "auto bar lines none" ;;
     --schedule) _nqueens_mpi_offer -W "dynamic block cyclic" ;;
     --format) _nqueens_mpi_offer -W "columns board json csv algebraic svg tutorial" ;;

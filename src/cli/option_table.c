@@ -213,6 +213,15 @@ static const char *read_kernel(const char *text, void *field)
                : auto_or(instruction_set_names);
 }
 
+static const char *read_turn(const char *text, void *field)
+{
+    enum turn *turn = field;
+    *turn = strcmp(text, "half") == 0      ? TURN_HALF
+            : strcmp(text, "quarter") == 0 ? TURN_QUARTER
+                                           : TURN_NONE;
+    return *turn == TURN_NONE ? "half or quarter" : NULL;
+}
+
 static const char *read_progress(const char *text, void *field)
 {
     int index = index_among(progress_mode_names, text, strlen(text));
@@ -296,6 +305,8 @@ const struct option_entry option_table[] = {
      "scale takes the median of R runs; -k may be a list"},
     {NULL, "unique", 0, NULL, COUNT | LIST | CHECK | MERGE, AT(unique), read_flag,
      "solutions up to rotation and reflection"},
+    {NULL, "symmetric", 0, "TURN", COUNT, AT(symmetric), read_turn,
+     "only solutions that a half or quarter turn keeps"},
 
     {"Long runs", "journal", 0, "DIR", COUNT | SOLVE | AUDIT | CONFIRM, AT(journal), read_name,
      "record finished tasks; the same command resumes"},

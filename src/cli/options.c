@@ -207,6 +207,11 @@ static const char *find_clash(const struct options *options)
         return "--diagonals needs a file of excluded diagonals: --board FILE";
     if (options->unique && options_have_constraints(options))
         return "--unique does not go with constraints, since they break the board's symmetry";
+    if (options->symmetric && options_have_constraints(options))
+        return "--symmetric does not go with constraints, since they break the board's symmetry";
+    if (options->symmetric && (options->unique || options->no_symmetry))
+        return options->unique ? "--symmetric does not go with --unique"
+                               : "--symmetric does not go with --no-symmetry";
     if (options->unique && options->shard.of)
         return "--unique does not go with --shard; give it to merge";
     if (options->distrusted.count && !options->journal && options->command == COMMAND_COUNT)
@@ -295,6 +300,7 @@ struct plan_request options_plan_request(const struct options *options,
         .method = options->method,
         .depth = options->depths.at[0],
         .no_symmetry = options->no_symmetry,
+        .fixed_by = options->symmetric,
         .kernel = options->kernel,
     };
 }

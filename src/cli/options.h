@@ -69,6 +69,7 @@ struct options {
     struct depths depths; /* at least one, and only for scale more */
     int repeats;
     bool no_symmetry, unique;
+    enum turn symmetric;
     uint64_t memory;
     struct schedules schedules; /* at least one */
 

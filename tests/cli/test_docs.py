@@ -87,7 +87,7 @@ def test_completion_offers_each_command_the_options_that_it_takes():
     commands = set(re.findall(r"^  ([a-z-]+) ", text.split("Commands:")[1].split("\n\n")[0], re.M))
     assert completions("") == commands
     samples = {"--method": "auto", "--kernel": "auto", "--progress": "none", "--format": "csv"}
-    samples |= {"--schedule": "block", "--shard": "0/1", "--memory": "1G"}
+    samples |= {"--schedule": "block", "--shard": "0/1", "--memory": "1G", "--symmetric": "half"}
     values = dict(re.findall(r"(--[a-z-]+) ([A-Z]\S*)?", text.split("Examples:")[0]))
     for command in commands:
         taken = {"--help", "--version"}
