@@ -57,6 +57,11 @@ static bool run_one(struct invocation *invocation, const struct problem_sources 
     struct series_item item = {
         &problem, label.data, {source->board, problem.n, source->diagonals, .nodes = NAN}};
     bool ok = step(invocation, &item, error);
+    if (!ok && in_series && *error->message) {
+        struct error cause = *error;
+        error_set(error, cause.status, "%.*s: %s", (int)label.length - 1, label.data,
+                  cause.message);
+    }
     *row = item.row;
     text_free(&label);
     problem_free(&problem);

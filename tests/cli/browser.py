@@ -71,11 +71,12 @@ def centre(element):
     return (element["left"] + element["right"]) / 2, (element["top"] + element["bottom"]) / 2
 
 
-def durations(points, grid):
-    """Reads seconds off a logarithmic axis, given its grid lines, each followed by its label."""
-    units = {"µs": 1e-6, "ms": 1e-3, "s": 1, "min": 60}
+def logarithmic(points, grid):
+    """Reads seconds or numbers off such an axis, given its grid lines, each followed by its label."""
+    units = {"": 1, "µs": 1e-6, "ms": 1e-3, "s": 1, "min": 60}
     (low, least), *_, (high, most) = (
-        (centre(line)[1], float(label["text"].split()[0]) * units[label["text"].split()[1]])
+        (centre(line)[1], float(number) * units[unit])
         for line, label in zip(grid[::2], grid[1::2])
+        for number, _, unit in [label["text"].partition(" ")]
     )
     return [least * (most / least) ** ((centre(p)[1] - low) / (high - low)) for p in points]

@@ -134,10 +134,11 @@ def test_a_mistake_is_found_before_any_work(arguments, cause):
 def test_the_plots_of_a_series_show_its_json(series, command):
     options, rows = series
     results = json_lines(run(command, *options, "--json", "--report", "page.html").stdout)
-    shares, share_grid, ticks, dots, medians, time_grid, table = browser.load(
+    shares, share_grid, ticks, dots, medians, time_grid, table, nodes, node_grid = browser.load(
         "page.html",
         *["#solvable .point", "#solvable .grid", "#solvable .axis + text"],
         *["#times .dot", "#times .point", "#times .grid, #times .grid + text", "#boards td.words"],
+        *["#nodes .point", "#nodes .grid, #nodes .grid + text"],
     )
     assert [cell["text"] for cell in table] == [board for board, *_ in rows]
     groups = {}
@@ -153,7 +154,10 @@ def test_the_plots_of_a_series_show_its_json(series, command):
         assert [x, browser.centre(median)[0]] == pytest.approx([x_of[d]] * 2, abs=1.5)
     times = [[result["seconds"] for result in group] for group in groups.values()]
     for drawn, seconds in [(dots, sum(times, [])), (medians, [*map(statistics.median, times)])]:
-        assert browser.durations(drawn, time_grid) == pytest.approx(seconds, rel=0.03, abs=1.1e-6)
+        assert browser.logarithmic(drawn, time_grid) == pytest.approx(seconds, rel=0.03, abs=1.1e-6)
+    counted = [[result["nodes"] for result in group] for group in groups.values()]
+    expected = [max(1, statistics.median(group)) for group in counted if None not in group]
+    assert expected and browser.logarithmic(nodes, node_grid) == pytest.approx(expected, rel=0.03)
 
 
 def test_a_stopped_series_keeps_its_finished_rows_and_says_that_it_is_incomplete():

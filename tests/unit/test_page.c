@@ -204,6 +204,21 @@ START_TEST(scaling_is_drawn_against_the_ideal)
     }
 }
 
+START_TEST(a_series_of_any_length_has_a_page_and_names_stay_text)
+{
+    const struct series_row rows[] = {
+        {HOSTILE, 8, 3, .solvable = true, .seconds = 0, .nodes = NAN},
+        {HOSTILE, 8, 4, .seconds = 1e9, .nodes = 0},
+        {HOSTILE, 9, 4, .seconds = 1, .nodes = 1e15},
+    };
+    size_t count = (size_t)_i;
+    page_of_series(&html, &heading, rows, count);
+    expect_sound_page();
+    ck_assert_uint_eq(occurrences("data-board=\"" HOSTILE_AS_TEXT), count);
+    ck_assert_uint_eq(occurrences("class=\"dot"), count ? 2 * count - 1 : 0);
+    ck_assert_uint_eq(occurrences("id=\"nodes"), count > 1);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, clean_up);
@@ -212,4 +227,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_run_without_tasks_has_a_page, 0, 2);
     tcase_add_test(tests, a_month_on_4096_hosts_stays_small);
     tcase_add_test(tests, scaling_is_drawn_against_the_ideal);
+    tcase_add_loop_test(tests, a_series_of_any_length_has_a_page_and_names_stay_text, 0, 4);
 }

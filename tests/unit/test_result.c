@@ -1,4 +1,4 @@
-#include "report/estimator.h"
+#include "campaign/estimator.h"
 #include "report/result.h"
 #include "suite.h"
 

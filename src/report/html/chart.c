@@ -94,6 +94,16 @@ void chart_y_from_zero(struct chart *chart, double most, const char *unit_name)
     }
 }
 
+void chart_y_powers(struct chart *chart, double base, double least, double most)
+{
+    chart->y = (struct axis){least, most, true};
+    for (int power = (int)ceil(log2(least) / log2(base)); pow(base, power) <= most; power++) {
+        char label[32];
+        snprintf(label, sizeof label, "%g", pow(base, power));
+        chart_y_tick(chart, pow(base, power), label);
+    }
+}
+
 void chart_y_durations(struct chart *chart, double least, double most)
 {
     size_t first = 0, last = 1;
@@ -118,9 +128,10 @@ struct view *chart_column(const struct chart *chart, double from, double to, dou
                     NUMBER("y", chart->height - height), NUMBER("height", height));
 }
 
-struct view *chart_point(const struct chart *chart, struct view *curve, double x, double y)
+struct view *chart_point(const struct chart *chart, struct view *curve, const char *name, double x,
+                         double y)
 {
-    return VIEW_ADD(curve, "point", NUMBER("x", chart_x(chart, x)), NUMBER("y", chart_y(chart, y)));
+    return VIEW_ADD(curve, name, NUMBER("x", chart_x(chart, x)), NUMBER("y", chart_y(chart, y)));
 }
 
 struct view *chart_set_style(struct view *view, size_t curve)

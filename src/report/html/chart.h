@@ -33,13 +33,15 @@ void chart_x_duration_ticks(const struct chart *chart);
 
 /* Each sets the y axis so that it covers the values, and adds its ticks. */
 void chart_y_from_zero(struct chart *chart, double most, const char *unit_name);
+void chart_y_powers(struct chart *chart, double base, double least, double most);
 void chart_y_durations(struct chart *chart, double least, double most);
 
 /* Adds a "column" that stands on the x axis. */
 struct view *chart_column(const struct chart *chart, double from, double to, double value);
 
-/* Adds a "point" to a curve, or to the chart's own view. */
-struct view *chart_point(const struct chart *chart, struct view *curve, double x, double y);
+/* Adds a place on the chart to one of its curves. */
+struct view *chart_point(const struct chart *chart, struct view *curve, const char *name, double x,
+                         double y);
 
 /* Sets `colour` and `dashed` for the curve with that number. */
 struct view *chart_set_style(struct view *view, size_t curve);

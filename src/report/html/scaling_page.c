@@ -65,15 +65,9 @@ static struct scaling_charts add_charts(struct view *page, const struct scaling_
         shortest = fmin(shortest, point->seconds);
         longest = fmax(longest, point->seconds);
     }
-    speedups.high = fmax(speedups.high, ranks);
 
     charts.speedup = chart_over_ranks(page, "speedup", 380, ranks);
-    charts.speedup.y = speedups;
-    for (int power = (int)ceil(log2(speedups.low)); exp2(power) <= speedups.high; power++) {
-        char label[32];
-        snprintf(label, sizeof label, "%g", exp2(power));
-        chart_y_tick(&charts.speedup, exp2(power), label);
-    }
+    chart_y_powers(&charts.speedup, 2, speedups.low, fmax(speedups.high, ranks));
     add_ideal(&charts.speedup, 1, ranks);
     charts.efficiency = chart_over_ranks(page, "efficiency", 170, ranks);
     chart_y_from_zero(&charts.efficiency, 100 * efficiency, "%");
@@ -101,7 +95,8 @@ void page_of_scaling(struct text *html, const struct page_heading *heading,
             if (point->ranks == 1)
                 curves[c] = describe(view_new(all[c]->view, "curve"), point, curve);
             if (can_plot(point))
-                describe(chart_point(all[c], curves[c], point->ranks, heights[c]), point, curve);
+                describe(chart_point(all[c], curves[c], "point", point->ranks, heights[c]), point,
+                         curve);
         }
     }
     view_render(page, html);

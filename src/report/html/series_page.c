@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 static struct view *describe(struct view *view, const struct series_row *row)
 {
@@ -17,74 +16,96 @@ static struct view *describe(struct view *view, const struct series_row *row)
                     NUMBER("nodes", row->nodes));
 }
 
-static int by_size_diagonals_and_time(const void *first, const void *second)
+/* What one chart shows of a row; INFINITY if the row has no such value. */
+struct series_sample {
+    const struct series_row *row;
+    double value;
+};
+
+enum measure { MEASURE_SOLVABLE, MEASURE_SECONDS, MEASURE_NODES, MEASURES };
+
+static int by_size_diagonals_and_value(const void *first, const void *second)
 {
-    const struct series_row *a = first, *b = second;
-    return a->n != b->n                   ? a->n - b->n
-           : a->diagonals != b->diagonals ? a->diagonals - b->diagonals
-                                          : (a->seconds > b->seconds) - (a->seconds < b->seconds);
+    const struct series_sample *a = first, *b = second;
+    return a->row->n != b->row->n                   ? a->row->n - b->row->n
+           : a->row->diagonals != b->row->diagonals ? a->row->diagonals - b->row->diagonals
+                                                    : (a->value > b->value) - (a->value < b->value);
 }
 
-/* `rows` are sorted. There is a curve for each N, with a point for each D. */
-static void add_curves(const struct chart *chart, bool of_times, const struct series_row *rows,
-                       size_t count)
+/* One point for the boards of one N and D: the share that is solvable, or the median. */
+static void add_group(const struct chart *chart, struct view *curve, enum measure measure,
+                      const struct series_sample *samples, size_t count)
 {
+    int diagonals = samples->row->diagonals;
+    double solvable = 0;
+    for (size_t i = 0; i < count; i++) {
+        solvable += samples[i].row->solvable;
+        if (measure != MEASURE_SOLVABLE)
+            describe(chart_point(chart, curve, "dot", diagonals, samples[i].value), samples[i].row);
+    }
+    double value = measure == MEASURE_SOLVABLE
+                       ? 100 * solvable / (double)count
+                       : (samples[(count - 1) / 2].value + samples[count / 2].value) / 2;
+    VIEW_SET(chart_point(chart, curve, "point", diagonals, value), NUMBER("diagonals", diagonals),
+             NUMBER("boards", count), NUMBER("solvable", solvable), NUMBER("value", value));
+}
+
+/* A curve for each N. An N with no values still takes its colour, so that all charts agree. */
+static void add_curves(const struct chart *chart, enum measure measure,
+                       struct series_sample *samples, size_t count)
+{
+    qsort(samples, count, sizeof *samples, by_size_diagonals_and_value);
     struct view *curve = NULL;
     for (size_t first = 0, end, curves = 0; first < count; first = end) {
-        const struct series_row *row = &rows[first];
-        if (!first || row->n != row[-1].n)
+        const struct series_row *row = samples[first].row;
+        if (!first || row->n != samples[first - 1].row->n)
             curve = chart_set_style(VIEW_ADD(chart->view, "curve", NUMBER("n", row->n)), curves++);
-        double solvable = 0;
-        for (end = first;
-             end < count && rows[end].n == row->n && rows[end].diagonals == row->diagonals; end++) {
-            solvable += rows[end].solvable;
-            if (of_times) {
-                struct view *dot =
-                    chart_point(chart, chart->view, row->diagonals, rows[end].seconds);
-                chart_set_style(describe(dot, &rows[end]), curves - 1);
-            }
-        }
-        size_t boards = end - first;
-        double median = (row[(boards - 1) / 2].seconds + row[boards / 2].seconds) / 2;
-        double height = of_times ? median : 100 * solvable / (double)boards;
-        VIEW_SET(chart_point(chart, curve, row->diagonals, height),
-                 NUMBER("diagonals", row->diagonals), NUMBER("boards", boards),
-                 NUMBER("solvable", solvable), NUMBER("seconds", median));
+        size_t known = 0;
+        for (end = first; end < count && samples[end].row->n == row->n &&
+                          samples[end].row->diagonals == row->diagonals;
+             end++)
+            known += isfinite(samples[end].value);
+        /* A median of only some of the boards would mislead. */
+        if (known == end - first)
+            add_group(chart, curve, measure, &samples[first], known);
     }
 }
 
-static void add_charts(struct view *page, const struct series_row *rows, size_t count)
+static void add_chart(struct view *page, enum measure measure, const struct series_row *rows,
+                      size_t count)
 {
+    static const char *const names[] = {"shares", "times", "searches"};
+    struct series_sample *samples = alloc_zeroed(count, sizeof *samples);
     struct axis diagonals = {.low = INFINITY};
-    double shortest = INFINITY, longest = 0;
-    for (const struct series_row *row = rows; row < rows + count; row++) {
-        diagonals.low = fmin(diagonals.low, row->diagonals);
-        diagonals.high = fmax(diagonals.high, row->diagonals);
-        shortest = fmin(shortest, row->seconds);
-        longest = fmax(longest, row->seconds);
+    double least = INFINITY, most = -1;
+    for (size_t i = 0; i < count; i++) {
+        double value = measure == MEASURE_NODES ? rows[i].nodes : rows[i].seconds;
+        samples[i] = (struct series_sample){&rows[i], isnan(value) ? INFINITY : value};
+        diagonals.low = fmin(diagonals.low, rows[i].diagonals);
+        diagonals.high = fmax(diagonals.high, rows[i].diagonals);
+        least = fmin(least, value);
+        most = fmax(most, value);
     }
-    struct series_row *sorted =
-        memcpy(alloc_zeroed(count, sizeof *rows), rows, count * sizeof *rows);
-    qsort(sorted, count, sizeof *sorted, by_size_diagonals_and_time);
-
-    struct chart solvable = chart_new(page, "solvable", 200, diagonals);
-    chart_x_round_ticks(&solvable, 1, 1, "");
-    chart_y_from_zero(&solvable, 100, "%");
-    add_curves(&solvable, false, sorted, count);
-
-    struct chart times = chart_new(page, "times", 260, diagonals);
-    chart_x_round_ticks(&times, 1, 1, "");
-    chart_y_durations(&times, shortest, longest);
-    add_curves(&times, true, sorted, count);
-    free(sorted);
+    if (most >= 0) {
+        struct chart chart = chart_new(page, names[measure], 220, diagonals);
+        chart_x_round_ticks(&chart, 1, 1, "");
+        if (measure == MEASURE_SOLVABLE)
+            chart_y_from_zero(&chart, 100, "%");
+        else if (measure == MEASURE_SECONDS)
+            chart_y_durations(&chart, least, most);
+        else
+            chart_y_powers(&chart, 10, 1, pow(10, ceil(log10(fmax(most, 10)))));
+        add_curves(&chart, measure, samples, count);
+    }
+    free(samples);
 }
 
 void page_of_series(struct text *html, const struct page_heading *heading,
                     const struct series_row *rows, size_t count)
 {
     struct view *page = heading_view("series.html", heading);
-    if (count && rows->diagonals >= 0)
-        add_charts(page, rows, count);
+    for (enum measure measure = 0; count && rows->diagonals >= 0 && measure < MEASURES; measure++)
+        add_chart(page, measure, rows, count);
     for (size_t i = 0; i < count; i++)
         describe(view_new(page, "row"), &rows[i]);
     view_render(page, html);
