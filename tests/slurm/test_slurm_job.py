@@ -56,6 +56,18 @@ def test_program_on_path_and_several_sizes(slurm):
     assert not Path(job.journal).exists()
 
 
+def test_counts_that_cannot_have_a_journal(slurm):
+    for name, first_row in ("a", "Q...."), ("b", "....."):
+        Path(name).write_text(first_row + "\n" + ".....\n" * 4)
+    jobs = [
+        (slurm.submit("-q", "--board", "a", "b"), ["a 2", "b 10"]),
+        (slurm.submit("-q", "count", "--board=b", "--board", "a"), ["b 10", "a 2"]),
+        (slurm.submit("-q", 8, "--tasks", "tasks.csv"), ["92"]),
+    ]
+    for job, lines in jobs:
+        assert job.ends().log.splitlines() == lines
+
+
 def test_the_users_own_output_options(slurm):
     plain, as_json, as_csv, to_file = [
         slurm.submit(8, "-q", *options, sbatch="-n 1")

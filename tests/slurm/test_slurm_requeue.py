@@ -240,3 +240,21 @@ def test_an_audit_is_requeued_and_goes_on_where_it_was(slurm):
     result = interrupt_once(job, "j")
     assert result["tasks_audited"] == result["tasks_recorded"]
     assert sum(worker["tasks"] for worker in result["workers"]) < result["tasks_audited"]
+
+
+@pytest.mark.full
+def test_a_confirmation_with_a_journal_is_requeued(slurm):
+    run(SIZE, "-k", 6, "--journal", "j")
+    run("publish", "j", "-o", "record")
+    words = ["confirm", "record", "--journal", "again", *AGAIN]
+    job = submit_slow_command(slurm, *words, sbatch="-w node2 -n 2")
+    assert interrupt_once(job, "again")["confirmed"] is True
+
+
+@pytest.mark.full
+def test_an_audit_into_another_folder_is_requeued(slurm):
+    run(SIZE, "-k", 6, "--journal", "j")
+    words = ["audit", "j", "--journal", "audits", *AGAIN]
+    job = submit_slow_command(slurm, *words, sbatch="-w node2 -n 2")
+    result = interrupt_once(job, "audits")
+    assert result["tasks_audited"] == result["tasks_recorded"]
