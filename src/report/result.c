@@ -1,6 +1,7 @@
 #include "report/result.h"
 
 #include "base/clock.h"
+#include "problem/published.h"
 #include "report/page.h"
 #include "report/run.h"
 #include "system/alloc.h"
@@ -59,8 +60,11 @@ void result_write_headline(const struct result *result, struct text *text)
 static void write_verification(const struct result *result, struct text *text)
 {
     if (result->is_published)
-        text_printf(text, "agrees with the published count (OEIS A000170%s)",
-                    result->wants_unique ? ", A002562" : "");
+        text_printf(text, "agrees with the published count (%s%s)",
+                    published_source(result->plan->problem, result->plan->method->fixed_by),
+                    result->wants_unique && published_unique(result->plan->problem, &(count128){0})
+                        ? ", A002562"
+                        : "");
     else
         text_puts(text, "no published count to compare with");
 }

@@ -194,8 +194,10 @@ def test_a_count_stops_at_the_time_limit():
 
 
 def test_running_out_of_time_is_not_no_solution():
-    """The first 30 rows have only 29 columns between them, which a search cannot find out."""
-    Path("board").write_text(("." * 29 + "X" * 31 + "\n") * 30 + ("." * 60 + "\n") * 30)
+    """Every solution has the same sum of squared diagonal numbers, and the diagonals that are left
+    here are too far out for it. Neither a search nor counting can find that out."""
+    rows = [[min(abs(r - c), abs(r + c - 59)) < 10 for c in range(60)] for r in range(60)]
+    Path("board").write_text("".join("".join(".X"[b] for b in row) + "\n" for row in rows))
     solve = ["solve", "--board", "board", "--time-limit", "0.3s"]
     assert "no solution" not in refusal(*solve, status=STOPPED)
     assert run_json(*solve, status=STOPPED)["verdict"] == "UNKNOWN"
