@@ -151,7 +151,8 @@ int main(int argc, char **argv)
         fputs(USAGE, stderr);
         return STATUS_USAGE;
     }
-    struct split split = {.plan = {&experiment.problem, &halves_method, true, DEPTH_DEFAULT, 0}};
+    struct split split = {
+        .plan = {&experiment.problem, &halves_method, true, .depth = DEPTH_DEFAULT}};
     struct error error;
     bool ok = planning_split(&split, &error) && simulate(&experiment, &split, &error);
     planning_free(&split);

@@ -90,7 +90,7 @@ def halves(plan: Plan) -> Iterator[int]:
     n, h = plan.n, plan.n // 2
 
     def key(pattern: int) -> int:
-        return pattern ^ (2**h - 1) if pattern & 1 else pattern
+        return pattern ^ ((1 << h) - 1) if pattern & 1 else pattern
 
     def spokes(marked: set[int]) -> list[int]:
         """The patterns of the lines before the centre, and of those after it."""

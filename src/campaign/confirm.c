@@ -6,6 +6,7 @@
 #include "system/alloc.h"
 #include "system/stop.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -117,6 +118,7 @@ static void add_to_part(void *context, const struct job_answer *answer)
 static void compare(struct confirmation *confirmation, struct parts parts,
                     const struct shard_sum *computed)
 {
+    assert(parts.of > 0);
     confirmation->parts = alloc_zeroed(parts.count, sizeof *confirmation->parts);
     for (size_t i = 0; i < parts.count; i++) {
         uint64_t index = parts.indices[i];

@@ -76,10 +76,28 @@ bool planning_split(struct split *split, struct error *error)
     return split->splitter;
 }
 
+/* A file can state any plan, and a splitter trusts that its method takes it. */
+static bool check_possible(const struct plan *recorded, struct error *error)
+{
+    const struct method *method = recorded->method;
+    struct plan_request request = {
+        .problem = recorded->problem,
+        .method = method,
+        .depth = DEPTH_DEFAULT,
+        .no_symmetry = !recorded->symmetry && method->symmetry == SYMMETRY_OPTIONAL,
+        .fixed_by = method->fixed_by,
+    };
+    struct plan chosen;
+    return (plan_choose(&request, &chosen, error) && chosen.symmetry == recorded->symmetry &&
+            recorded->depth >= 0) ||
+           FAIL(error, STATUS_USAGE, "the recorded plan is not one that the %s method takes",
+                method->name);
+}
+
 bool planning_split_again(const struct plan *recorded, struct split *split, struct error *error)
 {
     *split = (struct split){.plan = *recorded};
-    if (!planning_split(split, error))
+    if (!check_possible(recorded, error) || !planning_split(split, error))
         return false;
     if (split->plan.tasks == recorded->tasks && split->plan.depth == recorded->depth)
         return true;
@@ -114,14 +132,15 @@ static const struct journal_folder *take_any_plan(const struct plan_request *req
 {
     struct names tried = {0};
     const struct journal_folder *taken = NULL;
-    for (size_t i = 0; !taken && i < 2 * neighbours->count; i++) {
-        const struct journal_folder *neighbour = &neighbours->at[i % neighbours->count];
-        uint32_t known = tried.count;
-        if ((i >= neighbours->count || neighbour->shard.of == shard.of) &&
-            names_number(&tried, neighbour->spelled_plan) == known &&
-            take_plan(request, neighbour, plan))
-            taken = neighbour;
-    }
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = 0; !taken && i < neighbours->count; i++) {
+            const struct journal_folder *neighbour = &neighbours->at[i];
+            uint32_t known = tried.count;
+            if ((pass || neighbour->shard.of == shard.of) &&
+                names_number(&tried, neighbour->spelled_plan) == known &&
+                take_plan(request, neighbour, plan))
+                taken = neighbour;
+        }
     names_free(&tried);
     return taken;
 }

@@ -6,6 +6,7 @@
 #include "system/alloc.h"
 #include "system/stop.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -90,7 +91,7 @@ static struct journal *file_in(struct recording *recording, const char *folder)
     uint32_t known = recording->file_folders.count;
     uint32_t number = names_number(&recording->file_folders, folder);
     if (number == known) {
-        RESERVE(recording->files, recording->file_capacity, number + 1);
+        assert(number <= recording->folders.count);
         struct journal_start start = recording->start;
         start.folder = folder;
         start.shard = shard_of_folder(recording, folder);
@@ -128,7 +129,6 @@ static void forget_files(struct recording *recording)
     names_free(&recording->cpus);
     free(recording->files);
     recording->files = NULL;
-    recording->file_capacity = 0;
 }
 
 bool recording_open(struct recording *recording, const struct session *session,
@@ -141,7 +141,7 @@ bool recording_open(struct recording *recording, const struct session *session,
     for (int rank = 0; rank < session->cluster->ranks; rank++)
         names_number(&recording->cpus, session->cluster->rank_info[rank].cpu);
     names_number(&recording->file_folders, start->folder);
-    RESERVE(recording->files, recording->file_capacity, 1);
+    recording->files = alloc_zeroed(recording->folders.count + 1, sizeof(struct journal *));
     recording->files[0] = open_file(recording, start);
     if (!recording->files[0]) {
         *error = recording->failure;

@@ -28,7 +28,6 @@ struct recording {
     struct journal_start start;
     struct names file_folders, cpus;
     struct journal **files;
-    size_t file_capacity;
     double opened, next_save;
     bool saved_for_stop;
     struct error failure;

@@ -67,10 +67,9 @@ void history_free(struct history *history);
  * nothing. Damage is told through note(), in a few lines at most. Reading a folder again adds only
  * what is new. It fails with
  *   STATUS_USAGE    for another plan than the one read so far, a newer format, an unknown method or
- *                   numbering, a compressed file, or a path that is not a folder;
- *   STATUS_SYSTEM   when a file cannot be read;
- *   STATUS_STOPPED  on a request to stop.
- * After a failure the history is only fit to be freed. */
+ *                   numbering, a file that is packed or has lost its header, or a path that is not
+ * a folder; STATUS_SYSTEM   when a file cannot be read; STATUS_STOPPED  on a request to stop. After
+ * a failure the history is only fit to be freed. */
 bool history_read_all(struct history *history, const char *const *folders, size_t count,
                       struct error *error);
 

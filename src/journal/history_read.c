@@ -140,7 +140,7 @@ static bool read_draw(struct journal_reader *reader, const char *at)
 
 static bool read_line(struct journal_reader *reader, struct record_file *file)
 {
-    if (!file->spelled_plan || !line_unseal(file->line, file->length, &file->start.key))
+    if (!line_unseal(file->line, file->length, &file->start.key))
         return false;
     const char *at = file->line;
     if (scan_text(&at, "done"))
@@ -188,11 +188,7 @@ static void report_damage(struct journal_reader *reader, const struct record_fil
         return;
     history->summary.damaged_lines += found - *known;
     *known = found;
-    if (++reader->damaged_files > MOST_FILES_TOLD)
-        return;
-    if (!file->spelled_plan)
-        note("%s is damaged: it has no sound header, so none of its tasks count", file->path);
-    else
+    if (++reader->damaged_files <= MOST_FILES_TOLD)
         note("%s has %" PRIu64 " damaged line%s line %" PRIu64
              "; tasks recorded only there count as missing",
              file->path, found, found == 1 ? "," : "s, from", reader->first_damaged);
@@ -202,13 +198,13 @@ static bool read_file(void *context, struct record_file *file, struct error *err
 {
     struct journal_reader *reader = context;
     struct history *history = reader->history;
-    if (file->spelled_plan) {
-        if (!history_take_plan(history, file->spelled_plan, file->path, error))
-            return false;
-        reader->start = history_take_start(history, &file->start, reader->folder);
-        if (history->starts[reader->start].own)
-            return true;
-    }
+    if (!file->spelled_plan)
+        return true;
+    if (!history_take_plan(history, file->spelled_plan, file->path, error))
+        return false;
+    reader->start = history_take_start(history, &file->start, reader->folder);
+    if (history->starts[reader->start].own)
+        return true;
     uint32_t number = names_number(&history->file_identities, file->identity);
     COVER(history->files, history->file_capacity, number);
     struct file_state *state = &history->files[number];

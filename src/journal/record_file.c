@@ -73,25 +73,25 @@ bool record_file_refuse(const char *path, struct error *error)
                 path);
 }
 
-/* A journal is ASCII, and a crash leaves at worst NULs in it. */
-static bool is_encoded(const struct record_file *file)
+/* The header is saved before all else, so a crash leaves at worst a part of it, or NULs. */
+static bool is_more_than_a_stub(const struct record_file *file)
 {
     for (size_t i = 0; i < file->length; i++)
         if (file->line[i] & 0x80)
             return true;
-    return false;
+    return !file->cut_off;
 }
 
 /* A newer format is believed on one sound line, or on two in case its checksum is new as well. */
 static bool find_header(struct record_file *file, struct error *error)
 {
     uint64_t claimed = 0;
-    bool encoded = false;
+    bool has_content = false;
     while (!file->spelled_plan && record_file_next(file)) {
         const char *at = file->line, *spelled_plan;
         uint64_t format;
         struct key key;
-        encoded |= is_encoded(file);
+        has_content |= is_more_than_a_stub(file);
         if (!scan_number(&at, JOURNAL_MAGIC " ", UINT64_MAX, &format))
             continue;
         bool sound = scan_key(&at, &key) && line_unseal(file->line, file->length, &key);
@@ -105,7 +105,7 @@ static bool find_header(struct record_file *file, struct error *error)
             file->spelled_plan = alloc_string(spelled_plan);
     }
     record_file_rewind(file);
-    return file->spelled_plan || !encoded || record_file_refuse(file->path, error);
+    return file->spelled_plan || !has_content || record_file_refuse(file->path, error);
 }
 
 static bool cannot_read(const char *path, int cause, struct error *error)

@@ -11,7 +11,7 @@ struct record_file {
     char identity[64]; /* the same for every path to the file */
     uint64_t size;     /* when it was opened */
     struct start start;
-    char *spelled_plan; /* NULL if the file has no whole header */
+    char *spelled_plan; /* NULL if the file ends within its header */
 
     char *line; /* without the blanks around it; it may hold NULs */
     size_t length;

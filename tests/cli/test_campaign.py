@@ -140,8 +140,8 @@ def disputed_journal():
 @pytest.mark.parametrize(
     "suffix, pack",
     [(".gz", gzip.compress), ("~", bytes), (".1.bak", bytes), ("", gzip.compress)]
-    + [("", lambda text: text.decode().encode("utf-16"))],
-    ids=["gzip", "backup", "renamed", "gzip-in-place", "utf-16"],
+    + [("", lambda text: text.decode().encode("utf-16")), ("", lambda text: text.replace(b"journal", b""))],
+    ids=["gzip", "backup", "renamed", "gzip-in-place", "utf-16", "no-header"],
 )
 def test_a_file_that_cannot_be_read_blocks_the_total(suffix, pack):
     path = disputed_journal()
