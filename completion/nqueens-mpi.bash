@@ -38,7 +38,7 @@ _nqueens_mpi() {
     list) options+=" $search --unique --format --limit" ;;
     solve) options+=" $records $search --format --journal --report" ;;
     check) options+=" $squares --unique --complete --size" ;;
-    estimate) options+=" $records $search --cores --seed" ;;
+    estimate) options+=" $records $search --cores --seed --fraction" ;;
     status) options+=" $records" ;;
     merge) options+=" $records --unique --distrust" ;;
     audit) options+=" $records $engine --time-limit --fraction --seed --journal" ;;

@@ -11,6 +11,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* A chunk is a choice among 12 rows. */
+enum { SMALLEST_CHUNKED_N = 12 };
+
 static bool plan_for_checkpoint(const struct confirm_request *request,
                                 struct confirmation *confirmation, struct error *error)
 {
@@ -20,10 +23,11 @@ static bool plan_for_checkpoint(const struct confirm_request *request,
         return FAIL(error, STATUS_USAGE,
                     "the name of %s does not say its size, as colorsplit_n28.ckpt would; give -n N",
                     request->path);
+    if (problem->n < SMALLEST_CHUNKED_N)
+        return FAIL(error, STATUS_USAGE, "ColorSplit's chunks need N of %d or more, not %d",
+                    SMALLEST_CHUNKED_N, problem->n);
     struct plan_request plan = {
-        .problem = problem, .method = method_named("colorsplit"), .depth = DEPTH_DEFAULT};
-    if (!plan.method)
-        return FAIL(error, STATUS_USAGE, "this release has no method for ColorSplit's chunks");
+        .problem = problem, .method = &colorsplit_method, .depth = DEPTH_DEFAULT};
     return planning_choose(&plan, &confirmation->split, error);
 }
 

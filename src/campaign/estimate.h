@@ -13,6 +13,7 @@ struct count_estimate {
     struct split split;
     struct activity activity;
     struct estimate core_seconds, solutions;
+    double audit_factor;      /* how many times as long a task takes in an audit */
     uint64_t samples, memory; /* the most bytes that a rank used */
     double seconds;           /* spent sampling */
     double seconds_needed;    /* by these ranks for enough samples; 0 if there are enough */
@@ -25,5 +26,6 @@ bool estimate_run(const struct session *session, const struct plan_request *requ
 void estimate_free(struct count_estimate *estimate);
 
 struct estimate estimate_wall_seconds(const struct count_estimate *estimate, int cores);
+double estimate_journal_bytes(const struct count_estimate *estimate, int cores);
 
 #endif

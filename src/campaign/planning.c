@@ -103,8 +103,9 @@ bool planning_split_again(const struct plan *recorded, struct split *split, stru
         return true;
     planning_free(split);
     return FAIL(error, STATUS_USAGE,
-                "the recorded plan has %" PRIu64 " tasks where its method and depth give %" PRIu64,
-                recorded->tasks, split->plan.tasks);
+                "the recorded plan has depth %d and %" PRIu64
+                " tasks, where its method gives depth %d and %" PRIu64,
+                recorded->depth, recorded->tasks, split->plan.depth, split->plan.tasks);
 }
 
 /* False if the request does not allow the neighbour's plan. */

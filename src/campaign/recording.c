@@ -15,8 +15,7 @@
 
 #define CAMPAIGN_JOURNAL "rest.journal"
 
-/* With the workers' own delay, this keeps unsaved work under ten seconds old. */
-static const double LONGEST_SAVE_INTERVAL = 4, SHORTEST_SAVE_INTERVAL = 0.2;
+static const double SHORTEST_SAVE_INTERVAL = 0.2;
 
 void recording_free(struct recording *recording)
 {

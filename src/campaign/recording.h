@@ -8,6 +8,9 @@
 #include "journal/folders.h"
 #include "journal/journal.h"
 
+/* In seconds. With the workers' own delay, this keeps unsaved work under ten seconds old. */
+enum { LONGEST_SAVE_INTERVAL = 4 };
+
 /* Paths or host names. */
 struct name_list {
     const char *const *at;

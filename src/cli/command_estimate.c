@@ -1,4 +1,5 @@
 #include "base/clock.h"
+#include "campaign/audit.h"
 #include "campaign/estimate.h"
 #include "cli/invocation.h"
 #include "cli/request.h"
@@ -13,25 +14,45 @@ static void write_error(struct estimate estimate, struct text *text)
 {
     if (isfinite(estimate.error) && estimate.value > 0)
         text_printf(text, " +/- %.1f%%", 100 * estimate.error / estimate.value);
-    text_puts(text, "\n");
 }
 
-static void write_plain(const struct count_estimate *estimate, int cores, uint64_t memory_cap,
-                        struct text *text)
+static void write_hours(double seconds, struct text *text)
 {
-    double hours = estimate->core_seconds.value / 3600;
-    text_printf(text, hours >= 1000 && hours < 1e12 ? "core-hours: %.0f" : "core-hours: %.3g",
-                hours);
+    double hours = seconds / 3600;
+    text_printf(text, hours >= 1000 && hours < 1e12 ? "%.0f" : "%.3g", hours);
+}
+
+static double audit_fraction(const struct options *options)
+{
+    return options->fraction > 0 ? options->fraction : AUDIT_DEFAULT_FRACTION;
+}
+
+static double audit_seconds(const struct count_estimate *estimate, const struct options *options)
+{
+    return audit_fraction(options) * estimate->audit_factor * estimate->core_seconds.value;
+}
+
+static void write_plain(const struct count_estimate *estimate, int cores,
+                        const struct options *options, struct text *text)
+{
+    text_puts(text, "core-hours: ");
+    write_hours(estimate->core_seconds.value, text);
     write_error(estimate->core_seconds, text);
+    text_printf(text, "; an audit of %g%% adds about ", 100 * audit_fraction(options));
+    write_hours(audit_seconds(estimate, options), text);
     struct estimate wall = estimate_wall_seconds(estimate, cores);
-    text_printf(text, "wall time:  %s on %d core%s", DURATION_TEXT(wall.value), cores,
+    text_printf(text, "\nwall time:  %s on %d core%s", DURATION_TEXT(wall.value), cores,
                 cores == 1 ? "" : "s");
     write_error(wall, text);
     text_printf(text,
-                "memory:     %" PRIu64 " MiB a rank while sampling, %" PRIu64 " MiB at most\n",
-                estimate->memory / MIB, memory_cap / MIB);
+                "\nmemory:     %" PRIu64 " MiB a rank while sampling, %" PRIu64 " MiB at most",
+                estimate->memory / MIB, options->memory / MIB);
+    double journal_mib = estimate_journal_bytes(estimate, cores) / MIB;
+    text_printf(text, "; a journal takes about %.*f MiB on disk\n", journal_mib < 10 ? 3 : 0,
+                journal_mib);
     text_printf(text, "solutions:  about %.4g", estimate->solutions.value);
     write_error(estimate->solutions, text);
+    text_puts(text, "\n");
 }
 
 static void add_fields(const struct count_estimate *estimate, int cores,
@@ -59,6 +80,9 @@ static void add_fields(const struct count_estimate *estimate, int cores,
     fields_flag(fields, "enough_samples", estimate->seconds_needed == 0);
     fields_real(fields, "seconds_needed",
                 estimate->seconds_needed > 0 ? estimate->seconds_needed : NAN, 1);
+    fields_real(fields, "journal_bytes", estimate_journal_bytes(estimate, cores), 0);
+    fields_real(fields, "audit_fraction", audit_fraction(options), 9);
+    fields_real(fields, "audit_core_seconds", audit_seconds(estimate, options), 6);
 }
 
 static void tell(const struct invocation *invocation, const struct count_estimate *estimate)
@@ -99,7 +123,7 @@ bool command_estimate(struct invocation *invocation, struct error *error)
         struct text plain = {0};
         struct fields fields = {0};
         tell(invocation, &estimate);
-        write_plain(&estimate, cores, options->memory, &plain);
+        write_plain(&estimate, cores, options, &plain);
         add_fields(&estimate, cores, options, &fields);
         ok = invocation_print(invocation, &fields, &plain, error);
     }

@@ -316,7 +316,7 @@ const struct option_entry option_table[] = {
      "count every M-th task, from task I"},
     {NULL, "distrust", 0, "HOST", COUNT | MERGE, AT(distrusted), read_another,
      "strike that host's recorded work, to count it again"},
-    {NULL, "fraction", 0, "F", AUDIT | CONFIRM, AT(fraction), read_fraction,
+    {NULL, "fraction", 0, "F", ESTIMATE | AUDIT | CONFIRM, AT(fraction), read_fraction,
      "share to solve again (default: audit 0.01, confirm 1)"},
     {NULL, "part", 0, "I", CONFIRM, AT(parts), read_part,
      "a part for confirm to compute again; repeatable"},

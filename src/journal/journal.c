@@ -365,3 +365,21 @@ bool journal_close(struct journal *journal, double elapsed_seconds, struct error
     free(journal);
     return saved;
 }
+
+static double digits_of(double number)
+{
+    return floor(log10(fmax(number, 1))) + 1;
+}
+
+double journal_expected_bytes(uint64_t tasks, double subtotal, double core_seconds,
+                              double wall_seconds, double save_seconds)
+{
+    enum { FIRST_LINES = 600, DONE_LINE = 14, CLOCK_LINE = 34, SEPARATORS_AND_WORKER = 6 };
+    double count = fmax((double)tasks, 1);
+    double record = digits_of(count / 2) + digits_of(subtotal / count) +
+                    digits_of(1000 * core_seconds / count) + SEPARATORS_AND_WORKER;
+    double saves = fmin(count, wall_seconds / save_seconds);
+    double clocks = fmax(saves, 1000 * wall_seconds / HEARTBEAT_MILLISECONDS);
+    return FIRST_LINES + count * record + fmax(count / RECORDS_PER_LINE, saves) * DONE_LINE +
+           clocks * CLOCK_LINE;
+}

@@ -58,6 +58,10 @@ void journal_add_draw(struct journal *journal, const struct draw *draw, bool fin
  * After a failure (STATUS_SYSTEM) the file stays readable, and nothing more is written to it. */
 bool journal_save(struct journal *journal, double elapsed_seconds, struct error *error);
 
+/* About how many bytes a count leaves that takes so long, and saves every `save_seconds`. */
+double journal_expected_bytes(uint64_t tasks, double subtotal, double core_seconds,
+                              double wall_seconds, double save_seconds);
+
 /* Saves, signs off and frees. */
 bool journal_close(struct journal *journal, double elapsed_seconds, struct error *error);
 

@@ -74,3 +74,18 @@ def test_sampling_goes_on_until_the_samples_are_enough():
     assert result["samples"] > 512 and result["enough_samples"] and result["seconds_needed"] is None
     assert result["solutions_error"] <= 0.15 * result["solutions_estimate"]
     assert messages(done.stderr) == []
+
+
+@pytest.mark.parametrize("arguments", ["16 --method halves", "13 -k 6"])
+def test_the_size_of_the_journal(arguments):
+    result = run_json("estimate", *arguments.split(), "--time-limit", "0.3s")
+    run(*arguments.split(), "--journal", "j")
+    (path,) = Path("j").iterdir()
+    assert result["journal_bytes"] == pytest.approx(path.stat().st_size, rel=0.25)
+
+
+def test_the_cost_of_an_audit():
+    how = ["estimate", 20, "--time-limit", "0.3s"]
+    assert re.search(r"audit of 1% adds about [\d.e-]+\n.*journal takes", run(*how).stdout, re.S)
+    result = run_json(*how, "--fraction", "25%")
+    assert result["audit_fraction"] == 0.25 and result["audit_core_seconds"] > 0

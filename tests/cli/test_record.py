@@ -166,10 +166,10 @@ def test_a_record_as_people_save_it(change):
         ("total 92", "total 92x", "line 2: a record has one total"),
         ("total 92", f"total {2**128 + 92}", "line 2: a record has one total"),
         ("method=prefix", "method=magic", "line 3: the plan uses the method 'magic'"),
-        ("tasks=", "tasks=1", "tasks where its method and depth give"),
+        ("tasks=", "tasks=1", "tasks, where its method gives"),
         ("constraints=", "constraints=blocked,0,10;", "not one that the prefix method takes"),
         ("depth=", "depth=-", "not one that the prefix method takes"),
-        ("depth=", "depth=99999", "recorded plan"),
+        ("depth=", "depth=99999", "depth must be"),
         ("scale 1", "scale 3", "line 4: the scale"),
         ("parts .*", "parts 5000", "from 1 to 4096"),
         ("part 3 .*\n", "", "ends without part 3"),
@@ -205,6 +205,8 @@ def test_bad_usage_of_confirm(arguments, cause):
     "name, text, cause",
     [
         ("sums.ckpt", "4080 88 2 ok\n", "give -n N"),
+        ("n11.ckpt", "4080 88 2 ok\n", "N of 12 or more"),
+        ("n33.ckpt", "4080 88 2 ok\n", "N up to 32"),
         ("n25.ckpt", "4080 88 2 ok\n4082 384 2\n", "line 2: a line of a ColorSplit"),
         ("n25.ckpt", "4080 88 2 ok\n\n4096 0 2 ok\n", "line 3: chunks are numbered"),
         ("n25.ckpt", "4080 88 2 ok\n4080 80 2 ok\n", "line 2: an earlier line"),
@@ -213,3 +215,31 @@ def test_bad_usage_of_confirm(arguments, cause):
 def test_a_broken_checkpoint_is_refused(name, text, cause):
     Path(name).write_text(text)
     assert cause in refusal("confirm", name)
+
+
+@pytest.mark.parametrize("n, lines", [(25, 3), *(full(n, None) for n in (25, 26, 27, 28))])
+def test_the_checkpoints_of_colorsplit(n, lines):
+    """With the line ends of Windows."""
+    published = shared_data(f"colorsplit/colorsplit_n{n}.ckpt")
+    rows = [line.split() for line in published.read_text().splitlines()][-(lines or 0) :]
+    path = Path(published.name)
+    path.write_text("".join(" ".join(row) + "\r\n" for row in rows))
+    result = run_json("confirm", path, ranks=None if lines else 2)
+    assert (result["n"], result["kind"], result["total"]) == (n, "colorsplit", None)
+    assert {(str(p["part"]), p["computed"]) for p in result["results"]} == {(*r[:2],) for r in rows}
+
+    chunk, value = min(rows, key=lambda row: int(row[1]))[:2]
+    Path("changed").write_text(f"{chunk} {int(value) + 8} 1 ok\n")
+    done = run("confirm", "changed", "-n", n, status=CHECK_FAILED)
+    assert f"part {chunk} differs: stated {int(value) + 8}, computed {value}" in done.stdout
+
+
+def test_a_whole_checkpoint_has_a_total_to_check():
+    publish(12, "--method", "colorsplit")
+    path = Path("colorsplit_n12.ckpt")
+    lines = [f"{chunk} {value} 1 ok\n" for chunk, value in enumerate(parts())]
+    path.write_text("".join(reversed(lines)))
+    result = run_json("confirm", path, "--journal", "k")
+    assert (result["total"], result["parts_agreeing"]) == (str(SOLUTIONS[12]), 4096)
+    path.write_text("".join(["0 8 1 ok\n", *lines[1:]]))
+    assert "published 14200" in run("confirm", path, "--part", 1, status=CHECK_FAILED).stdout
