@@ -8,8 +8,8 @@ import pytest
 from builds import UNIT_TESTS, Build, check_counts, execute, require
 from harness import messages
 
-METHODS = ["prefix", "halves"]
-KERNEL_TESTS = [name for name in UNIT_TESTS if name.startswith(("test_backtrack", "test_join"))]
+METHODS = ["prefix", "halves", "colours"]
+KERNEL_TESTS = ["test_backtrack", "test_join"]
 METHOD_TESTS = [
     pytest.param(name, marks=pytest.mark.full)
     for name in UNIT_TESTS
@@ -63,7 +63,15 @@ def neon(source):
 @pytest.mark.parametrize("kernel", ["avx512", "neon"])
 def test_emulated_kernels_count(request, kernel, method):
     build, emulator = request.getfixturevalue(kernel)
-    check_counts(*emulator, build.program, method=method, kernel=kernel, largest=14)
+    start = [*emulator, build.program, "--kernel", kernel]
+    check_counts(*start, method=method, kernel=kernel, largest=14)
+
+
+@pytest.mark.parametrize(
+    "method, kernel", [("prefix", "avx512"), ("halves", "avx512"), ("colours", "avx512bitalg")]
+)
+def test_a_cpu_with_bitalg_gets_the_best_kernel_of_each_method(avx512, method, kernel):
+    check_counts(avx512[0].program, method=method, kernel=kernel, largest=14)
 
 
 @pytest.mark.parametrize("name", KERNEL_TESTS + METHOD_TESTS)

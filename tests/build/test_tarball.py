@@ -121,5 +121,5 @@ def test_ways_to_name_the_compiler(source, tmp_path, settings, found):
     summary = build.configure(*flags, *(setting.format(mpicc=mpicc) for setting in settings)).stdout
     assert re.search(rf"^  MPI +{re.escape(found.format(mpicc=mpicc))}$", summary, re.M)
     assert "warning" not in build.make().stderr
-    for method in "prefix", "halves":
+    for method in "prefix", "halves", "colours":
         assert run(12, "--method", method, ranks=2, program=build.program).stdout == "14200\n"

@@ -21,7 +21,7 @@ SOLUTIONS = {8: 92, 9: 352, 10: 724, 11: 2680, 12: 14200, 13: 73712, 14: 365596}
 # No published count lets the program notice a wrong total here. Four of the 92 use the corner.
 UNPUBLISHED, UNPUBLISHED_SOLUTIONS = [8, "--block", "0,0"], 88
 
-METHODS = ["prefix", "halves"]
+METHODS = ["prefix", "halves", "colours"]
 FAULTY = BUILD / "nqueens-mpi-faulty"
 
 

@@ -27,8 +27,9 @@ def test_sizes_match_without_symmetry(kernel):
     assert run("0..14", "--no-symmetry", "--kernel", kernel).stdout == table("A000170", 0, 14)
 
 
-def test_the_constrained_method_counts_plain_boards_too():
-    assert run("0..12", "--method", "constrained").stdout == table("A000170", 0, 12)
+@pytest.mark.parametrize("method", ["constrained", "colorsplit"])
+def test_the_other_methods_count_plain_boards_too(method):
+    assert run("0..12", "--method", method).stdout == table("A000170", 0, 12)
 
 
 @pytest.mark.parametrize(
@@ -43,9 +44,10 @@ def test_18_on_16_ranks():
     assert count(18, ranks=16) == 666090624
 
 
-def test_19_is_counted_by_halves():
-    result = run_json(19, ranks=2)
-    assert (result["solutions"], result["method"]) == ("4968057848", "halves")
+@pytest.mark.parametrize("how, method", [("auto", "colours"), ("halves", "halves")])
+def test_19_by_both_fast_methods(how, method):
+    result = run_json(19, "--method", how, ranks=2)
+    assert (result["solutions"], result["method"]) == ("4968057848", method)
 
 
 @pytest.mark.full
@@ -146,11 +148,11 @@ def test_large_sizes_have_tasks_for_thousands_of_ranks(n, method):
     [
         ("0", "prefix"),
         ("18", "prefix"),
-        ("19", "halves"),
-        ("32", "halves"),
+        ("19", "colours"),
+        ("32", "colours"),
         ("19 -k 5", "prefix"),
         ("19 --no-symmetry", "prefix"),
-        ("19 --method auto", "halves"),
+        ("19 --method auto", "colours"),
         ("18 --unique", "prefix"),
     ],
 )
@@ -173,12 +175,13 @@ def test_memory_sizes(size, mebibytes):
     assert result["memory_cap_bytes"] == mebibytes << 20
 
 
-def test_halves_counts_under_the_smallest_cap():
-    assert run("15..17", "--method", "halves", "--memory", "64M").stdout == table("A000170", 15, 17)
+@pytest.mark.parametrize("method", ["halves", "colours"])
+def test_counts_under_the_smallest_cap(method):
+    assert run("15..17", "--method", method, "--memory", "64M").stdout == table("A000170", 15, 17)
 
 
 @pytest.mark.parametrize(
-    "method, ranks", [("prefix", None), ("halves", None), ("prefix", 3), full("halves", 3)]
+    "method, ranks", [*((name, None) for name in METHODS), ("prefix", 3), full("halves", 3)]
 )
 def test_unique_matches_the_published_counts(method, ranks):
     done = run("count", "1..16", "--unique", "--method", method, ranks=ranks)

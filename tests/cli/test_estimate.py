@@ -48,7 +48,11 @@ def test_the_smallest_boards(method, n, solutions):
     assert float(row["solutions_estimate"]) == pytest.approx(solutions, rel=0.2)
 
 
-@pytest.mark.parametrize("arguments", ["28", full("32"), full("32 -k 0"), full("31 --memory 64M")])
+@pytest.mark.parametrize(
+    "arguments",
+    ["28", full("32"), full("32 -k 0"), full("31 --memory 64M"), "28 --method colorsplit"]
+    + ["28 --method halves", full("32 --method halves"), full("31 --memory 64M --method halves")],
+)
 def test_sizes_whose_tasks_take_long_are_sampled_too(arguments):
     result = run_json("estimate", *arguments.split(), "--time-limit", "0.5s")
     assert result["samples"] >= 2 and result["core_seconds"] > 3600

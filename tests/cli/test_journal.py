@@ -40,7 +40,7 @@ def test_each_task_is_recorded_with_its_subtotal_and_host(method):
     answers = journals.answers("j")
     subtotals = {task: subtotal for task, subtotal, *_ in answers}
     assert sorted(subtotals) == list(range(result["tasks"]))
-    assert sum(subtotals.values()) == SOLUTIONS[12] * {"prefix": 1, "halves": 3}[method]
+    assert sum(subtotals.values()) == SOLUTIONS[12] * (1 if method == "prefix" else 3)
     assert {answer[2:] for answer in answers} == {(result["workers"][0]["host"], result["kernel"])}
 
 

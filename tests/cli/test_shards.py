@@ -30,7 +30,7 @@ def shard(index, of, *arguments, **options):
 
 
 @pytest.mark.parametrize("of", [1, 3, 50])
-@pytest.mark.parametrize("method, scale", [("prefix", 1), ("halves", 3)])
+@pytest.mark.parametrize("method, scale", [("prefix", 1), ("halves", 3), ("colours", 3)])
 def test_subtotals_are_never_bare_and_add_up(method, scale, of):
     total = 0
     for index in range(of):

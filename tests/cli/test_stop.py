@@ -86,7 +86,9 @@ def test_a_signal_to_any_one_rank_stops_them_all(number, rank):
 
 @pytest.mark.parametrize("kernel", kernels())
 @pytest.mark.parametrize(
-    "task", ["24 -k 0", "28", "31 --memory 64M", full("32"), full("32 -k 0"), full("29")]
+    "task",
+    ["24 -k 0", "28", "31 --memory 64M", full("32"), full("32 -k 0"), full("29")]
+    + ["28 --method halves", "31 --memory 64M --method halves", full("32 --method halves")],
 )
 def test_a_stop_inside_a_long_task(task, kernel):
     with Job(*task.split(), "--kernel", kernel) as job:
