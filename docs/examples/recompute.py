@@ -6,6 +6,7 @@ code with nqueens-mpi and visits every solution, so it is for N up to about 12.
 """
 
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -118,10 +119,70 @@ def halves(plan: Plan) -> Iterator[int]:
     yield from thirds.values()
 
 
+def rotated(bits: int, width: int, by: int) -> int:
+    return sum(1 << (i + by) % width for i in range(width) if bits >> i & 1)
+
+
+def reversal(bits: int, width: int) -> int:
+    return sum(1 << (width - 1 - i) for i in range(width) if bits >> i & 1)
+
+
+def rotations(bits: int, width: int) -> set[int]:
+    return {bits} | {rotated(bits, width, by) for by in range(width)}
+
+
+def colours(plan: Plan) -> Iterator[int]:
+    """Without the parts of N=32."""
+    n, h = plan.n, plan.n // 2
+
+    def images(bits: int, width: int) -> set[int]:
+        found = rotations(bits, width) | rotations(reversal(bits, width), width)
+        return found if n % 2 else found | {image ^ ((1 << width) - 1) for image in found}
+
+    def odd(lines: int) -> int:
+        return sum((lines >> (2 * i + 1) & 1) << i for i in range(n))
+
+    def even(lines: int) -> int:
+        return odd(lines << 1)
+
+    def key(lines: int) -> int:
+        return min(images(odd(lines), h) | (set() if n % 2 else images(even(lines), h)))
+
+    def chain_from(first: int) -> list[int]:
+        if first == (1 << n) - 1:
+            return [first]
+        chain = [first] if first % 4 in (1, 2) else []
+        while chain and chain[-1] >> (n - 2) in (0, 3):
+            chain.append(rotated(chain[-1], n, 2))
+        return chain
+
+    def sum_of_chain(first: int) -> int:
+        chain, weight = chain_from(first), 2
+        if chain and reversal(odd(first), h) in rotations(odd(first), h):
+            weight = (first <= reversal(chain[-1], n)) + (first < reversal(chain[-1], n))
+        return weight * sum(value[rows] for rows in chain)
+
+    value: Counter[int] = Counter()
+    for board in plan.solutions():
+        white = [(row, column) for row, column in board if (row + column) % 2 == 0]
+        rows, columns = sum(1 << r for r, _ in white), sum(1 << c for _, c in white)
+        value[rows] += (key(columns) >= key(rows)) + (key(columns) > key(rows))
+
+    set_of = {(odd(lines), even(lines)): lines for lines in range(1 << n)}
+    for (k, e), rows in sorted(set_of.items()):
+        if k != key(rows) or bin(e).count("1") != bin(k).count("1") + n % 2:
+            continue
+        if n % 2:
+            yield 3 * sum(sum_of_chain(set_of[turned, e]) for turned in rotations(k, h))
+        elif e == min(even(image) for image in images(rows, n) if odd(image) == k):
+            yield 3 * sum(value[image] for image in images(rows, n))
+
+
 # Each gives the subtotals of all tasks, in order. The key is the method and its numbering.
 METHODS: dict[tuple[str, str], Callable[[Plan], Iterator[int]]] = {
     ("prefix", "1"): prefix,
     ("halves", "1"): halves,
+    ("colours", "1"): colours,
 }
 
 
