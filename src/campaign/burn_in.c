@@ -169,14 +169,16 @@ static double median_speed(const struct burn_in *burn_in, const struct rank_info
     for (size_t i = 0; i < burn_in->groups.count; i++) {
         int rank = burn_in->of_host[i].slowest_rank;
         speeds[found] = speed_of(&burn_in->of_rank[rank]);
-        found += !isnan(speeds[found]) &&
-                 strcmp(rank_info[rank].cpu, rank_info[host->ranks[0]].cpu) == 0;
+        if (!isnan(speeds[found]) &&
+            strcmp(rank_info[rank].cpu, rank_info[host->ranks[0]].cpu) == 0)
+            found++;
     }
     if (found < 2) {
         found = 0;
         for (size_t i = 0; i < host->rank_count; i++) {
             speeds[found] = speed_of(&burn_in->of_rank[host->ranks[i]]);
-            found += !isnan(speeds[found]);
+            if (!isnan(speeds[found]))
+                found++;
         }
     }
     qsort(speeds, found, sizeof *speeds, by_value);

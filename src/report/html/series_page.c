@@ -64,7 +64,7 @@ static void add_curves(const struct chart *chart, enum measure measure,
         for (end = first; end < count && samples[end].row->n == row->n &&
                           samples[end].row->diagonals == row->diagonals;
              end++)
-            known += isfinite(samples[end].value);
+            known += samples[end].value < INFINITY;
         /* A median of only some of the boards would mislead. */
         if (known == end - first)
             add_group(chart, curve, measure, &samples[first], known);
