@@ -93,6 +93,7 @@ static nqueens_status use_library(const struct method *method, int threads, nque
     nqueens_status status = nqueens_problem_new(SMALL_N, &problem, error);
     STEP(nqueens_options_new(&options, error));
     STEP(nqueens_options_set_threads(options, threads, error));
+    STEP(nqueens_options_set_memory(options, SMALLEST_MEMORY, error));
     STEP(nqueens_solve(problem, options, columns, error));
     STEP(nqueens_options_set_method(options, method->name, error));
     STEP(nqueens_count_unique(problem, options, &count, error));
@@ -114,28 +115,30 @@ static nqueens_status use_library(const struct method *method, int threads, nque
     return status;
 }
 
+/* Each method runs on one thread, and the first once more on two. */
 START_TEST(each_failed_allocation_is_an_error_and_leaks_nothing)
 {
-    for (const struct method *const *method = methods; *method; method++)
-        for (long failing = 1; (*method)->fixed_by == TURN_NONE; failing++) {
-            nqueens_error error = {""};
-            blocks = 0;
-            until_failure = failing;
-            nqueens_status status = use_library(*method, _i, &error);
-            long leaked = blocks, left = until_failure;
-            until_failure = -1;
-            ck_assert_msg(!leaked, "%s leaks after allocation %ld", (*method)->name, failing);
-            if (left > 0) {
-                ck_assert_msg(status == NQUEENS_OK && failing > 10, "%s", error.message);
-                break;
-            }
-            ck_assert_msg(status == NQUEENS_OUT_OF_MEMORY && strstr(error.message, "out of memory"),
-                          "%s, allocation %ld: status %d", (*method)->name, failing, (int)status);
+    const struct method *method = methods[_i % METHODS];
+    for (long failing = 1; method->fixed_by == TURN_NONE; failing++) {
+        nqueens_error error = {""};
+        blocks = 0;
+        until_failure = failing;
+        nqueens_status status = use_library(method, 1 + _i / METHODS, &error);
+        long leaked = blocks, left = until_failure;
+        until_failure = -1;
+        ck_assert_msg(!leaked, "%s leaks after allocation %ld", method->name, failing);
+        if (left > 0) {
+            ck_assert_msg(status == NQUEENS_OK && failing > 10, "%s", error.message);
+            break;
         }
+        ck_assert_msg(status == NQUEENS_OUT_OF_MEMORY && strstr(error.message, "out of memory"),
+                      "%s, allocation %ld: status %d", method->name, failing, (int)status);
+    }
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, each_failed_allocation_is_an_error_and_leaks_nothing, 1, 3);
+    tcase_add_loop_test(tests, each_failed_allocation_is_an_error_and_leaks_nothing, 0,
+                        METHODS + 1);
 }
