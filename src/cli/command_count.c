@@ -17,6 +17,8 @@ static void tell_how_to_go_on(const struct invocation *invocation, const struct 
     result_write_headline(&count->result, &progress);
     text_puts(&advice, invocation->options->journal
                            ? "to go on from the journal, launch again: " PROGRAM
+                       : options_ask_for_series(invocation->options)
+                           ? "the series ends here"
                            : "nothing is saved; with --journal DIR a count can resume");
     for (char **word = invocation->argv + 1; invocation->options->journal && *word; word++) {
         /* Distrusting a host a second time would throw its new work away too. */
