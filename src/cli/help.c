@@ -3,14 +3,22 @@
 #include "cli/option_table.h"
 
 #include <ctype.h>
+#include <string.h>
 
 #define USAGE "Usage: [mpirun -np RANKS] " PROGRAM
 
-enum { COMMAND_WIDTH = 17, OPTION_WIDTH = 26 };
+enum { COMMAND_WIDTH = 17, OPTION_WIDTH = 26, LINE_WIDTH = 80 };
 
+/* Starts the help at the column, and wraps it between words. */
 static void end_line(struct text *text, size_t line_start, int column, const char *help)
 {
-    text_printf(text, "%*s%s\n", column - (int)(text->length - line_start), "", help);
+    int indent = column - (int)(text->length - line_start), length = (int)strlen(help);
+    if (length > LINE_WIDTH - column)
+        for (length = LINE_WIDTH - column; length > 1 && help[length] != ' ';)
+            length--;
+    text_printf(text, "%*s%.*s\n", indent, "", length, help);
+    if (help[length])
+        end_line(text, text->length, column, help + length + 1);
 }
 
 /* `commands` has a bit for each command whose options are wanted. */
