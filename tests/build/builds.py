@@ -15,6 +15,7 @@ from harness import ENVIRONMENT, SHARED, TOP
 JOBS = f"-j{len(os.sched_getaffinity(0))}"
 UNIT_TESTS = sorted(path.stem for path in (TOP / "tests/unit").glob("test_*.c"))
 KNOWN = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596]
+KNOWN += [2279184, 14772512, 95815104]
 
 # Only a guard against hangs. The longest command is a whole suite under the sanitizers.
 TIMEOUT = 3 * 3600

@@ -9,7 +9,7 @@ from builds import UNIT_TESTS, Build, check_counts, execute, require
 from harness import messages
 
 METHODS = ["prefix", "halves", "colours"]
-KERNEL_TESTS = ["test_backtrack", "test_join"]
+KERNEL_TESTS = ["test_backtrack", "test_join", "test_colours_tables"]
 METHOD_TESTS = [
     pytest.param(name, marks=pytest.mark.full)
     for name in UNIT_TESTS
@@ -72,6 +72,14 @@ def test_emulated_kernels_count(request, kernel, method):
 )
 def test_a_cpu_with_bitalg_gets_the_best_kernel_of_each_method(avx512, method, kernel):
     check_counts(avx512[0].program, method=method, kernel=kernel, largest=14)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("kernel", ["avx512bitalg", "avx512", "neon"])
+def test_emulated_colours_kernels_count_to_17(request, kernel):
+    build, emulator = request.getfixturevalue(kernel.removesuffix("bitalg"))
+    start = [*emulator, build.program, "--kernel", kernel]
+    check_counts(*start, method="colours", kernel=kernel, largest=17)
 
 
 @pytest.mark.parametrize("name", KERNEL_TESTS + METHOD_TESTS)

@@ -90,6 +90,7 @@ def test_only_a_finished_and_undoubted_count_is_published():
 @pytest.mark.parametrize(
     "arguments",
     [f"{n} --method {method}" for n in (0, 1, 2, 7, 8) for method in METHODS]
+    + ["9 --method colours", "10 --method colours"]
     + ["9 -k 2", "9 -k 5", "8 -k 6", "7 --no-symmetry -k 3", "8 --queen 3,2 --block 0,0"],
 )
 def test_the_program_and_a_plain_script_confirm_a_record(arguments):
@@ -217,7 +218,9 @@ def test_a_broken_checkpoint_is_refused(name, text, cause):
     assert cause in refusal("confirm", name)
 
 
-@pytest.mark.parametrize("n, lines", [(25, 3), *(full(n, None) for n in (25, 26, 27, 28))])
+@pytest.mark.parametrize(
+    "n, lines", [(25, 5), (26, 1), (27, 1), (28, 1), *(full(n, None) for n in (25, 26, 27, 28))]
+)
 def test_the_checkpoints_of_colorsplit(n, lines):
     """With the line ends of Windows."""
     published = shared_data(f"colorsplit/colorsplit_n{n}.ckpt")

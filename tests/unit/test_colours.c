@@ -1,0 +1,301 @@
+/* The colours and colorsplit methods as wholes, and their checks of their own work. */
+#include "base/macros.h"
+#include "base/random.h"
+#include "colours_kit.h"
+#include "methods/colours/recount.h"
+#include "problem/published.h"
+#include "suite.h"
+
+#include <string.h>
+
+/* The context, if any, is the number of polls left before a stop. */
+static bool count_down(void *context)
+{
+    return !context || (*(int *)context)-- > 0;
+}
+
+static const struct control endless = {.poll = count_down};
+
+struct run {
+    struct problem problem;
+    struct plan plan;
+    void *splitter, *solver;
+};
+
+static void change_solver(struct run *run, enum instruction_set kernel, size_t memory, bool audit)
+{
+    colours_solver_free(run->solver);
+    struct solver_settings settings = {kernel, memory, audit};
+    run->solver = run->plan.method->new_solver(&run->plan, &settings, NO_ERROR);
+    ck_assert_ptr_nonnull(run->solver);
+}
+
+static void start(struct run *run, const struct method *method, int n)
+{
+    *run = (struct run){.problem = {.n = n}};
+    run->plan = (struct plan){&run->problem, method, true, .depth = DEPTH_DEFAULT};
+    run->splitter = method->new_splitter(&run->plan, &endless, NO_ERROR);
+    ck_assert_ptr_nonnull(run->splitter);
+    change_solver(run, fastest_kernel(method), DEFAULT_MEMORY, false);
+}
+
+static void finish(struct run *run)
+{
+    run->plan.method->free_solver(run->solver);
+    run->plan.method->free_splitter(run->splitter);
+}
+
+static struct task task_at(const struct run *run, uint64_t number)
+{
+    struct task task;
+    run->plan.method->seek(run->splitter, number, &task);
+    return task;
+}
+
+static uint64_t subtotal(const struct run *run, uint64_t number)
+{
+    struct task task = task_at(run, number);
+    struct task_result result;
+    struct error error = {0};
+    if (!run->plan.method->count(run->solver, &task, &endless, &result, &error))
+        ck_abort_msg("N=%d: %s", run->problem.n, error.message);
+    return result.subtotal;
+}
+
+/* The first from here on that has solutions. */
+static uint64_t fruitful_task(const struct run *run, uint64_t number)
+{
+    while (!subtotal(run, number))
+        number = (number + 1) % run->plan.tasks;
+    return number;
+}
+
+static void check_total(const struct method *method, int n, bool audit)
+{
+    struct run run;
+    start(&run, method, n);
+    count128 published;
+    ck_assert(published_solutions(&run.problem, &published));
+    FOR_EACH_KERNEL_OF (method, kernel) {
+        change_solver(&run, kernel, DEFAULT_MEMORY, audit);
+        uint64_t total = 0;
+        for (uint64_t number = 0; number < run.plan.tasks; number++)
+            total += subtotal(&run, number);
+        ck_assert_uint_eq(total, (uint64_t)published * method->scale);
+    }
+    finish(&run);
+}
+
+START_TEST(gives_the_published_counts)
+{
+    check_total(&colours_method, _i, false);
+}
+END_TEST
+
+START_TEST(an_audit_and_colorsplit_give_them_too)
+{
+    check_total(&colours_method, _i, true);
+    check_total(&colorsplit_method, _i, false);
+}
+END_TEST
+
+START_TEST(no_subtotal_depends_on_the_cap_or_on_an_audit)
+{
+    static const size_t caps[] = {TINY_MEMORY, 1 << 19, 4 << 20, SMALLEST_MEMORY};
+    struct run run;
+    start(&run, &colours_method, _i);
+    uint64_t seed = (uint64_t)_i;
+    uint64_t number = fruitful_task(&run, random_below(&seed, run.plan.tasks / 2));
+    uint64_t expected = subtotal(&run, number);
+    for (size_t i = 0; i < LENGTH_OF(caps); i++) {
+        change_solver(&run, fastest_kernel(&colours_method), caps[i], i == 2);
+        ck_assert_uint_eq(subtotal(&run, number), expected);
+    }
+    finish(&run);
+}
+END_TEST
+
+/* True if the task ended before the stop came. */
+static bool stop_after(const struct run *run, uint64_t number, int polls, bool sampling)
+{
+    struct task task = task_at(run, number);
+    struct control control = {.poll = count_down, .context = &polls};
+    struct error error = {0};
+    const struct method *method = run->plan.method;
+    bool whole =
+        sampling ? method->sample(run->solver, &task, &control, 1, &(struct sample){0}, &error)
+                 : method->count(run->solver, &task, &control, &(struct task_result){0}, &error);
+    ck_assert(whole ? polls >= 0 : polls == -1);
+    ck_assert(error.status == STATUS_OK);
+    return whole;
+}
+
+static const struct {
+    int n;
+    size_t memory;
+    bool audit, sampling;
+} stops[] = {
+    {22, DEFAULT_MEMORY, false, false},
+    {21, TINY_MEMORY, false, false},
+    {20, DEFAULT_MEMORY, true, false},
+    {23, DEFAULT_MEMORY, false, true},
+};
+
+START_TEST(a_stopped_solver_is_fit_for_more)
+{
+    struct run run;
+    start(&run, &colours_method, stops[_i].n);
+    uint64_t stopped = fruitful_task(&run, run.plan.tasks / 3);
+    uint64_t next = fruitful_task(&run, run.plan.tasks * 9 / 10), expected = subtotal(&run, next);
+    change_solver(&run, fastest_kernel(&colours_method), stops[_i].memory, stops[_i].audit);
+    int polls = 0;
+    for (; !stop_after(&run, stopped, polls, stops[_i].sampling); polls += 1 + polls / 2)
+        ck_assert_uint_eq(subtotal(&run, next), expected);
+    ck_assert(polls > !stops[_i].sampling);
+    finish(&run);
+}
+END_TEST
+
+START_TEST(the_largest_tasks_stop_when_asked)
+{
+    struct run run;
+    start(&run, &colours_method, _i);
+    for (uint64_t fifth = 1; fifth < 4; fifth++)
+        ck_assert(!stop_after(&run, run.plan.tasks * fifth / 5, 10, false));
+    finish(&run);
+}
+END_TEST
+
+static const uint8_t *doubling_weights(struct colours_solver *solver, const struct product_sum *sum,
+                                       uint32_t label)
+{
+    (void)label;
+    memset(solver->weights[0], 2, sum->sets.count);
+    return solver->weights[0];
+}
+
+/* The large entry is white's, black's, and white's again where there is no room for lanes. */
+START_TEST(an_entry_past_16_bits_is_counted_right)
+{
+    struct colour large = {LARGE_ENTRY_ROWS, 0};
+    struct colour white = _i == BLACK ? other_colour(COLOURS_MAX_N, large) : large;
+    uint32_t columns = _i == BLACK ? ~LARGE_ENTRY_COLUMNS : LARGE_ENTRY_COLUMNS;
+    uint16_t label = (uint16_t)set_odd_half(columns);
+    uint16_t sets[] = {0x0ff0, (uint16_t)set_even_half(columns)};
+    uint64_t boards = 0, total = 0;
+    for (size_t i = 0; i < LENGTH_OF(sets); i++)
+        boards += plain_entry(white, set_of_halves(label, sets[i])) *
+                  plain_entry(other_colour(COLOURS_MAX_N, white), ~set_of_halves(label, sets[i]));
+    ck_assert(boards > ENTRY_TOO_LARGE);
+
+    struct colours_solver *solver = colours_solver_for(
+        COLOURS_MAX_N, fastest_kernel(&colours_method), _i > BLACK ? TINY_MEMORY : DEFAULT_MEMORY);
+    struct product_sum sum = {
+        .row_sets = &(struct row_set){white, 4},
+        .row_set_count = 1,
+        .labels = {&label, 1},
+        .sets = {sets, LENGTH_OF(sets)},
+        .weights = doubling_weights,
+    };
+    ck_assert(sum_products(solver, &sum, &total, NO_ERROR));
+    ck_assert_uint_eq(total, 8 * boards);
+    colours_solver_free(solver);
+}
+END_TEST
+
+/* ---- The checks. A sum asks for a label's weights just before it uses that row of the tables. */
+
+enum damage { NONE, ONE_ENTRY_FAR_TOO_LARGE, ALL_ONE_TOO_LARGE, BOTH_HALVED, DAMAGES };
+
+enum { CHECKED_N = 20, CHECKED_ROWS = 0x5a6c6, DAMAGED_LABEL = 100, DAMAGED_SET = 77 };
+
+static const uint8_t *damaging_weights(struct colours_solver *solver, const struct product_sum *sum,
+                                       uint32_t label)
+{
+    enum damage damage = (enum damage)(sum->own_key / 2);
+    size_t place = 0;
+    while (solver->tables[WHITE].labels[place] != label)
+        place++;
+    uint16_t *row = table_row(&solver->tables[sum->own_key % 2], place);
+    if (damage == ONE_ENTRY_FAR_TOO_LARGE && label == sum->labels.at[DAMAGED_LABEL])
+        row[DAMAGED_SET] |= 1 << 12;
+    for (size_t i = 0; i < sum->sets.count; i++) {
+        row[i] += damage == ALL_ONE_TOO_LARGE;
+        for (int colour = WHITE; colour <= BLACK && damage == BOTH_HALVED; colour++)
+            table_row(&solver->tables[colour], place)[i] /= 2;
+    }
+    memset(solver->weights[0], 1, sum->sets.count);
+    return solver->weights[0];
+}
+
+START_TEST(a_damaged_table_fails_the_self_check)
+{
+    struct colours_solver *solver =
+        colours_solver_for(CHECKED_N, fastest_kernel(&colours_method), DEFAULT_MEMORY);
+    struct product_sum sum = {
+        .row_sets = &(struct row_set){{CHECKED_ROWS, 0}, 1},
+        .row_set_count = 1,
+        .labels = solver->catalogue->odd[set_size(set_odd_half(CHECKED_ROWS))],
+        .sets = solver->catalogue->even[set_size(set_even_half(CHECKED_ROWS))],
+        .weights = damaging_weights,
+        .own_key = (uint64_t)_i, /* the damage and its colour */
+    };
+    uint64_t total = 0;
+    struct error error = {0};
+    if (sum_products(solver, &sum, &total, &error))
+        ck_assert(_i / 2 == NONE && total > 0);
+    else
+        ck_assert(_i / 2 != NONE && total == 0 && error.status == STATUS_CHECK_FAILED);
+    colours_solver_free(solver);
+}
+END_TEST
+
+static void check_recount(int n, struct claim claim, bool of_boards)
+{
+    uint64_t right = claim.count;
+    for (claim.count = right - 1; claim.count <= right + 1; claim.count++) {
+        struct error error = {0};
+        bool agrees = of_boards ? recount_boards(n, claim, &(struct pacer){0}, &error)
+                                : recount_placements(claim, &(struct pacer){0}, &error);
+        ck_assert(agrees == (claim.count == right));
+        ck_assert(error.status == (agrees ? STATUS_OK : STATUS_CHECK_FAILED));
+    }
+}
+
+static uint32_t random_balanced_set(int n, uint64_t *seed)
+{
+    for (;;) {
+        uint32_t set = (uint32_t)random_next(seed) & set_of_all(n);
+        if (set_size(set_even_half(set)) == set_size(set_odd_half(set)) + n % 2)
+            return set;
+    }
+}
+
+START_TEST(a_recount_takes_only_the_right_claim)
+{
+    uint64_t seed = (uint64_t)_i, boards = 0;
+    struct claim claim = {0};
+    while (!boards) {
+        claim.colour = (struct colour){random_balanced_set(_i, &seed), _i % 4 == 2};
+        claim.columns = random_balanced_set(_i, &seed);
+        claim.count = plain_entry(claim.colour, claim.columns);
+        boards = claim.count *
+                 plain_entry(other_colour(_i, claim.colour), claim.columns ^ set_of_all(_i));
+    }
+    check_recount(_i, claim, false);
+    claim.count = boards;
+    check_recount(_i, claim, true);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, gives_the_published_counts, 0, 18);
+    tcase_add_loop_test(tests, an_audit_and_colorsplit_give_them_too, 0, 16);
+    tcase_add_loop_test(tests, no_subtotal_depends_on_the_cap_or_on_an_audit, 17, 24);
+    tcase_add_loop_test(tests, a_stopped_solver_is_fit_for_more, 0, LENGTH_OF(stops));
+    tcase_add_loop_test(tests, the_largest_tasks_stop_when_asked, 28, COLOURS_MAX_N + 1);
+    tcase_add_loop_test(tests, an_entry_past_16_bits_is_counted_right, 0, 3);
+    tcase_add_loop_test(tests, a_damaged_table_fails_the_self_check, 0, 2 * DAMAGES);
+    tcase_add_loop_test(tests, a_recount_takes_only_the_right_claim, 17, 25);
+}
