@@ -305,14 +305,17 @@ FIXTURES = {
     "halves-even": ([12], SOLUTIONS[12]),
     "halves-odd": ([11], SOLUTIONS[11]),
     "constrained": (UNPUBLISHED, UNPUBLISHED_SOLUTIONS),
+    "colours-even": ([14], SOLUTIONS[14]),
+    "colours-odd": ([11], SOLUTIONS[11]),
 }
 
 
 @pytest.mark.parametrize("name", FIXTURES)
-def test_a_version_1_journal_resumes(name):
+def test_an_older_journal_resumes(name):
     """The audit shows that each task number still means the same task."""
     arguments, solutions = FIXTURES[name]
-    shutil.copytree(TOP / "tests" / "fixtures" / "journal-v1" / name, "j")
+    (fixture,) = TOP.glob(f"tests/fixtures/journal-v*/{name}")
+    shutil.copytree(fixture, "j")
     os.chmod("j", 0o755)
     status = run_json("status", "j")
     assert status["method"] == name.partition("-")[0] and status["damaged_lines"] == 0
