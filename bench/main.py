@@ -12,13 +12,14 @@ from pathlib import Path
 import part_boards
 import part_campaign
 import part_cluster
+import part_colours
 import part_constrained
 import part_engine
 import part_large
 import part_methods
 import part_overheads
 from program import Program
-from rivals import BASELINE_NEEDS, Peer, cpu_fact, find_baseline
+from rivals import Peer, cpu_fact
 from setting import Setting
 from table import Report, figure
 from timing import PROCESSORS, Failure, tell
@@ -28,10 +29,15 @@ BUILD = Path(os.environ.get("NQUEENS_BUILD", TOP / "build")).resolve()
 SHARED = Path(os.environ.get("NQUEENS_SHARED", TOP.parent / "shared")).resolve()
 
 PARTS: dict[str, Callable[[Setting], None]] = {
-    "prefix": part_methods.prefix,
-    "halves": part_methods.halves,
-    "samples": part_large.samples,
+    "kernels": part_methods.kernels,
+    "peers": part_methods.peers,
     "published": part_methods.published,
+    "whole": part_colours.whole,
+    "baseline": part_colours.baseline,
+    "bitalg": part_colours.bitalg,
+    "n30": part_colours.n30,
+    "tasks": part_colours.tasks,
+    "memory": part_colours.memory,
     "ranks": part_overheads.ranks,
     "footprint": part_overheads.footprint,
     "cap": part_large.cap,
@@ -68,13 +74,6 @@ def read_peer(text: str) -> Peer:
     return Peer(name, command)
 
 
-def read_substitute(text: str) -> tuple[str, Path]:
-    method, _, path = text.partition("=")
-    if method not in BASELINE_NEEDS:
-        raise argparse.ArgumentTypeError("needs prefix=PROGRAM or halves=PROGRAM")
-    return method, read_program(path)
-
-
 def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="scripts/bench",
@@ -93,15 +92,7 @@ def read_options() -> argparse.Namespace:
         default=[],
         type=read_peer,
         metavar="NAME=COMMAND",
-        help="another counter for the halves part: a shell command that prints the count of {n}",
-    )
-    add(
-        "--baseline",
-        action="append",
-        default=[],
-        type=read_substitute,
-        metavar="METHOD=PROGRAM",
-        help="a substitute for the baseline of prefix or halves, with the same command line",
+        help="another counter for the peers part: a shell command that prints the count of {n}",
     )
     add(
         "--program",
@@ -140,7 +131,6 @@ def describe_machine(setting: Setting) -> None:
 
 def run_parts(options: argparse.Namespace, scratch: Path) -> None:
     start = time.perf_counter()
-    substitutes = dict(options.baseline)
     setting = Setting(
         program=Program(options.program, SHARED, scratch),
         report=Report(judges=not options.quick),
@@ -148,10 +138,6 @@ def run_parts(options: argparse.Namespace, scratch: Path) -> None:
         shared=SHARED,
         scratch=scratch,
         tools=BUILD / "bench",
-        baselines={
-            method: find_baseline(method, substitutes.get(method), SHARED, scratch)
-            for method in BASELINE_NEEDS
-        },
         peers=options.peer,
         top=TOP,
     )

@@ -9,7 +9,7 @@ from pathlib import Path
 from part_overheads import RANK_COLUMNS, speed_up
 from program import MEGABYTE
 from setting import Setting
-from table import Result, Row, Standing, at_most, figure
+from table import Result, Row, at_most, figure
 from timing import Contestant, Failure, run, tell
 
 PAUSE_EVERY_BYTES = 256_000_000
@@ -66,25 +66,16 @@ def slow_reader(setting: Setting) -> None:
 
 def listing(setting: Setting) -> None:
     """list to /dev/null on one and two ranks, and behind a slow reader"""
-    report, baseline = setting.report, setting.baselines["prefix"]
-    n = setting.pick(16, 14)
+    report, n = setting.report, setting.pick(16, 14)
 
     def on(ranks: int) -> Contestant:
         return lambda: list_to_nowhere(setting, n, ranks)
 
     contestants = {"alone": on(0), "one": on(1), "two": on(2)}
-    race = setting.race(
-        f"list {n}", contestants | baseline.entry(setting.program, n + 2), seconds=45
-    )
-    # A substitute that is slower than the baseline would make this target easier.
-    standing = Standing.JUDGED if baseline.standing is Standing.JUDGED else Standing.NOT_JUDGED
-    ratio = Result(race.ratio("alone", "baseline"), at_most(1), standing)
+    race = setting.race(f"list {n}", contestants, seconds=30)
     report.heading("Listing")
-    report.say(f"To `/dev/null`, whole processes on one core. {baseline.remark}")
-    report.table(
-        [f"`list {n}`", f"{baseline.label}, N={n + 2}", "Rounds", "Ratio"],
-        [[race.time("alone"), race.time("baseline"), race.rounds("alone", "baseline"), ratio]],
-    )
+    report.say("To `/dev/null`, whole processes on one core.")
+    report.table([f"`list {n}`", "Rounds"], [[race.time("alone"), race.rounds("alone")]])
     report.say("The same under `mpirun`, start-up aside.")
     report.table(RANK_COLUMNS, [speed_up(race, 1.7)])
     slow_reader(setting)

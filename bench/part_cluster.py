@@ -20,11 +20,11 @@ class Costs:
     task: float = 0
 
 
-def simulate(setting: Setting, n: int, ranks: int, shards: int, costs: Costs) -> Fields:
+def simulate(setting: Setting, method: str, n: int, ranks: int, shards: int, costs: Costs) -> Fields:
     journal = setting.scratch / "simulated"
-    seconds = [setting.projection(n)["core_seconds"], costs.message, costs.task]
+    seconds = [setting.projection(n, method)["core_seconds"], costs.message, costs.task]
     tell(f"simulating N={n} on {ranks} ranks")
-    command = [setting.tools / "simulate", n, ranks, shards, *(f"{s:.9f}" for s in seconds)]
+    command = [setting.tools / "simulate", method, n, ranks, shards, *(f"{s:.9f}" for s in seconds)]
     outcome: Fields = json.loads(run([*command, journal]).stdout)
     shutil.rmtree(journal)
     if outcome["tasks_done"] != outcome["tasks"]:
@@ -42,7 +42,7 @@ def throughput_row(n: int, outcome: Fields, mpi_seconds: float) -> Row:
 
 
 def cluster(setting: Setting) -> None:
-    """the master's throughput for 10,000 ranks, and a simulation of 4,096"""
+    """the master's throughput for 10,000 ranks, and simulations of halves and colours"""
     report = setting.report
     report.heading("Thousands of ranks (simulated)")
     if not all((setting.tools / tool).exists() for tool in ("simulate", "message_cost")):
@@ -50,9 +50,9 @@ def cluster(setting: Setting) -> None:
         return
     mpi_seconds = float(launch(2, setting.tools / "message_cost").stdout)
     shards = setting.pick({24: 1, 26: 4}, {24: 4, 26: 64})
-    outcomes = {n: simulate(setting, n, MANY_RANKS, of, Costs()) for n, of in shards.items()}
+    outcomes = {n: simulate(setting, "halves", n, MANY_RANKS, of, Costs()) for n, of in shards.items()}
     report.say(
-        f"The real master hands out and journals the real tasks for {MANY_RANKS:,} modelled ranks "
+        f"The real master hands out and journals the tasks of `halves` for {MANY_RANKS:,} modelled ranks "
         f"(one shard of {shards[26]} at N=26). Task times follow the method's weights with a "
         "seeded scatter of 70%, and add up to what `estimate` gives here. The ranks work in "
         "virtual time, so the master never waits, and its real time gives its highest rate. "
@@ -67,16 +67,20 @@ def cluster(setting: Setting) -> None:
 
     real = outcomes[24]["real_seconds"]
     costs = Costs(real / outcomes[24]["messages"] + mpi_seconds, real / outcomes[24]["tasks"])
-    outcome = simulate(setting, 24, SIMULATED_RANKS, 1, costs)
+
+    def efficiency_row(method: str, n: int, ranks: int) -> Row:
+        outcome = simulate(setting, method, n, ranks, 1, costs)
+        times = [duration(outcome["longest_task"]), duration(outcome["seconds"])]
+        efficiency = Result(100 * outcome["efficiency"], at_least(95, "%"))
+        return [method, str(n), f"{ranks:,}", f"{outcome['tasks']:,}", *times, efficiency]
+
     report.say(
         "The same in virtual time throughout, with 0.1 ms of latency and 1 ms between polls. The "
         f"master's measured time is charged twice, as {figure(costs.message * 1e6)} µs a message "
         f"and as {figure(costs.task * 1e6)} µs a task. Efficiency is the tasks' time over that of "
         "all ranks, from the first task to the last answer; the start-up of MPI is not in it."
     )
-    facts = [duration(outcome["longest_task"]), duration(outcome["seconds"])]
-    efficiency = Result(100 * outcome["efficiency"], at_least(95, "%"))
     report.table(
-        ["N", "Ranks", "Tasks", "Longest task", "Simulated time", "Simulated efficiency"],
-        [["24", f"{SIMULATED_RANKS:,}", f"{outcome['tasks']:,}", *facts, efficiency]],
+        ["Method", "N", "Ranks", "Tasks", "Longest task", "Simulated time", "Simulated efficiency"],
+        [efficiency_row("halves", 24, SIMULATED_RANKS), efficiency_row("colours", 28, MANY_RANKS)],
     )

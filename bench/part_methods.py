@@ -1,87 +1,46 @@
-"""Whole counts on one core, against the baselines and the peers."""
+"""Whole counts: the kernels of each method, and the peers."""
 
 from setting import Setting
-from table import Result, Row, Standing, at_least, at_most, duration
-from timing import PROCESSORS, Race, tell
-
-PREFIX_TARGET = at_most(0.8)
-HALVES_TARGET = at_most(0.6)
-KERNEL_TARGETS_AT_18 = {"avx512": at_most(1), "avx2": at_most(2.3), "portable": at_most(8)}
+from table import Result, Row, at_least, at_most, duration
+from timing import PROCESSORS, tell
 
 
-def duel_row(race: Race, n: int, name: str, other: str, result: Result) -> Row:
-    return [str(n), race.time(name), race.time(other), race.rounds(name, other), result]
+def kernels(setting: Setting) -> None:
+    """each kernel of each method, and AVX2 against AVX-512 for halves"""
+    program, n = setting.program, setting.pick(18, 15)
+    rows: list[Row] = []
+    for method in "prefix", "halves", "colours":
+        names = program.all_kernels if method == "colours" else program.kernels
+        contestants = {k: setting.counter(n, "--method", method, "--kernel", k) for k in names}
+        race = setting.race(f"{method}, N={n}", contestants, seconds=30)
+        setting.counted[method, n] = race.median(names[0])
+        ratio = Result(race.ratio("avx2", "avx512"), at_most(2.5) if method == "halves" else None)
+        rows.append([method, *map(race.time, program.all_kernels), race.rounds(*names), ratio])
+    setting.report.heading("Kernels")
+    setting.report.say(f"N={n}, whole processes on one core.")
+    setting.report.table(["Method", *program.all_kernels, "Rounds", "avx2 over avx512"], rows)
 
 
-def prefix_rows(setting: Setting, n: int) -> list[Row]:
-    program, baseline = setting.program, setting.baselines["prefix"]
-    kernels = {k: setting.counter(n, "--method", "prefix", "--kernel", k) for k in program.kernels}
-    race = setting.race(f"prefix, N={n}", kernels | baseline.entry(program, n), seconds=70)
-    setting.counted["prefix", n] = race.median(program.fastest)
-
-    ratio = race.ratio(program.fastest, "baseline")
-    results = [(program.fastest, Result(ratio, PREFIX_TARGET, baseline.standing))]
-    if program.fastest != "avx512":
-        results.append(("avx512", Result(None, PREFIX_TARGET)))
-    # These targets allow for a narrower kernel than the baseline's, which a substitute may lack.
-    standing = Standing.JUDGED if baseline.standing is Standing.JUDGED else Standing.NOT_JUDGED
-    targets = KERNEL_TARGETS_AT_18 if n == 18 else {}
-    for kernel in dict.fromkeys([*targets, *program.kernels[1:]]):
-        ratio = race.ratio(kernel, "baseline")
-        results.append((kernel, Result(ratio, targets.get(kernel), standing)))
-    return [[name, *duel_row(race, n, name, "baseline", result)] for name, result in results]
-
-
-def prefix(setting: Setting) -> None:
-    """each kernel of the prefix method against its baseline"""
-    baseline = setting.baselines["prefix"]
-    rows = [row for n in setting.pick([17, 18], [16]) for row in prefix_rows(setting, n)]
-    setting.report.heading("The prefix method")
-    setting.report.say(f"Whole processes on one core. {baseline.remark}")
-    setting.report.table(["Kernel", "N", "Time", baseline.label, "Rounds", "Ratio"], rows)
-
-
-def halves_race(setting: Setting, n: int) -> Race:
-    program = setting.program
-    contestants = {program.fastest: setting.counter(n, "--method", "halves")}
-    if program.fastest == "avx512" and "avx2" in program.kernels:
-        contestants["avx2"] = setting.counter(n, "--method", "halves", "--kernel", "avx2")
-    contestants |= setting.baselines["halves"].entry(program, n)
-    contestants |= {f"peer {peer.name}": peer.contestant(program, n) for peer in setting.peers}
-    race = setting.race(f"halves, N={n}", contestants, seconds=90)
-    setting.counted["halves", n] = race.median(program.fastest)
-    return race
-
-
-def halves(setting: Setting) -> None:
-    """the halves method against its baseline and the peers; AVX2 against AVX-512"""
-    report, fastest = setting.report, setting.program.fastest
-    baseline = setting.baselines["halves"]
-    races = {n: halves_race(setting, n) for n in setting.pick([18, 19, 20], [17])}
-
-    def table(columns: list[str], name: str, other: str, results: dict[int, Result]) -> None:
-        rows = [duel_row(races[n], n, name, other, result) for n, result in results.items()]
-        report.table(["N", *columns, "Rounds", "Ratio"], rows)
-
-    report.heading("The halves method")
-    report.say(f"Whole processes on one core. {baseline.remark}")
-    results = {
-        n: Result(race.ratio(fastest, "baseline"), HALVES_TARGET, baseline.standing)
-        for n, race in races.items()
-    }
-    table([fastest, baseline.label], fastest, "baseline", results)
-    results = {n: Result(race.ratio("avx2", "avx512"), at_most(2.5)) for n, race in races.items()}
-    table(["avx2", "avx512"], "avx2", "avx512", results)
-    for peer in setting.peers:
-        name = f"peer {peer.name}"
-        results = {n: Result(race.ratio(name, fastest), at_least(10)) for n, race in races.items()}
-        table([peer.name, f"Halves, {fastest}"], name, fastest, results)
+def peers(setting: Setting) -> None:
+    """halves and colours against the counters given with --peer"""
+    setting.report.heading("Peers")
     if not setting.peers:
-        report.say("No peer was given, so the lead over other counters is not measured.")
+        setting.report.say("No peer was given, so the lead over other counters is not measured.")
+        return
+    rows: list[Row] = []
+    for n in setting.pick([18, 19, 20], [16]):
+        ours = {method: setting.counter(n, "--method", method) for method in ("halves", "colours")}
+        theirs = {f"`{peer.name}`": peer.contestant(setting.program, n) for peer in setting.peers}
+        race = setting.race(f"peers, N={n}", ours | theirs, seconds=90)
+        for name in theirs:
+            lead = Result(race.median(name) / min(map(race.median, ours)), at_least(10))
+            rows.append([str(n), name, *map(race.time, [name, *ours]), race.rounds(name), lead])
+    setting.report.say("Whole processes on one core. The lead is that of the faster method.")
+    setting.report.table(["N", "Peer", "Its time", "Halves", "Colours", "Rounds", "Lead"], rows)
 
 
 def published(setting: Setting) -> None:
-    """the published counts of N=17 to 20, by both methods"""
+    """the published counts of N=17 to 20, by prefix and halves"""
     program = setting.program
 
     def time_of(method: str, n: int) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -81,7 +82,7 @@ class Program:
 
     def peaks(self, *arguments: object, ranks: int = 0) -> tuple[list[float], Done]:
         """The peak resident bytes of each rank, largest first."""
-        log = self.scratch / "peaks"
+        log = self.scratch / f"peaks-{threading.get_ident()}"
         log.write_text("")
         # A process inherits its parent's peak, so the parent has to be small.
         done = launch(ranks, "time", "-a", "-o", log, "-f", "%M", self.path, *arguments)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from program import Fields, Program
 from release import build_release
-from rivals import Baseline, Peer
+from rivals import Peer
 from table import Report
 from timing import Contestant, Race, interleave, tell
 
@@ -24,12 +24,11 @@ class Setting:
     shared: Path
     scratch: Path
     tools: Path
-    baselines: dict[str, Baseline]
     peers: list[Peer]
     top: Path
     # By method and N: one core's time on the fastest kernel, so that no part has to count again.
     counted: dict[tuple[str, int], float] = field(default_factory=dict)
-    _projections: dict[int, Fields] = field(default_factory=dict)
+    _projections: dict[tuple[int, str], Fields] = field(default_factory=dict)
 
     @cached_property
     def released(self) -> Program | None:
@@ -54,19 +53,17 @@ class Setting:
         """The whole process, on one core."""
         return lambda: self.program.count(n, *options).whole_seconds
 
-    def estimate(self, n: int, *options: object) -> Fields:
-        return self.program.json("estimate", n, "--method", "halves", *options).fields
+    def estimate(self, n: int, method: str, seconds: float, *options: object) -> Fields:
+        how = ["--method", method, "--time-limit", f"{seconds}s", "--seed", 1, *options]
+        return self.program.json("estimate", n, *how).fields
 
-    def tasks(self, n: int) -> int:
-        return int(self.estimate(n, "--time-limit", "0.01s")["tasks"])
+    def tasks(self, n: int, method: str = "halves") -> int:
+        return int(self.estimate(n, method, 0.01)["tasks"])
 
-    def projection_seconds(self, n: int) -> float:
-        """Samples of the largest sizes are slow."""
-        return self.pick({26: 10, 27: 15, 28: 30}.get(n, 6), 0.3)
-
-    def projection(self, n: int) -> Fields:
-        if n not in self._projections:
-            tell(f"estimate {n}")
-            limit = f"{self.projection_seconds(n)}s"
-            self._projections[n] = self.estimate(n, "--time-limit", limit, "--seed", 1)
-        return self._projections[n]
+    def projection(self, n: int, method: str) -> Fields:
+        """Samples of the largest sizes are slow, but for prefix."""
+        if (n, method) not in self._projections:
+            tell(f"estimate {n}, {method}")
+            seconds = 1 if method == "prefix" else 2 if n < 24 else 5 if n < 29 else 12
+            self._projections[n, method] = self.estimate(n, method, self.pick(seconds, 0.3))
+        return self._projections[n, method]

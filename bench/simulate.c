@@ -1,4 +1,4 @@
-/* Runs the real master, scheduler and journal over the tasks of the halves method, with modelled
+/* Runs the real master, scheduler and journal over the tasks of a method, with modelled
  * workers in virtual time, and prints a JSON object. `seconds` is the virtual length of the run,
  * which depends on the arguments alone. Waiting takes no real time, so `real_seconds` is the
  * master's own work, and the model's. */
@@ -14,13 +14,14 @@
 #include <stdlib.h>
 
 static const char USAGE[] =
-    "usage: simulate N RANKS SHARDS CORE_SECONDS MESSAGE_COST TASK_COST [JOURNAL]\n"
+    "usage: simulate METHOD N RANKS SHARDS CORE_SECONDS MESSAGE_COST TASK_COST [JOURNAL]\n"
     "Simulates one of SHARDS shards of a count that takes CORE_SECONDS in all. The two costs are\n"
     "the master's, in seconds. N is from 8 to 28, and RANKS and SHARDS from 1 to 100000.\n";
 
 enum { NUMBERS = 6, SMALLEST_N = 8, LARGEST_N = 28, MOST_PARTS = 100000 };
 
 struct experiment {
+    const struct method *method;
     struct problem problem;
     struct shard shard;
     double core_seconds;
@@ -35,30 +36,31 @@ static bool is_whole_within(double value, int least, int most)
 
 static bool read_arguments(int argc, char **argv, struct experiment *experiment)
 {
-    if (argc != 1 + NUMBERS && argc != 2 + NUMBERS)
+    if ((argc != 2 + NUMBERS && argc != 3 + NUMBERS) || !method_named(argv[1]))
         return false;
     double numbers[NUMBERS];
     bool percent;
     for (int i = 0; i < NUMBERS; i++)
-        if (!value_decimal(argv[1 + i], &numbers[i], &percent) || percent)
+        if (!value_decimal(argv[2 + i], &numbers[i], &percent) || percent)
             return false;
     if (!is_whole_within(numbers[0], SMALLEST_N, LARGEST_N) ||
         !is_whole_within(numbers[1], 1, MOST_PARTS) || !is_whole_within(numbers[2], 1, MOST_PARTS))
         return false;
     *experiment = (struct experiment){
+        .method = method_named(argv[1]),
         .problem.n = (int)numbers[0],
         .model.ranks = (int)numbers[1],
         .shard = {0, (uint64_t)numbers[2]},
         .core_seconds = numbers[3],
         .model.message_cost = numbers[4],
         .model.task_cost = numbers[5],
-        .journal = argv[1 + NUMBERS],
+        .journal = argv[2 + NUMBERS],
     };
     return true;
 }
 
-/* Real times over their weights have a standard deviation of 0.7 times their mean at N=22 and 24,
- * as this sum of two exponentials has. */
+/* For halves at N=22 and 24, real times over their weights have a standard deviation of 0.7 times
+ * their mean, as this sum of two exponentials has. */
 static double random_scatter(uint64_t *seed)
 {
     double first = -log(1 - random_fraction(seed));
@@ -152,7 +154,7 @@ int main(int argc, char **argv)
         return STATUS_USAGE;
     }
     struct split split = {
-        .plan = {&experiment.problem, &halves_method, true, .depth = DEPTH_DEFAULT}};
+        .plan = {&experiment.problem, experiment.method, true, .depth = DEPTH_DEFAULT}};
     struct error error;
     bool ok = planning_split(&split, &error) && simulate(&experiment, &split, &error);
     planning_free(&split);

@@ -45,7 +45,6 @@ class Standing(Enum):
     """Whether a figure is the one that its target speaks of."""
 
     JUDGED = auto()
-    SUBSTITUTE = auto()
     NOT_JUDGED = auto()
 
 
@@ -62,10 +61,7 @@ class Result:
             return ABSENT
         if self.value is None or self.standing is Standing.NOT_JUDGED:
             return NOT_MEASURED
-        word = "met" if self.target.is_met_by(self.value) else "missed"
-        if self.standing is Standing.SUBSTITUTE:
-            return f"{NOT_MEASURED}; {word} against the substitute"
-        return word
+        return "met" if self.target.is_met_by(self.value) else "missed"
 
 
 Row = list[str | Result]

@@ -5,9 +5,12 @@ import shlex
 import statistics
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from table import ABSENT, duration
 
@@ -20,6 +23,12 @@ ENVIRONMENT = {
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
 }
 PROCESSORS = os.sched_getaffinity(0)
+
+# Its `core`, if it has one, is where this thread's commands run.
+THREAD = threading.local()
+
+First = TypeVar("First")
+Second = TypeVar("Second")
 
 # Runs once, checks its own answer, and returns its seconds.
 Contestant = Callable[[], float]
@@ -40,7 +49,7 @@ class Done:
 def run(words: Sequence[object], one_core: bool = True, statuses: Sequence[int] = (0,)) -> Done:
     command = [str(word) for word in words]
     # A child inherits the mask, which spares it a wrapper whose start-up would be timed.
-    os.sched_setaffinity(0, {max(PROCESSORS)} if one_core else PROCESSORS)
+    os.sched_setaffinity(0, {getattr(THREAD, "core", max(PROCESSORS))} if one_core else PROCESSORS)
     start = time.perf_counter()
     try:
         done = subprocess.run(
@@ -61,6 +70,15 @@ def run(words: Sequence[object], one_core: bool = True, statuses: Sequence[int] 
             f"{shlex.join(command)} ended with status {done.returncode}\n{done.stderr[-2000:]}"
         )
     return Done(done.stdout, done.stderr, done.returncode, seconds)
+
+
+def side_by_side(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
+    """At the same time and on a core each, so that both meet the same noise; else in turn."""
+    if len(PROCESSORS) == 1:
+        return first(), second()
+    with ThreadPoolExecutor(1, initializer=setattr, initargs=(THREAD, "core", min(PROCESSORS))) as pool:
+        other = pool.submit(second)
+        return first(), other.result()
 
 
 def tell(words: str) -> None:

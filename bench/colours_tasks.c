@@ -1,0 +1,129 @@
+/* Times what no command shows of the colours method's tasks, and prints one number.
+ *   longest N SECONDS     the seconds of the longest task that a search of samples finds
+ *   self-check N SECONDS  the share of random tasks' time that goes into the plain search */
+#include "base/clock.h"
+#include "base/macros.h"
+#include "base/random.h"
+#include "methods/colours/recount.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DRAWS_FOR_A_CANDIDATE = 4, FINALISTS = 4 };
+
+static const struct method *const method = &colours_method;
+
+struct trial {
+    struct plan plan;
+    void *splitter, *solver;
+    uint64_t seed;
+    struct error error;
+};
+
+static double recount_seconds;
+
+bool __real_recount_placements(struct claim claim, struct pacer *pacer, struct error *error);
+bool __wrap_recount_placements(struct claim claim, struct pacer *pacer, struct error *error);
+
+bool __wrap_recount_placements(struct claim claim, struct pacer *pacer, struct error *error)
+{
+    double start = clock_now();
+    bool agrees = __real_recount_placements(claim, pacer, error);
+    recount_seconds += clock_now() - start;
+    return agrees;
+}
+
+static void require(bool ok, const struct trial *trial)
+{
+    if (ok)
+        return;
+    fprintf(stderr, "colours_tasks: %s\n", trial->error.message);
+    exit(EXIT_FAILURE);
+}
+
+static double self_check_share(struct trial *trial, double seconds)
+{
+    double start = clock_now();
+    do {
+        struct task task;
+        method->seek(trial->splitter, random_below(&trial->seed, trial->plan.tasks), &task);
+        require(method->count(trial->solver, &task, NULL, &(struct task_result){0}, &trial->error),
+                trial);
+    } while (clock_now() < start + seconds);
+    return recount_seconds / (clock_now() - start);
+}
+
+/* The mean of as many samples as fit, and of one at least. */
+static double sampled_seconds(struct trial *trial, uint64_t number, double seconds)
+{
+    struct task task;
+    method->seek(trial->splitter, number, &task);
+    double end = clock_now() + seconds, sum = 0, samples = 0;
+    do {
+        struct sample sample;
+        require(method->sample(trial->solver, &task, NULL, random_next(&trial->seed), &sample,
+                               &trial->error),
+                trial);
+        sum += sample.seconds;
+        samples++;
+    } while (clock_now() < end);
+    return sum / samples;
+}
+
+static uint64_t heavy_task(struct trial *trial)
+{
+    uint64_t heaviest = random_below(&trial->seed, trial->plan.tasks);
+    for (int i = 1; i < DRAWS_FOR_A_CANDIDATE; i++) {
+        uint64_t other = random_below(&trial->seed, trial->plan.tasks);
+        if (method->weight(trial->splitter, other) > method->weight(trial->splitter, heaviest))
+            heaviest = other;
+    }
+    return heaviest;
+}
+
+/* The largest of many samples is mostly luck, so the finalists are sampled afresh. */
+static double longest_task(struct trial *trial, double seconds)
+{
+    uint64_t finalists[FINALISTS] = {0};
+    double times[FINALISTS] = {0}, longest = 0;
+    for (double end = clock_now() + seconds * 2 / 3; clock_now() < end;) {
+        size_t weakest = 0;
+        for (size_t i = 1; i < FINALISTS; i++)
+            weakest = times[i] < times[weakest] ? i : weakest;
+        uint64_t number = heavy_task(trial);
+        double time = sampled_seconds(trial, number, 0);
+        if (time > times[weakest]) {
+            times[weakest] = time;
+            finalists[weakest] = number;
+        }
+    }
+    for (size_t i = 0; i < FINALISTS; i++) {
+        double time = sampled_seconds(trial, finalists[i], seconds / 3 / FINALISTS);
+        longest = MAX(longest, time);
+    }
+    return longest;
+}
+
+int main(int argc, char **argv)
+{
+    long n = argc == 4 ? strtol(argv[2], NULL, 10) : 0;
+    bool longest = n > 0 && strcmp(argv[1], "longest") == 0;
+    if (n < 1 || n > method->max_n || (!longest && strcmp(argv[1], "self-check") != 0)) {
+        fputs("usage: colours_tasks longest|self-check N SECONDS\n", stderr);
+        return STATUS_USAGE;
+    }
+    struct problem problem = {.n = (int)n};
+    struct trial trial = {.plan = {&problem, method, true, .depth = DEPTH_DEFAULT}, .seed = 1};
+    struct solver_settings settings = {
+        .kernel = method_kernel(method, instruction_sets_here(), "avx2", NULL),
+        .memory = DEFAULT_MEMORY,
+    };
+    trial.splitter = method->new_splitter(&trial.plan, NULL, &trial.error);
+    trial.solver = method->new_solver(&trial.plan, &settings, &trial.error);
+    require(trial.splitter && trial.solver, &trial);
+    printf("%g\n", (longest ? longest_task : self_check_share)(&trial, strtod(argv[3], NULL)));
+    method->free_solver(trial.solver);
+    method->free_splitter(trial.splitter);
+    return STATUS_OK;
+}
