@@ -11,6 +11,10 @@ from timing import Failure, run, tell
 
 MANY_RANKS, SIMULATED_RANKS = 10_000, 4096
 
+# Real times over their weights scatter by 70% for halves at N=22 and 24, and by 40% for colours at
+# N=24. Gamma distributions of these shapes do the same.
+SHAPES = {"halves": 2, "colours": 6}
+
 
 @dataclass(frozen=True)
 class Costs:
@@ -25,7 +29,7 @@ def simulate(setting: Setting, method: str, n: int, ranks: int, shards: int, cos
     seconds = [setting.projection(n, method)["core_seconds"], costs.message, costs.task]
     tell(f"simulating N={n} on {ranks} ranks")
     command = [setting.tools / "simulate", method, n, ranks, shards, *(f"{s:.9f}" for s in seconds)]
-    outcome: Fields = json.loads(run([*command, journal]).stdout)
+    outcome: Fields = json.loads(run([*command, SHAPES[method], journal]).stdout)
     shutil.rmtree(journal)
     if outcome["tasks_done"] != outcome["tasks"]:
         raise Failure(f"the simulated count of N={n} did not finish")
@@ -75,7 +79,8 @@ def cluster(setting: Setting) -> None:
         return [method, str(n), f"{ranks:,}", f"{outcome['tasks']:,}", *times, efficiency]
 
     report.say(
-        "The same in virtual time throughout, with 0.1 ms of latency and 1 ms between polls. The "
+        "The same in virtual time throughout, with 0.1 ms of latency and 1 ms between polls, and "
+        "for `colours` with the scatter of 40% that its tasks have at N=24. The "
         f"master's measured time is charged twice, as {figure(costs.message * 1e6)} µs a message "
         f"and as {figure(costs.task * 1e6)} µs a task. Efficiency is the tasks' time over that of "
         "all ranks, from the first task to the last answer; the start-up of MPI is not in it."

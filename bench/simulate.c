@@ -14,17 +14,19 @@
 #include <stdlib.h>
 
 static const char USAGE[] =
-    "usage: simulate METHOD N RANKS SHARDS CORE_SECONDS MESSAGE_COST TASK_COST [JOURNAL]\n"
+    "usage: simulate METHOD N RANKS SHARDS CORE_SECONDS MESSAGE_COST TASK_COST SHAPE [JOURNAL]\n"
     "Simulates one of SHARDS shards of a count that takes CORE_SECONDS in all. The two costs are\n"
-    "the master's, in seconds. N is from 8 to 28, and RANKS and SHARDS from 1 to 100000.\n";
+    "the master's, in seconds. N is from 8 to 28, and RANKS and SHARDS from 1 to 100000.\n"
+    "Task times scatter about their weights by 1 / sqrt(SHAPE), for a SHAPE from 1 to 100.\n";
 
-enum { NUMBERS = 6, SMALLEST_N = 8, LARGEST_N = 28, MOST_PARTS = 100000 };
+enum { NUMBERS = 7, SMALLEST_N = 8, LARGEST_N = 28, MOST_PARTS = 100000, LARGEST_SHAPE = 100 };
 
 struct experiment {
     const struct method *method;
     struct problem problem;
     struct shard shard;
     double core_seconds;
+    int shape;
     struct model model;
     const char *journal; /* or NULL */
 };
@@ -44,7 +46,9 @@ static bool read_arguments(int argc, char **argv, struct experiment *experiment)
         if (!value_decimal(argv[2 + i], &numbers[i], &percent) || percent)
             return false;
     if (!is_whole_within(numbers[0], SMALLEST_N, LARGEST_N) ||
-        !is_whole_within(numbers[1], 1, MOST_PARTS) || !is_whole_within(numbers[2], 1, MOST_PARTS))
+        !is_whole_within(numbers[1], 1, MOST_PARTS) ||
+        !is_whole_within(numbers[2], 1, MOST_PARTS) ||
+        !is_whole_within(numbers[6], 1, LARGEST_SHAPE))
         return false;
     *experiment = (struct experiment){
         .method = method_named(argv[1]),
@@ -54,29 +58,31 @@ static bool read_arguments(int argc, char **argv, struct experiment *experiment)
         .core_seconds = numbers[3],
         .model.message_cost = numbers[4],
         .model.task_cost = numbers[5],
+        .shape = (int)numbers[6],
         .journal = argv[2 + NUMBERS],
     };
     return true;
 }
 
-/* For halves at N=22 and 24, real times over their weights have a standard deviation of 0.7 times
- * their mean, as this sum of two exponentials has. */
-static double random_scatter(uint64_t *seed)
+/* A gamma distribution. */
+static double random_scatter(int shape, uint64_t *seed)
 {
-    double first = -log(1 - random_fraction(seed));
-    return first - log(1 - random_fraction(seed));
+    double sum = 0;
+    for (int i = 0; i < shape; i++)
+        sum -= log(1 - random_fraction(seed));
+    return sum;
 }
 
 /* By position. They add up to `sum`. */
 static float *draw_task_seconds(const struct split *split, const struct selection *selection,
-                                double sum)
+                                int shape, double sum)
 {
     float *seconds = alloc_zeroed(selection->size, sizeof *seconds);
     uint64_t seed = 1;
     double drawn = 0;
     for (uint64_t i = 0; i < selection->size; i++) {
         double weight = tally_weight(&split->plan, split->splitter, selection_task(selection, i));
-        seconds[i] = (float)(weight * random_scatter(&seed));
+        seconds[i] = (float)(weight * random_scatter(shape, &seed));
         drawn += seconds[i];
     }
     for (uint64_t i = 0; i < selection->size; i++)
@@ -125,7 +131,7 @@ static bool simulate(struct experiment *experiment, const struct split *split, s
 {
     struct selection selection = selection_of_shard(split->plan.tasks, experiment->shard, NULL);
     double work = experiment->core_seconds / (double)experiment->shard.of;
-    float *task_seconds = draw_task_seconds(split, &selection, work);
+    float *task_seconds = draw_task_seconds(split, &selection, experiment->shape, work);
     experiment->model.task_seconds = task_seconds;
     stand_in_start(&experiment->model);
 

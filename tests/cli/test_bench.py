@@ -22,23 +22,23 @@ def simulate():
 
 @pytest.mark.parametrize("core_seconds", [100_000, 400_000])
 def test_4096_ranks_reach_95_percent_at_24(simulate, core_seconds):
-    outcome = simulate("halves", 24, 4096, 1, core_seconds, "0.000005", "0.000005")
+    outcome = simulate("halves", 24, 4096, 1, core_seconds, "0.000005", "0.000005", 2)
     assert outcome["tasks_done"] == outcome["tasks"]
     assert 0.95 <= outcome["efficiency"] < 1
 
 
 def test_10000_ranks_reach_95_percent_at_28(simulate):
-    outcome = simulate("colours", 28, 10000, 1, 5_000_000, "0.000005", "0.000005")
+    outcome = simulate("colours", 28, 10000, 1, 5_000_000, "0.000005", "0.000005", 6)
     assert outcome["tasks_done"] == outcome["tasks"]
     assert 0.95 <= outcome["efficiency"] < 1
 
 
 def test_a_slow_master_shows_in_the_efficiency(simulate):
-    assert simulate("halves", 20, 256, 1, 2000, "0.002", 0)["efficiency"] < 0.5
+    assert simulate("halves", 20, 256, 1, 2000, "0.002", 0, 2)["efficiency"] < 0.5
 
 
 def test_the_simulated_run_is_journaled(simulate):
-    outcome = simulate("halves", 20, 256, 1, 2000, 0, 0, "journal")
+    outcome = simulate("halves", 20, 256, 1, 2000, 0, 0, 2, "journal")
     recorded = run_json("status", "journal", status=None)
     assert recorded["tasks_done"] == outcome["tasks"]
 
