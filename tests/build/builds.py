@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import ENVIRONMENT, SHARED, TOP
+from harness import ENVIRONMENT, FULL, SHARED, TOP
 
 JOBS = f"-j{len(os.sched_getaffinity(0))}"
 UNIT_TESTS = sorted(path.stem for path in (TOP / "tests/unit").glob("test_*.c"))
@@ -19,6 +19,10 @@ KNOWN += [2279184, 14772512, 95815104]
 
 # Only a guard against hangs. The longest command is a whole suite under the sanitizers.
 TIMEOUT = 3 * 3600
+
+# The full tests make some twenty builds, and many compile the same files in the same way.
+if FULL and Path("/usr/lib/ccache/gcc").exists():
+    ENVIRONMENT.update(PATH=f"/usr/lib/ccache:{ENVIRONMENT['PATH']}", CCACHE_NOHASHDIR="1")
 
 
 def execute(*words, status=0, environment=ENVIRONMENT, env=None, **options):

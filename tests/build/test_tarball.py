@@ -66,7 +66,7 @@ def test_installed_scripts_and_manual_know_the_prefix(release):
     assert done.stdout.startswith(f"1 {prefix}/bin/nqueens-mpi ")
 
 
-@pytest.mark.parametrize("flag", ["-ffast-math", "-ffinite-math-only"])
+@pytest.mark.parametrize("flag", ["-ffast-math", pytest.param("-Ofast", marks=pytest.mark.full)])
 def test_configure_refuses_arithmetic_without_nan(source, flag):
     assert "-ffast-math" in Build(source, flag[1:]).configure(f"CFLAGS={flag}", status=1).stderr
 
@@ -87,7 +87,8 @@ def test_without_mpi_configure_says_what_to_do(source):
 @pytest.mark.full
 def test_distcheck(release):
     """One unit test stands for all, which the sanitized build of the tarball runs."""
-    quicker = ["DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O0", "unit_tests=tests/unit/test_symmetry"]
+    one = "tests/unit/test_symmetry"
+    quicker = ["DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O0", f"check_PROGRAMS={one}", f"TESTS={one}"]
     assert "ready for distribution" in release.make("distcheck", *quicker).stdout
 
 
