@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import signal
 import stat
@@ -61,7 +62,8 @@ def test_the_summary_never_lands_in_a_file(closed):
     assert Path("boards").read_text() == run("list", 6).stdout
     run(10, "--journal", "j", "-o", "count", "--progress", "bar", **closing(*closed))
     assert Path("count").read_text() == "724\n"
-    assert b"%" not in b"".join(path.read_bytes() for path in Path("j").iterdir())
+    (journal,) = Path("j").iterdir()
+    assert re.fullmatch(r"([a-z][^\r\n]* [0-9a-f]{8}\n)+", journal.read_bytes().decode())
 
 
 def test_a_closed_stdout_is_an_error():
