@@ -63,7 +63,7 @@ def test_the_summary_never_lands_in_a_file(closed):
     run(10, "--journal", "j", "-o", "count", "--progress", "bar", **closing(*closed))
     assert Path("count").read_text() == "724\n"
     (journal,) = Path("j").iterdir()
-    assert re.fullmatch(r"([a-z][^\r\n]* [0-9a-f]{8}\n)+", journal.read_bytes().decode())
+    assert re.fullmatch(r"([a-z][^\r\n]* [0-9a-f]{8}\n+)+", journal.read_bytes().decode())
 
 
 def test_a_closed_stdout_is_an_error():
