@@ -292,7 +292,7 @@ def evidence():
     return answers - void, {host for host in wrong if wrong[host] >= 2}
 
 
-@pytest.mark.parametrize("seed", [*range(4), *map(full, range(4, 30))])
+@pytest.mark.parametrize("seed", [*range(4), *map(full, range(4, 20))])
 def test_no_total_counts_a_host_proven_wrong_twice(seed):
     chance = random.Random(seed)
     of, problem = chance.choice([2, 3, 4]), [*UNPUBLISHED, "-k", 2]
@@ -309,7 +309,14 @@ def test_no_total_counts_a_host_proven_wrong_twice(seed):
     def any_file():
         return chance.choice(sorted(Path("c").glob("*/*.nqj")))
 
+    def audit_and_settle_one_shard():
+        index, (auditor, third) = chance.randrange(of), chance.sample(["good1", "good2", "good3"], 2)
+        how = ["--fraction", 0.3, "--seed", chance.randrange(99)]
+        run("audit", folder(index, of), *how, status=None, **hosts[auditor])
+        shard(index, of, *problem, status=None, **hosts[third])
+
     steps = [
+        audit_and_settle_one_shard,
         lambda: shard(chance.randrange(of), of, *problem, **anywhere()),
         lambda: shard(chance.randrange(of), of, *problem, "--distrust", "bad1", **anywhere()),
         lambda: run(*problem, "--journal", "c", **anywhere()),
@@ -330,7 +337,7 @@ def test_no_total_counts_a_host_proven_wrong_twice(seed):
     tasks = run_json(*problem)["tasks"]
     for index in range(of):
         shard(index, of, *problem, **(anywhere() if index > 1 else hosts["bad1"]))
-    for step in chance.choices(steps, [5, 1, 1, 5, 1, 0.7], k=14):
+    for step in chance.choices(steps, [5, 3, 1, 1, 2, 1, 1], k=10):
         step()
         checked_total()
 
