@@ -33,7 +33,7 @@ static bool on_answer(void *context, const struct job_answer *answer)
     struct phase *phase = context;
     const struct selection *selection = &phase->selection;
     cross_check_add(phase->check, answer->rank,
-                    answer->position / selection->repeat % selection->period, answer->result,
+                    answer->position / selection->repeat % selection->period, answer->answer.result,
                     answer->answer.seconds);
     return true;
 }

@@ -116,7 +116,7 @@ static void add_to_part(void *context, const struct job_answer *answer)
     const struct part_sums *sums = context;
     struct shard_sum *sum = &sums->at[answer->answer.task % sums->parts];
     sum->done++;
-    sum->subtotal += answer->answer.subtotal;
+    sum->subtotal += answer->answer.result.subtotal;
 }
 
 static void compare(struct confirmation *confirmation, struct parts parts,

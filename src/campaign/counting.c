@@ -16,7 +16,7 @@ static void tell_second_answer(const struct counting_job *run, const struct job_
 {
     const struct rank_info *first = &run->session->cluster->rank_info[answer->first.worker];
     struct answer both[] = {
-        {answer->answer.task, answer->first.result.subtotal, first->host, first->kernel, 0},
+        {answer->answer.task, answer->first.result, first->host, first->kernel, 0},
         answer->answer,
     };
     session_pause(run->session);
@@ -29,7 +29,7 @@ static bool on_answer(void *context, const struct job_answer *answer)
     struct counting *counting = run->counting;
     const struct split *split = counting->split;
     if (answer->kind == REPLY_FIRST) {
-        tally_add(&run->state.tally, answer->answer.subtotal,
+        tally_add(&run->state.tally, answer->answer.result.subtotal,
                   tally_weight(&split->plan, split->splitter, answer->answer.task));
         run->state.task_seconds += answer->answer.seconds;
         if (counting->listener.on_task)

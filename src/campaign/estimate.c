@@ -51,7 +51,7 @@ static bool on_tick(void *context, double job_seconds)
     struct sampling_run *sampling = context;
     double elapsed = clock_now() - sampling->start;
     if (sampling->is_audit)
-        return elapsed < sampling->seconds || !sampling->time.samples;
+        return elapsed < sampling->seconds || sampling->time.samples < 1;
     if (sampling->seconds > 2 * DEFAULT_SECONDS)
         session_count_down(sampling->session, "sampling", elapsed, sampling->seconds);
     return elapsed < sampling->seconds || sampling->time.samples < FEWEST_SAMPLES;

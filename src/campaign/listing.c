@@ -23,10 +23,10 @@ static bool on_answer(void *context, const struct job_answer *answer)
     struct listing *listing = run->listing;
     if (answer->kind != REPLY_FIRST)
         return true;
-    tally_add(&run->state.tally, answer->answer.subtotal,
+    tally_add(&run->state.tally, answer->answer.result.subtotal,
               tally_weight(&listing->split.plan, listing->split.splitter, answer->answer.task));
     run->state.task_seconds += answer->answer.seconds;
-    if (listing->journal && !answer->answer.subtotal)
+    if (listing->journal && !answer->answer.result.subtotal)
         recording_add(&listing->recording, &answer->answer,
                       selection_is_recount(run->selection, answer->position));
     return true;

@@ -138,7 +138,7 @@ void note_dispute(const struct answer *answers, size_t count)
     struct text line = {0};
     text_printf(&line, "task %" PRIu64 " is disputed:", answers->task);
     for (size_t i = 0; i < count; i++)
-        text_printf(&line, "%s %" PRIu64 " from %s (%s)", i ? "," : "", answers[i].subtotal,
+        text_printf(&line, "%s %" PRIu64 " from %s (%s)", i ? "," : "", answers[i].result.subtotal,
                     answers[i].host, answers[i].kernel);
     note("%s", line.data);
     text_free(&line);

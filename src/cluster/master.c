@@ -96,10 +96,8 @@ static void take_answers(struct master *master, const struct packet *packet,
         struct solved_task solved = message_solved_task(packet, i);
         struct job_answer answer = {
             .position = solved.reply.position,
-            .answer = {selection_task(job->selection, solved.reply.position),
-                       solved.reply.result.subtotal, info->host, info->kernel,
-                       solved.reply.seconds},
-            .result = solved.reply.result,
+            .answer = {selection_task(job->selection, solved.reply.position), solved.reply.result,
+                       info->host, info->kernel, solved.reply.seconds},
             .sample = solved.sample,
             .rank = packet->from,
         };

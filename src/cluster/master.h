@@ -10,7 +10,6 @@
 struct job_answer {
     uint64_t position;
     struct answer answer;
-    struct task_result result;
     struct sample sample;
     int rank;
     enum reply_kind kind; /* a second answer is for comparing, never for adding */

@@ -273,7 +273,10 @@ size_t history_answers(const struct history *history, uint64_t task, struct answ
          first && count < room && (entry = table_next(table, task, entry));) {
         const struct recorded_worker *worker = &history->workers[entry->worker];
         if (!entry->struck || (!entry->is_void && entry->subtotal != first->subtotal))
-            answers[count++] = (struct answer){task, entry->subtotal, worker->host, worker->kernel,
+            answers[count++] = (struct answer){task,
+                                               {.subtotal = entry->subtotal},
+                                               worker->host,
+                                               worker->kernel,
                                                entry->milliseconds / 1000.0};
     }
     return count;

@@ -10,7 +10,8 @@ enum task_state { TASK_MISSING, TASK_DONE, TASK_DISPUTED };
 
 /* The strings of an answer that comes from a history live as long as it does. */
 struct answer {
-    uint64_t task, subtotal; /* the subtotal is scaled as the method scales it */
+    uint64_t task;
+    struct task_result result; /* a journal keeps the subtotal alone */
     const char *host, *kernel;
     double seconds;
 };

@@ -212,7 +212,7 @@ static uint32_t fresh_worker(struct journal *journal, const struct answer *answe
 
 static struct record new_record(struct journal *journal, const struct answer *answer)
 {
-    struct record record = {.subtotal = answer->subtotal, .task = (uint32_t)answer->task};
+    struct record record = {.subtotal = answer->result.subtotal, .task = (uint32_t)answer->task};
     record.worker = fresh_worker(journal, answer, &record);
     double milliseconds =
         fmin(fmax(answer->seconds * 1000, 0), UINT32_MAX) + journal->unrecorded_milliseconds;
@@ -237,7 +237,7 @@ void journal_add(struct journal *journal, const struct answer *answer)
 {
     struct record record = new_record(journal, answer);
     const struct answer_entry *rival =
-        table_next_rival(&journal->history->table, answer->task, answer->subtotal, NULL);
+        table_next_rival(&journal->history->table, answer->task, answer->result.subtotal, NULL);
     if (rival && history_state(journal->history, answer->task) == TASK_MISSING) {
         overrule_rivals(journal, record);
         return;
@@ -260,7 +260,7 @@ static bool settles(const struct history *history, const struct answer *answer)
         const struct recorded_worker *worker = &history->workers[entry->worker];
         bool other_host = strcmp(worker->host, answer->host) != 0;
         bool other_kernel = strcmp(worker->kernel, answer->kernel) != 0;
-        if (entry->subtotal == answer->subtotal && !entry->is_void) {
+        if (entry->subtotal == answer->result.subtotal && !entry->is_void) {
             agreed = true;
             host_agrees |= other_host;
             kernel_agrees |= other_kernel;

@@ -37,8 +37,8 @@ static void add_row(void *context, const struct job_answer *answer)
 {
     struct task_table *table = context;
     RESERVE(table->rows, table->capacity, table->count + 1);
-    table->rows[table->count++] = (struct task_row){answer->answer.task, answer->result.subtotal,
-                                                    answer->answer.seconds, answer->rank};
+    table->rows[table->count++] = (struct task_row){
+        answer->answer.task, answer->answer.result.subtotal, answer->answer.seconds, answer->rank};
 }
 
 struct task_listener task_table_listener(struct task_table *table)

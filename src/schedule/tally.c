@@ -47,7 +47,7 @@ struct tally tally_of(const struct plan *plan, const void *splitter, struct shar
             struct answer answer;
             tally.disputed += history_state(history, task) == TASK_DISPUTED;
             if (is_done(history, task) && history_answers(history, task, &answer, 1))
-                tally_add(&tally, answer.subtotal, 0);
+                tally_add(&tally, answer.result.subtotal, 0);
         }
     }
     weigh(&tally, plan, splitter, shard, history);

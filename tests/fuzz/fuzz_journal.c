@@ -93,7 +93,7 @@ static void check_summary(const struct history *history)
         struct answer first = {0};
         require(history_answers(history, task, &first, 1) == (state != TASK_MISSING));
         tasks_in_state[state]++;
-        subtotal += state == TASK_DONE ? first.subtotal : 0;
+        subtotal += state == TASK_DONE ? first.result.subtotal : 0;
     }
     require(subtotal == summary->subtotal && tasks_in_state[TASK_DONE] == summary->done &&
             tasks_in_state[TASK_DISPUTED] == summary->disputed);

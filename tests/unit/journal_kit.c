@@ -72,12 +72,12 @@ struct kit_job kit_start(const char *folder)
 
 void kit_add(struct kit_job *job, uint64_t task, uint64_t subtotal, const char *host)
 {
-    journal_add(job->journal, &(struct answer){task, subtotal, host, "avx2", 0.25});
+    journal_add(job->journal, &(struct answer){task, {subtotal, 0}, host, "avx2", 0.25});
 }
 
 void kit_settle(struct kit_job *job, uint64_t task, uint64_t subtotal, const char *host)
 {
-    journal_settle(job->journal, &(struct answer){task, subtotal, host, "portable", 0.25});
+    journal_settle(job->journal, &(struct answer){task, {subtotal, 0}, host, "portable", 0.25});
 }
 
 uint64_t kit_truth(uint64_t task)

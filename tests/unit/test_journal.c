@@ -53,7 +53,8 @@ START_TEST(totals_pass_64_bits_in_a_thin_shard)
     kit_plan.tasks = UINT64_C(1) << 32;
     struct kit_job job = kit_start("j");
     for (uint64_t i = 1; i <= 4096; i++)
-        journal_add(job.journal, &(struct answer){(i << 20) - 1, UINT64_MAX, "a", "k", 0.0004});
+        journal_add(job.journal,
+                    &(struct answer){(i << 20) - 1, {UINT64_MAX, 0}, "a", "k", 0.0004});
     const struct history_summary *summary = history_summary(job.history);
     ck_assert(summary->subtotal == (count128)UINT64_MAX * 4096);
     ck_assert_double_eq_tol(summary->task_seconds, 4096 * 0.0004, 0.001);
@@ -91,7 +92,7 @@ START_TEST(a_dispute_lasts_until_a_recount_agrees)
     struct answer answers[8];
     ck_assert_uint_eq(history_answers(job.history, 5, answers, 2), 2);
     ck_assert_uint_eq(history_answers(job.history, 5, answers, 8), 4);
-    ck_assert(answers[0].subtotal == 666 && strcmp(answers[0].host, "bad") == 0);
+    ck_assert(answers[0].result.subtotal == 666 && strcmp(answers[0].host, "bad") == 0);
     ck_assert_str_eq(answers[3].kernel, "portable");
     ck_assert_uint_eq(history_summary(job.history)->done, KIT_TASKS - 1);
     kit_settle(&job, 5, kit_truth(5), "c");
@@ -117,7 +118,7 @@ START_TEST(a_host_cannot_overrule_another_by_repeating_itself)
 START_TEST(a_kernel_cannot_overrule_another_by_repeating_itself)
 {
     struct kit_job job = kit_start("j");
-    journal_add(job.journal, &(struct answer){5, 666, "a", "portable", 0});
+    journal_add(job.journal, &(struct answer){5, {666, 0}, "a", "portable", 0});
     kit_count(&job, KIT_TASKS, "b");
     kit_add(&job, 5, kit_truth(5), "b");
     kit_settle(&job, 5, 666, "c");
