@@ -7,21 +7,26 @@
 #include <assert.h>
 #include <string.h>
 
+/* More labels at a time would push their counts out of the cache. */
+enum { CACHED_COUNTS = 1 << 13 };
+
 struct backtracker {
     const struct colours_kernel *kernel;
     struct pacer *pacer;
-    int rows;
+    int evens, rows;
     uint64_t *words; /* NULL for a tally */
     size_t found, most;
     struct board_stack stacks[COLOURS_MAX_N + 1];
-    uint32_t counts[HALF_SETS]; /* by the even columns left free */
+    uint32_t counts[HALF_SETS]; /* by tag and the even columns left free */
 };
 
-struct backtracker *backtracker_new(const struct colours_kernel *kernel, struct pacer *pacer)
+struct backtracker *backtracker_new(const struct colours_kernel *kernel, int evens,
+                                    struct pacer *pacer)
 {
     struct backtracker *search = memory_zeroed(1, sizeof *search);
     if (search) {
         search->kernel = kernel;
+        search->evens = evens;
         search->pacer = pacer;
     }
     return search;
@@ -45,26 +50,31 @@ static void drain(struct backtracker *search, int depth, size_t enough)
     }
 }
 
-static void run(struct backtracker *search, const struct row_order *order, uint32_t label,
+static void run(struct backtracker *search, const struct row_order *order, struct set_list labels,
                 uint32_t even_columns)
 {
     int rows = search->rows = order->listed + (search->words ? 0 : order->walked);
     for (int depth = 0; depth < rows; depth++) {
         struct board_stack *stack = &search->stacks[depth];
-        bool lists_on = depth + 1 < order->listed;
+        int last = (depth + 1 < order->listed ? order->listed : rows) - 1;
         stack->count = 0;
-        stack->row = &order->row[depth];
-        stack->rows_ahead = MIN((lists_on ? order->listed : rows) - depth - 1, MOST_ROWS_AHEAD);
-        stack->new_columns = depth + 1 == order->listed ? even_columns : 0;
-        stack->only_columns = depth + 1 == rows && !search->words;
+        stack->kind = depth + 1 == order->listed            ? STEP_TO_WALKED_ROWS
+                      : depth + 2 == rows && !search->words ? STEP_TO_TALLY
+                                                            : STEP_ON;
+        stack->rows_ahead = last - depth;
+        for (int ahead = 0; ahead <= MOST_ROWS_AHEAD; ahead++)
+            stack->rows[ahead] = order->row[MIN(depth + ahead, last)];
+        stack->all_columns = set_of_all(search->evens);
+        stack->even_columns = even_columns;
     }
-    search->found = !rows;
-    if (!rows)
-        return;
+    search->found = 0;
     struct board_stack *first = search->stacks;
-    first->rising[0] = first->falling[0] = 0;
-    first->choices[0] = (order->listed ? label : even_columns) * 0x10001;
-    first->count = 1;
+    for (size_t i = 0; i < labels.count; i++) {
+        uint32_t columns = order->listed ? labels.at[i] : even_columns;
+        first->rising[i] = first->falling[i] = 0;
+        first->choices[i] = ((uint32_t)i << search->evens | columns) << 16 | columns;
+    }
+    first->count = labels.count;
     for (int depth = 0; depth < rows; depth++)
         drain(search, depth, 1);
 }
@@ -72,43 +82,55 @@ static void run(struct backtracker *search, const struct row_order *order, uint3
 size_t backtrack_members(struct backtracker *search, const struct row_order *order, uint32_t label,
                          uint64_t *words, size_t room)
 {
+    words[0] = 0;
+    if (!order->listed)
+        return 1;
     search->words = words;
     search->most = room;
-    words[0] = 0; /* the one placement of no rows */
-    run(search, order, label, 0);
+    run(search, order, (struct set_list){&(uint16_t){(uint16_t)label}, 1}, 0);
     return search->found;
 }
 
-/* A label has a few hundred million placements at most, so no count wraps. */
-static void run_tally(struct backtracker *search, const struct row_order *order, uint32_t label,
-                      uint32_t even_columns)
+/* A search finds a few hundred million placements at most, so no count wraps. */
+static void run_tally(struct backtracker *search, const struct row_order *order,
+                      struct set_list labels, uint32_t even_columns)
 {
     search->words = NULL;
     search->most = SIZE_MAX;
-    run(search, order, label, even_columns);
+    run(search, order, labels, even_columns);
+    if (!search->rows)
+        search->found = search->counts[0] = 1;
     assert(search->found <= UINT32_MAX);
 }
 
 uint32_t backtrack_entry(struct backtracker *search, const struct row_order *order, uint32_t label,
                          uint32_t set)
 {
-    run_tally(search, order, label, set);
+    run_tally(search, order, (struct set_list){&(uint16_t){(uint16_t)label}, 1}, set);
     search->counts[0] = 0;
     return (uint32_t)search->found;
 }
 
-void backtrack_row(struct backtracker *search, const struct row_order *order, uint32_t label,
-                   struct set_list sets, int evens, uint16_t *entries)
+size_t backtrack_most_labels(int evens)
 {
-    uint32_t all = set_of_all(evens);
-    run_tally(search, order, label, order->walked ? all : 0);
-    if (!order->walked || !search->found) {
-        for (size_t i = 0; i < sets.count; i++)
-            entries[i] = (uint16_t)MIN(search->found, ENTRY_TOO_LARGE);
-        search->counts[0] = 0;
-        return;
+    size_t labels = CACHED_COUNTS >> evens;
+    return MIN(MAX(labels, 1), STEP_BOARDS);
+}
+
+void backtrack_rows(struct backtracker *search, const struct row_order *order,
+                    struct set_list labels, struct set_list sets, uint16_t *const *rows)
+{
+    assert(labels.count <= backtrack_most_labels(search->evens));
+    uint32_t all = order->walked ? set_of_all(search->evens) : 0;
+    run_tally(search, order, labels, all);
+    for (size_t label = 0; label < labels.count; label++) {
+        const uint32_t *counts = search->counts + (label << search->evens);
+        uint16_t *row = rows[label];
+        if (!search->found)
+            memset(row, 0, sets.count * sizeof *row);
+        for (size_t i = 0; search->found && i < sets.count; i++)
+            row[i] = (uint16_t)MIN(counts[sets.at[i] ^ all], ENTRY_TOO_LARGE);
     }
-    for (size_t i = 0; i < sets.count; i++)
-        entries[i] = (uint16_t)MIN(search->counts[sets.at[i] ^ all], ENTRY_TOO_LARGE);
-    memset(search->counts, 0, ((size_t)all + 1) * sizeof *search->counts);
+    if (search->found)
+        memset(search->counts, 0, (labels.count << search->evens) * sizeof *search->counts);
 }

@@ -9,7 +9,8 @@
 struct backtracker;
 
 /* NULL without memory. Released with free(). The pacer outlives it. */
-struct backtracker *backtracker_new(const struct colours_kernel *kernel, struct pacer *pacer);
+struct backtracker *backtracker_new(const struct colours_kernel *kernel, int evens,
+                                    struct pacer *pacer);
 
 /* Puts the placements of the listed rows into `words`, and says how many there are. Past `room` it
  * gives up, having written at most STACK_BOARDS more. */
@@ -20,8 +21,11 @@ size_t backtrack_members(struct backtracker *search, const struct row_order *ord
 uint32_t backtrack_entry(struct backtracker *search, const struct row_order *order, uint32_t label,
                          uint32_t set);
 
-/* The same for every one of the `sets` of even columns, up to ENTRY_TOO_LARGE. */
-void backtrack_row(struct backtracker *search, const struct row_order *order, uint32_t label,
-                   struct set_list sets, int evens, uint16_t *entries);
+/* How many labels one search can take. Small boards need many to keep the vectors full. */
+size_t backtrack_most_labels(int evens);
+
+/* Fills a row for each label, with an entry up to ENTRY_TOO_LARGE for each of the `sets`. */
+void backtrack_rows(struct backtracker *search, const struct row_order *order,
+                    struct set_list labels, struct set_list sets, uint16_t *const *rows);
 
 #endif

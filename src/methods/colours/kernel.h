@@ -56,15 +56,22 @@ enum { ENTRY_STEP = 8 };
 enum { STEP_BOARDS = 256, STACK_BOARDS = 2 * STEP_BOARDS + WIDEST_VECTOR_BYTES / 4 };
 enum { MOST_ROWS_AHEAD = 4 };
 
-/* The partial boards that wait for a queen in one row. */
+enum step_kind {
+    STEP_ON,
+    STEP_TO_WALKED_ROWS, /* the row has one square, and then the even columns become free */
+    STEP_TO_TALLY,       /* the last row needs no diagonals */
+};
+
+/* The partial boards that wait for a queen in one row. The upper half of `choices` has the free
+ * columns and, in the bits past the last column, a tag that tells the labels of a search apart.
+ * The lower half has the squares to try. */
 struct board_stack {
-    uint32_t rising[STACK_BOARDS], falling[STACK_BOARDS];
-    uint32_t choices[STACK_BOARDS]; /* the free columns, above 16 bits of squares to try */
+    uint32_t rising[STACK_BOARDS], falling[STACK_BOARDS], choices[STACK_BOARDS];
     size_t count;
-    const struct colour_row *row; /* the later rows follow it */
-    int rows_ahead;               /* so many of them must keep an open square */
-    uint32_t new_columns;         /* become free after this row */
-    bool only_columns;            /* the last row of a tally needs no diagonals */
+    enum step_kind kind;
+    int rows_ahead;                              /* so many must keep an open square */
+    struct colour_row rows[1 + MOST_ROWS_AHEAD]; /* its own first; the last may be repeated */
+    uint32_t all_columns, even_columns;
 };
 
 struct row_product {
@@ -91,7 +98,7 @@ struct colours_kernel {
 
     /* Tries one more square on each of a stack's newest boards, and passes on those that live. */
     void (*step)(struct board_stack *stack);
-    /* Steps of the last row: into counts by the columns left free, or into a list. Say how many. */
+    /* Steps of the last row: into counts by tag and free columns, or into a list. Say how many. */
     size_t (*tally)(struct board_stack *stack, uint32_t *counts);
     size_t (*list)(struct board_stack *stack, uint64_t *words);
 

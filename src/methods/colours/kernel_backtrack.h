@@ -6,44 +6,50 @@ INLINE vector32 boards_at(const uint32_t *array, size_t index)
     return *(const vector32 *)(array + index);
 }
 
-INLINE void step_with(struct board_stack *stack, const int rows_ahead, const bool to_last_row)
+INLINE void step_with(struct board_stack *stack, const enum step_kind kind, const int rows_ahead)
 {
     struct board_stack *next = stack + 1;
     size_t end = stack->count, kept = end - MIN(end, STEP_BOARDS), made = next->count;
     vector32 rising_shift[1 + MOST_ROWS_AHEAD], falling_shift[1 + MOST_ROWS_AHEAD];
     UNROLLED
     for (int row = 0; row <= rows_ahead; row++) {
-        rising_shift[row] = shift_count(stack->row[row].rising);
-        falling_shift[row] = shift_count(stack->row[row].falling);
+        rising_shift[row] = shift_count(stack->rows[row].rising);
+        falling_shift[row] = shift_count(stack->rows[row].falling);
     }
-    const vector32 new_columns = (vector32){0} + stack->new_columns;
+    const uint32_t all_columns = stack->all_columns, even_columns = stack->even_columns;
     *(vector32 *)(stack->choices + end) = (vector32){0};
 
     for (size_t i = kept; i < end; i += BOARDS) {
         vector32 rising = boards_at(stack->rising, i), falling = boards_at(stack->falling, i);
         vector32 choices = boards_at(stack->choices, i), square = choices & -choices;
-        choices ^= square;
-        unsigned chosen = boards_not_zero(choices << 16);
-        store_chosen_boards(stack->rising + kept, rising, chosen);
-        store_chosen_boards(stack->falling + kept, falling, chosen);
-        store_chosen_boards(stack->choices + kept, choices, chosen);
-        kept += count_chosen(chosen);
+        vector32 tagged = choices >> 16 ^ square;
+        unsigned chosen;
+        if (kind == STEP_TO_WALKED_ROWS) {
+            tagged |= even_columns & (vector32)(square != 0);
+        } else {
+            choices ^= square;
+            chosen = boards_not_zero(choices << 16);
+            store_chosen_boards(stack->rising + kept, rising, chosen);
+            store_chosen_boards(stack->falling + kept, falling, chosen);
+            store_chosen_boards(stack->choices + kept, choices, chosen);
+            kept += count_chosen(chosen);
+        }
 
         rising |= square << rising_shift[0];
         falling |= square << falling_shift[0];
-        vector32 free = (choices >> 16 ^ square) | new_columns;
+        vector32 free = tagged & all_columns;
         vector32 open = free & ~(rising >> rising_shift[1] | falling >> falling_shift[1]);
-        vector32 fewest = lesser(open, square);
+        vector32 fewest = open;
         UNROLLED
         for (int row = 2; row <= rows_ahead; row++)
             fewest = lesser(fewest,
                             free & ~(rising >> rising_shift[row] | falling >> falling_shift[row]));
         chosen = boards_not_zero(fewest);
-        if (!to_last_row) {
+        if (kind != STEP_TO_TALLY) {
             store_chosen_boards(next->rising + made, rising, chosen);
             store_chosen_boards(next->falling + made, falling, chosen);
         }
-        store_chosen_boards(next->choices + made, free << 16 | open, chosen);
+        store_chosen_boards(next->choices + made, tagged << 16 | open, chosen);
         made += count_chosen(chosen);
     }
     stack->count = kept;
@@ -52,12 +58,18 @@ INLINE void step_with(struct board_stack *stack, const int rows_ahead, const boo
 
 static void step(struct board_stack *stack)
 {
-    if (stack[1].only_columns)
-        step_with(stack, 1, true);
-    UNROLLED
-    for (int constant = 1; constant <= MOST_ROWS_AHEAD; constant++)
-        if (!stack[1].only_columns && stack->rows_ahead == constant)
-            step_with(stack, constant, false);
+    if (stack->kind == STEP_TO_WALKED_ROWS)
+        step_with(stack, STEP_TO_WALKED_ROWS, MOST_ROWS_AHEAD);
+    else if (stack->kind == STEP_TO_TALLY)
+        step_with(stack, STEP_TO_TALLY, 1);
+    else if (stack->rows_ahead == 1)
+        step_with(stack, STEP_ON, 1);
+    else if (stack->rows_ahead == 2)
+        step_with(stack, STEP_ON, 2);
+    else if (stack->rows_ahead == 3)
+        step_with(stack, STEP_ON, 3);
+    else
+        step_with(stack, STEP_ON, MOST_ROWS_AHEAD);
 }
 
 static size_t tally(struct board_stack *stack, uint32_t *counts)
@@ -84,7 +96,7 @@ static size_t tally(struct board_stack *stack, uint32_t *counts)
 static size_t list(struct board_stack *stack, uint64_t *restrict words)
 {
     size_t count = stack->count;
-    struct colour_row row = *stack->row;
+    struct colour_row row = stack->rows[0];
     for (size_t i = 0; i < count; i++) {
         uint32_t square = stack->choices[i] >> 16;
         words[i] = (uint64_t)(stack->falling[i] | square << row.falling) << 32 |

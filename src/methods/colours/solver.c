@@ -35,7 +35,7 @@ void *colours_solver_new(const struct plan *plan, const struct solver_settings *
         .odds = catalogue->odds,
         .evens = catalogue->evens,
         .kernel = kernel,
-        .search = backtracker_new(kernel, &solver->pacer),
+        .search = backtracker_new(kernel, catalogue->evens, &solver->pacer),
         .lanes = lane_counter_new(kernel, row_length, bytes, &solver->pacer, &solver->sampling),
         .pacer = &solver->pacer,
         .sampling = &solver->sampling,

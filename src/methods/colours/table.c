@@ -87,11 +87,12 @@ static const uint16_t *completed_row(struct colour_table *table, uint32_t label,
     return row;
 }
 
-/* With many queens on one colour most members die early, and the lanes would run nearly empty. */
+/* With many queens on one colour, or few rows to list, few members reach a tail and the lanes run
+ * nearly empty. The bound is where both routes were measured to cost the same. */
 static bool suits_lanes(const struct row_order *order, int n)
 {
-    int queens = order->listed + order->walked;
-    return order->walked >= TAIL_ROWS && order->walked <= 9 && 2 * queens <= n + (n >= 30 ? 2 : 0);
+    int excess = 4 * order->walked - n;
+    return order->walked >= TAIL_ROWS && excess <= MAX(n / 2 - 11, 0);
 }
 
 void table_fill(struct colour_table *table, struct colour colour, const struct table_filler *filler)
@@ -116,8 +117,8 @@ void table_fill(struct colour_table *table, struct colour colour, const struct t
     struct row_order order = colour_row_order(colour);
     struct set_list sets = {table->sets, table->set_count};
     bool in_lanes = suits_lanes(&order, filler->odds + filler->evens);
-    struct sampled_loop loop = sampling_begin(filler->sampling, in_lanes ? 1 : count / 4);
-    for (size_t at = loop.first, done; at < count && !filler->pacer->stopped; at += done) {
+    size_t at = 0;
+    for (size_t done = in_lanes; done && at < count && !filler->pacer->stopped; at += done) {
         struct lane_group group = {
             .order = &order,
             .evens = filler->evens,
@@ -128,12 +129,13 @@ void table_fill(struct colour_table *table, struct colour colour, const struct t
             .rows = rows + at,
             .count = (at < whole ? whole : count) - at,
         };
-        done = in_lanes ? lanes_fill(filler->lanes, filler->search, &group) : 0;
-        if (!done) {
-            backtrack_row(filler->search, &order, labels[at], sets, filler->evens, rows[at]);
-            done = loop.stride;
-        }
+        done = lanes_fill(filler->lanes, filler->search, &group);
     }
+    size_t most = backtrack_most_labels(filler->evens);
+    struct sampled_loop loop = sampling_begin(filler->sampling, (count - at) / MAX(most, 2));
+    for (at += loop.first * most; at < count && !filler->pacer->stopped; at += loop.stride * most)
+        backtrack_rows(filler->search, &order,
+                       (struct set_list){labels + at, MIN(most, count - at)}, sets, rows + at);
     sampling_end(filler->sampling, loop);
     for (size_t i = 0; i < table->label_count && !filler->pacer->stopped; i++)
         completed_row(table, table->labels[i], complete, filler);
