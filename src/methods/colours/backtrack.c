@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* More labels at a time would push their counts out of the cache. */
-enum { CACHED_COUNTS = 1 << 13 };
+enum { CACHED_SETS = 1 << 14 };
 
 struct backtracker {
     const struct colours_kernel *kernel;
@@ -16,8 +16,9 @@ struct backtracker {
     int evens, rows;
     uint64_t *words; /* NULL for a tally */
     size_t found, most;
+    uint32_t needed_column;
     struct board_stack stacks[COLOURS_MAX_N + 1];
-    uint32_t counts[HALF_SETS]; /* by tag and the even columns left free */
+    uint32_t counts[COUNT_INDEX(HALF_SETS)]; /* by tag and the even columns left free */
 };
 
 struct backtracker *backtracker_new(const struct colours_kernel *kernel, int evens,
@@ -50,6 +51,16 @@ static void drain(struct backtracker *search, int depth, size_t enough)
     }
 }
 
+static enum step_kind kind_of_step(const struct row_order *order, int depth)
+{
+    if (depth < order->listed)
+        return depth + 1 < order->listed ? STEP_BY_DIAGONALS : STEP_TO_WALKED_ROWS;
+    int first_with_masks = order->listed + MAX(order->walked - 1 - MOST_MASK_ROWS, 1);
+    return depth >= first_with_masks       ? STEP_BY_MASKS
+           : depth + 1 == first_with_masks ? STEP_TO_MASKS
+                                           : STEP_BY_DIAGONALS;
+}
+
 static void run(struct backtracker *search, const struct row_order *order, struct set_list labels,
                 uint32_t even_columns)
 {
@@ -58,20 +69,19 @@ static void run(struct backtracker *search, const struct row_order *order, struc
         struct board_stack *stack = &search->stacks[depth];
         int last = (depth + 1 < order->listed ? order->listed : rows) - 1;
         stack->count = 0;
-        stack->kind = depth + 1 == order->listed            ? STEP_TO_WALKED_ROWS
-                      : depth + 2 == rows && !search->words ? STEP_TO_TALLY
-                                                            : STEP_ON;
-        stack->rows_ahead = last - depth;
-        for (int ahead = 0; ahead <= MOST_ROWS_AHEAD; ahead++)
+        stack->later_rows = last - depth;
+        stack->kind = kind_of_step(order, depth);
+        for (int ahead = 0; ahead < (int)LENGTH_OF(stack->rows); ahead++)
             stack->rows[ahead] = order->row[MIN(depth + ahead, last)];
         stack->all_columns = set_of_all(search->evens);
         stack->even_columns = even_columns;
+        stack->needed_column = search->needed_column;
     }
     search->found = 0;
     struct board_stack *first = search->stacks;
     for (size_t i = 0; i < labels.count; i++) {
         uint32_t columns = order->listed ? labels.at[i] : even_columns;
-        first->rising[i] = first->falling[i] = 0;
+        first->words[0][i] = first->words[1][i] = 0;
         first->choices[i] = ((uint32_t)i << search->evens | columns) << 16 | columns;
     }
     first->count = labels.count;
@@ -113,24 +123,28 @@ uint32_t backtrack_entry(struct backtracker *search, const struct row_order *ord
 
 size_t backtrack_most_labels(int evens)
 {
-    size_t labels = CACHED_COUNTS >> evens;
+    size_t labels = CACHED_SETS >> evens;
     return MIN(MAX(labels, 1), STEP_BOARDS);
 }
 
 void backtrack_rows(struct backtracker *search, const struct row_order *order,
-                    struct set_list labels, struct set_list sets, uint16_t *const *rows)
+                    struct set_list labels, struct set_list sets, uint32_t needed_column,
+                    uint16_t *const *rows)
 {
     assert(labels.count <= backtrack_most_labels(search->evens));
     uint32_t all = order->walked ? set_of_all(search->evens) : 0;
+    search->needed_column = needed_column;
     run_tally(search, order, labels, all);
+    search->needed_column = 0;
     for (size_t label = 0; label < labels.count; label++) {
-        const uint32_t *counts = search->counts + (label << search->evens);
+        const uint32_t *counts = search->counts + COUNT_INDEX(label << search->evens);
         uint16_t *row = rows[label];
         if (!search->found)
             memset(row, 0, sets.count * sizeof *row);
         for (size_t i = 0; search->found && i < sets.count; i++)
-            row[i] = (uint16_t)MIN(counts[sets.at[i] ^ all], ENTRY_TOO_LARGE);
+            row[i] = (uint16_t)MIN(counts[COUNT_INDEX(sets.at[i] ^ all)], ENTRY_TOO_LARGE);
     }
     if (search->found)
-        memset(search->counts, 0, (labels.count << search->evens) * sizeof *search->counts);
+        memset(search->counts, 0,
+               COUNT_INDEX((labels.count << search->evens) + 1) * sizeof *search->counts);
 }

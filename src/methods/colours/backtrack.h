@@ -24,8 +24,10 @@ uint32_t backtrack_entry(struct backtracker *search, const struct row_order *ord
 /* How many labels one search can take. Small boards need many to keep the vectors full. */
 size_t backtrack_most_labels(int evens);
 
-/* Fills a row for each label, with an entry up to ENTRY_TOO_LARGE for each of the `sets`. */
+/* Fills a row for each label, with an entry up to ENTRY_TOO_LARGE for each of the `sets`. The
+ * entries of sets that lack the needed column, unless that is 0, mean nothing. */
 void backtrack_rows(struct backtracker *search, const struct row_order *order,
-                    struct set_list labels, struct set_list sets, uint16_t *const *rows);
+                    struct set_list labels, struct set_list sets, uint32_t needed_column,
+                    uint16_t *const *rows);
 
 #endif

@@ -2,22 +2,27 @@
 
 #include <stdlib.h>
 
-static int add_from_middle(struct colour_row *to, struct colour colour, int column_parity)
+static int distance_to(uint32_t rows, int row)
 {
-    int size = set_size(colour.rows), sum = 0, count = 0, distances[HALF_MAX_LINES];
-    for (uint32_t rest = colour.rows; rest; rest &= rest - 1)
-        sum += __builtin_ctz(rest);
-    for (int row = (colour.parity + column_parity) % 2; row < COLOURS_MAX_N; row += 2) {
-        if (!(colour.rows >> row & 1))
-            continue;
-        int distance = abs(row * size - sum), at = count++;
-        for (; at && distances[at - 1] > distance; at--) {
-            distances[at] = distances[at - 1];
-            to[at] = to[at - 1];
-        }
-        distances[at] = distance;
-        to[at] = (struct colour_row){(row + column_parity) / 2,
-                                     (COLOURS_MAX_N - 1 - row + column_parity) / 2};
+    int sum = 0;
+    for (; rows; rows &= rows - 1)
+        sum += abs(__builtin_ctz(rows) - row);
+    return sum;
+}
+
+/* Near rows share most diagonals. The row that is farthest from all others goes last, and so on. */
+static int add_rows(struct colour_row *to, struct colour colour, int column_parity)
+{
+    uint32_t own = colour.rows & 0x55555555U << (colour.parity + column_parity) % 2;
+    uint32_t before = column_parity ? own : colour.rows;
+    int count = set_size(own);
+    for (int place = count - 1; place >= 0; place--) {
+        int first = __builtin_ctz(own), last = 31 - __builtin_clz(own);
+        int row = distance_to(before, first) > distance_to(before, last) ? first : last;
+        own ^= UINT32_C(1) << row;
+        before ^= UINT32_C(1) << row;
+        to[place] = (struct colour_row){(row + column_parity) / 2,
+                                        (COLOURS_MAX_N - 1 - row + column_parity) / 2};
     }
     return count;
 }
@@ -25,8 +30,8 @@ static int add_from_middle(struct colour_row *to, struct colour colour, int colu
 struct row_order colour_row_order(struct colour colour)
 {
     struct row_order order = {0};
-    order.listed = add_from_middle(order.row, colour, 1);
-    order.walked = add_from_middle(order.row + order.listed, colour, 0);
+    order.listed = add_rows(order.row, colour, 1);
+    order.walked = add_rows(order.row + order.listed, colour, 0);
     return order;
 }
 

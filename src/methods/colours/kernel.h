@@ -54,25 +54,35 @@ enum { ENTRY_STEP = 8 };
 /* ---- For backtrack.c */
 
 enum { STEP_BOARDS = 256, STACK_BOARDS = 2 * STEP_BOARDS + WIDEST_VECTOR_BYTES / 4 };
-enum { MOST_ROWS_AHEAD = 4 };
+enum { DIAGONAL_ROWS_AHEAD = 3, MOST_MASK_ROWS = 4 };
 
 enum step_kind {
-    STEP_ON,
+    STEP_BY_DIAGONALS,
     STEP_TO_WALKED_ROWS, /* the row has one square, and then the even columns become free */
-    STEP_TO_TALLY,       /* the last row needs no diagonals */
+    STEP_TO_MASKS,
+    STEP_BY_MASKS,
 };
 
 /* The partial boards that wait for a queen in one row. The upper half of `choices` has the free
  * columns and, in the bits past the last column, a tag that tells the labels of a search apart.
- * The lower half has the squares to try. */
+ * The lower half has the squares to try.
+ *
+ * The other two words are the rising and the falling diagonals in use. In the last rows they are
+ * masks instead, which are cheaper: 16 bits for the open squares of each later row. Then word 0 has
+ * the last two rows and word 1 those before, with the earlier of a word's rows in its lower half.
+ */
 struct board_stack {
-    uint32_t rising[STACK_BOARDS], falling[STACK_BOARDS], choices[STACK_BOARDS];
+    uint32_t choices[STACK_BOARDS], words[2][STACK_BOARDS];
     size_t count;
     enum step_kind kind;
-    int rows_ahead;                              /* so many must keep an open square */
-    struct colour_row rows[1 + MOST_ROWS_AHEAD]; /* its own first; the last may be repeated */
+    int later_rows;
+    struct colour_row rows[2 + MOST_MASK_ROWS]; /* its own first; the last may be repeated */
     uint32_t all_columns, even_columns;
+    uint32_t needed_column; /* or 0: boards that can no longer use it may be dropped */
 };
+
+/* The sets that are counted have one size, so their first column says nothing new. */
+#define COUNT_INDEX(set) ((set) >> 1)
 
 struct row_product {
     uint64_t sum;
@@ -98,7 +108,8 @@ struct colours_kernel {
 
     /* Tries one more square on each of a stack's newest boards, and passes on those that live. */
     void (*step)(struct board_stack *stack);
-    /* Steps of the last row: into counts by tag and free columns, or into a list. Say how many. */
+    /* Steps of the last row: into counts by COUNT_INDEX of the tag and free columns, or into a
+     * list. Say how many. */
     size_t (*tally)(struct board_stack *stack, uint32_t *counts);
     size_t (*list)(struct board_stack *stack, uint64_t *words);
 

@@ -49,11 +49,16 @@ INLINE vector32 lesser(vector32 a, vector32 b)
 }
 
 /* Hides that the elements are equal, or the compiler would shift by one count, which is slower. */
-INLINE vector32 shift_count(int count)
+INLINE vector32 spread(uint32_t value)
 {
-    __m256i counts = _mm256_set1_epi32(count);
-    __asm__("" : "+x"(counts));
-    return (vector32)counts;
+    __m256i values = _mm256_set1_epi32((int)value);
+    __asm__("" : "+x"(values));
+    return (vector32)values;
+}
+
+INLINE vector16 high_product(vector16 a, vector16 b)
+{
+    return (vector16)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
 }
 
 INLINE vector8 load_parts(const uint64_t *words, const uint32_t *offsets)

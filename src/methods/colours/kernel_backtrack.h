@@ -1,94 +1,184 @@
 /* The loops of a kernel that backtrack many boards at once: see backtrack.c. A board's `choices`
- * always hold a square to try, so the lowest bit is one. Past the top of a stack they are 0. */
+ * always hold a square to try, so the lowest bit is one. */
 
-INLINE vector32 boards_at(const uint32_t *array, size_t index)
+struct boards {
+    vector32 choices, words[2];
+};
+
+INLINE struct boards boards_at(const struct board_stack *stack, size_t index)
 {
-    return *(const vector32 *)(array + index);
+    return (struct boards){*(const vector32 *)(stack->choices + index),
+                           {*(const vector32 *)(stack->words[0] + index),
+                            *(const vector32 *)(stack->words[1] + index)}};
 }
 
-INLINE void step_with(struct board_stack *stack, const enum step_kind kind, const int rows_ahead)
+/* Returns the new count. */
+INLINE size_t push(struct board_stack *stack, size_t count, struct boards boards, const int words,
+                   unsigned chosen)
+{
+    store_chosen_boards(stack->choices + count, boards.choices, chosen);
+    UNROLLED
+    for (int word = 0; word < words; word++)
+        store_chosen_boards(stack->words[word] + count, boards.words[word], chosen);
+    return count + count_chosen(chosen);
+}
+
+/* Puts back the boards that have more to try. */
+INLINE size_t push_rest(struct board_stack *stack, size_t count, struct boards boards,
+                        const int words, vector32 square)
+{
+    boards.choices ^= square;
+    return push(stack, count, boards, words, boards_not_zero(boards.choices << 16));
+}
+
+/* Says where a step begins. Past the top of the stack it puts boards that have no open square. */
+INLINE size_t begin_step(struct board_stack *stack)
+{
+    *(vector32 *)(stack->choices + stack->count) = (vector32){0};
+    *(vector32 *)(stack->words[0] + stack->count) = (vector32){0};
+    return stack->count - MIN(stack->count, STEP_BOARDS);
+}
+
+INLINE void step_by_diagonals(struct board_stack *stack, const enum step_kind kind,
+                              const int rows_ahead)
 {
     struct board_stack *next = stack + 1;
-    size_t end = stack->count, kept = end - MIN(end, STEP_BOARDS), made = next->count;
-    vector32 rising_shift[1 + MOST_ROWS_AHEAD], falling_shift[1 + MOST_ROWS_AHEAD];
+    size_t kept = begin_step(stack), end = stack->count, made = next->count;
+    vector32 rising_shift[2 + MOST_MASK_ROWS], falling_shift[2 + MOST_MASK_ROWS];
     UNROLLED
     for (int row = 0; row <= rows_ahead; row++) {
-        rising_shift[row] = shift_count(stack->rows[row].rising);
-        falling_shift[row] = shift_count(stack->rows[row].falling);
+        rising_shift[row] = spread((uint32_t)stack->rows[row].rising);
+        falling_shift[row] = spread((uint32_t)stack->rows[row].falling);
     }
     const uint32_t all_columns = stack->all_columns, even_columns = stack->even_columns;
-    *(vector32 *)(stack->choices + end) = (vector32){0};
 
     for (size_t i = kept; i < end; i += BOARDS) {
-        vector32 rising = boards_at(stack->rising, i), falling = boards_at(stack->falling, i);
-        vector32 choices = boards_at(stack->choices, i), square = choices & -choices;
-        vector32 tagged = choices >> 16 ^ square;
-        unsigned chosen;
-        if (kind == STEP_TO_WALKED_ROWS) {
+        struct boards boards = boards_at(stack, i);
+        vector32 square = boards.choices & -boards.choices, tagged = boards.choices >> 16 ^ square;
+        if (kind == STEP_TO_WALKED_ROWS)
             tagged |= even_columns & (vector32)(square != 0);
-        } else {
-            choices ^= square;
-            chosen = boards_not_zero(choices << 16);
-            store_chosen_boards(stack->rising + kept, rising, chosen);
-            store_chosen_boards(stack->falling + kept, falling, chosen);
-            store_chosen_boards(stack->choices + kept, choices, chosen);
-            kept += count_chosen(chosen);
-        }
+        else
+            kept = push_rest(stack, kept, boards, 2, square);
 
-        rising |= square << rising_shift[0];
-        falling |= square << falling_shift[0];
-        vector32 free = tagged & all_columns;
-        vector32 open = free & ~(rising >> rising_shift[1] | falling >> falling_shift[1]);
-        vector32 fewest = open;
+        vector32 rising = boards.words[0] |= square << rising_shift[0];
+        vector32 falling = boards.words[1] |= square << falling_shift[0];
+        vector32 free = tagged & all_columns, open[2 + MOST_MASK_ROWS];
+        UNROLLED
+        for (int row = 1; row <= rows_ahead; row++) {
+            open[row] = free & ~(rising >> rising_shift[row] | falling >> falling_shift[row]);
+        }
+        vector32 fewest = open[1];
         UNROLLED
         for (int row = 2; row <= rows_ahead; row++)
-            fewest = lesser(fewest,
-                            free & ~(rising >> rising_shift[row] | falling >> falling_shift[row]));
-        chosen = boards_not_zero(fewest);
-        if (kind != STEP_TO_TALLY) {
-            store_chosen_boards(next->rising + made, rising, chosen);
-            store_chosen_boards(next->falling + made, falling, chosen);
+            fewest = lesser(fewest, open[row]);
+        boards.choices = tagged << 16 | open[1];
+        int words = kind == STEP_TO_MASKS ? rows_ahead / 2 : 2;
+        UNROLLED
+        for (int word = 0; kind == STEP_TO_MASKS && word < words; word++) {
+            int later = rows_ahead - 2 * word;
+            boards.words[word] = open[later];
+            if (later > 2)
+                boards.words[word] = open[later] << 16 | open[later - 1];
         }
-        store_chosen_boards(next->choices + made, tagged << 16 | open, chosen);
-        made += count_chosen(chosen);
+        made = push(next, made, boards, words, boards_not_zero(fewest));
     }
     stack->count = kept;
     next->count = made;
 }
 
+INLINE void step_by_masks(struct board_stack *stack, const int later_rows)
+{
+    struct board_stack *next = stack + 1;
+    size_t kept = begin_step(stack), end = stack->count, made = next->count;
+    const int words = (later_rows + 1) / 2, front = words - 1;
+    const uint32_t needed = stack->needed_column << 16;
+
+    /* A product shifts each half of a word by the distance of its own row. */
+    vector16 left[2], right[2];
+    UNROLLED
+    for (int word = 0; word < words; word++) {
+        int later = later_rows - 2 * word;
+        int upper = abs(stack->rows[later].rising - stack->rows[0].rising);
+        int lower = abs(stack->rows[MAX(later - 1, 1)].rising - stack->rows[0].rising);
+        left[word] = (vector16)spread(0x10000U << upper | 1U << lower);
+        right[word] = (vector16)spread(0x80000000U >> (upper - 1) | 0x10000U >> lower);
+    }
+
+    for (size_t i = kept; i < end; i += BOARDS) {
+        struct boards boards = boards_at(stack, i);
+        vector32 square = boards.choices & -boards.choices, dead = {0}, reach = {0};
+        kept = push_rest(stack, kept, boards, words, square);
+
+        vector32 columns = (boards.choices ^ square << 16) & 0xffff0000;
+        UNROLLED
+        for (int word = 0; word < words; word++) {
+            bool has_two_rows = word < later_rows / 2;
+            vector16 queen = (vector16)(square | square << 16 * has_two_rows);
+            vector32 open = boards.words[word] &=
+                ~(vector32)(queen | queen * left[word] | high_product(queen, right[word]));
+            reach |= open;
+            if (has_two_rows)
+                dead |= (vector32)((vector16)open == 0);
+            else
+                dead |= (vector32)(open == 0);
+        }
+        if (needed)
+            dead |= columns & ~(reach | reach << 16) & needed;
+        boards.choices = columns | (boards.words[front] & (later_rows % 2 ? UINT32_MAX : 0xffff));
+        boards.words[front] >>= 16;
+        made = push(next, made, boards, later_rows / 2, boards_not_zero(dead) ^ ALL_BOARDS);
+    }
+    stack->count = kept;
+    next->count = made;
+}
+
+/* A copy of a loop for each number of rows keeps its constants in registers. */
+#define FOR_LATER_ROWS(count)                                                                      \
+    case count:                                                                                    \
+        if (stack->kind == STEP_TO_MASKS)                                                          \
+            step_by_diagonals(stack, STEP_TO_MASKS, count);                                        \
+        else                                                                                       \
+            step_by_masks(stack, count);                                                           \
+        break
+
 static void step(struct board_stack *stack)
 {
-    if (stack->kind == STEP_TO_WALKED_ROWS)
-        step_with(stack, STEP_TO_WALKED_ROWS, MOST_ROWS_AHEAD);
-    else if (stack->kind == STEP_TO_TALLY)
-        step_with(stack, STEP_TO_TALLY, 1);
-    else if (stack->rows_ahead == 1)
-        step_with(stack, STEP_ON, 1);
-    else if (stack->rows_ahead == 2)
-        step_with(stack, STEP_ON, 2);
-    else if (stack->rows_ahead == 3)
-        step_with(stack, STEP_ON, 3);
+    if (stack->kind == STEP_BY_DIAGONALS)
+        step_by_diagonals(stack, STEP_BY_DIAGONALS, DIAGONAL_ROWS_AHEAD);
+    else if (stack->kind == STEP_TO_WALKED_ROWS)
+        step_by_diagonals(stack, STEP_TO_WALKED_ROWS, DIAGONAL_ROWS_AHEAD);
     else
-        step_with(stack, STEP_ON, MOST_ROWS_AHEAD);
+        switch (stack->later_rows) {
+            FOR_LATER_ROWS(1);
+            FOR_LATER_ROWS(2);
+            FOR_LATER_ROWS(3);
+            FOR_LATER_ROWS(4);
+        default:
+            step_by_diagonals(stack, STEP_TO_MASKS, MOST_MASK_ROWS + 1);
+        }
 }
 
 static size_t tally(struct board_stack *stack, uint32_t *counts)
 {
-    size_t end = stack->count, kept = 0;
+    size_t end = stack->count, kept = 0, counted = 0;
     uint32_t left_free[STACK_BOARDS];
-    *(vector32 *)(stack->choices + end) = (vector32){0};
+    begin_step(stack);
     for (size_t i = 0; i < end; i += BOARDS) {
-        vector32 choices = boards_at(stack->choices, i), square = choices & -choices;
-        *(vector32 *)(left_free + i) = choices >> 16 ^ square;
-        choices ^= square;
-        unsigned chosen = boards_not_zero(choices << 16);
-        store_chosen_boards(stack->choices + kept, choices, chosen);
-        kept += count_chosen(chosen);
+        struct boards boards = boards_at(stack, i);
+        vector32 square = boards.choices & -boards.choices;
+        *(vector32 *)(left_free + i) = COUNT_INDEX(boards.choices >> 16 ^ square);
+        kept = push_rest(stack, kept, boards, 0, square);
+        /* Scalar work on earlier boards runs beside the vector work. */
+        if (i >= 2 * BOARDS) {
+            UNROLLED
+            for (size_t board = 0; board < BOARDS; board++)
+                counts[left_free[counted++]]++;
+        }
     }
     stack->count = kept;
 #pragma GCC unroll 4
-    for (size_t i = 0; i < end; i++)
-        counts[left_free[i]]++;
+    for (; counted < end; counted++)
+        counts[left_free[counted]]++;
     return end;
 }
 
@@ -99,8 +189,8 @@ static size_t list(struct board_stack *stack, uint64_t *restrict words)
     struct colour_row row = stack->rows[0];
     for (size_t i = 0; i < count; i++) {
         uint32_t square = stack->choices[i] >> 16;
-        words[i] = (uint64_t)(stack->falling[i] | square << row.falling) << 32 |
-                   (stack->rising[i] | square << row.rising);
+        words[i] = (uint64_t)(stack->words[1][i] | square << row.falling) << 32 |
+                   (stack->words[0][i] | square << row.rising);
     }
     stack->count = 0;
     return count;

@@ -25,8 +25,8 @@ static void find_tails(const uint64_t *words, size_t count, const struct colour_
 {
     vector64 rising[TAIL_ROWS], falling[TAIL_ROWS];
     for (int row = 0; row < TAIL_ROWS; row++) {
-        rising[row] = (vector64)shift_count(tail_rows[row].rising) >> 32;
-        falling[row] = ((vector64)shift_count(tail_rows[row].falling) >> 32) + 32;
+        rising[row] = (vector64)spread((uint32_t)tail_rows[row].rising) >> 32;
+        falling[row] = ((vector64)spread((uint32_t)tail_rows[row].falling) >> 32) + 32;
     }
     for (size_t i = 0; i < count; i += WORDS) {
         vector64 members = *(const vector64 *)(words + i), attacked = {0};

@@ -52,9 +52,16 @@ INLINE vector32 lesser(vector32 a, vector32 b)
     return (vector32)vminq_u32((uint32x4_t)a, (uint32x4_t)b);
 }
 
-INLINE vector32 shift_count(int count)
+INLINE vector32 spread(uint32_t value)
 {
-    return (vector32){0} + (uint32_t)count;
+    return (vector32){0} + value;
+}
+
+INLINE vector16 high_product(vector16 a, vector16 b)
+{
+    uint16x8_t x = (uint16x8_t)a, y = (uint16x8_t)b;
+    return (vector16)vuzp2q_u16((uint16x8_t)vmull_u16(vget_low_u16(x), vget_low_u16(y)),
+                                (uint16x8_t)vmull_high_u16(x, y));
 }
 
 INLINE vector8 load_parts(const uint64_t *words, const uint32_t *offsets)

@@ -46,9 +46,16 @@ INLINE vector32 lesser(vector32 a, vector32 b)
     return a & ~(vector32)(b == 0);
 }
 
-INLINE vector32 shift_count(int count)
+INLINE vector32 spread(uint32_t value)
 {
-    return (vector32){0} + (uint32_t)count;
+    return (vector32){0} + value;
+}
+
+INLINE vector16 high_product(vector16 a, vector16 b)
+{
+    for (int i = 0; i < LANES; i++)
+        a[i] = (uint16_t)((uint32_t)a[i] * b[i] >> 16);
+    return a;
 }
 
 INLINE vector8 load_parts(const uint64_t *words, const uint32_t *offsets)

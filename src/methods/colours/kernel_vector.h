@@ -6,6 +6,7 @@
 #include "base/macros.h"
 #include "methods/colours/kernel.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -20,7 +21,7 @@ typedef VECTOR_OF(uint64_t) vector64;
 
 /* A part is 16 bytes of a vector, which is as far as a byte shuffle reaches. */
 enum { PARTS_OF_VECTOR = VECTOR_BYTES / 16, LANES = VECTOR_BYTES / 2 };
-enum { BOARDS = VECTOR_BYTES / 4, WORDS = VECTOR_BYTES / 8 };
+enum { BOARDS = VECTOR_BYTES / 4, ALL_BOARDS = (1 << BOARDS) - 1, WORDS = VECTOR_BYTES / 8 };
 
 /* A part for a shuffle to look up: byte i is the number of bits in i. */
 #define BITS_IN_NIBBLE 0x02010100, 0x03020201, 0x03020201, 0x04030302
@@ -43,8 +44,11 @@ INLINE void store_chosen_boards(uint32_t *to, vector32 v, unsigned chosen);
 /* Zero where either is zero, and nowhere else. */
 INLINE vector32 lesser(vector32 a, vector32 b);
 
-/* The same count in each element, in the form that is fastest to shift by. */
-INLINE vector32 shift_count(int count);
+/* The same value in each element, in the form that is fastest to shift by. */
+INLINE vector32 spread(uint32_t value);
+
+/* The upper 16 bits of each product. */
+INLINE vector16 high_product(vector16 a, vector16 b);
 
 /* Part p is the two words at words + offsets[16 * p]. */
 INLINE vector8 load_parts(const uint64_t *words, const uint32_t *offsets);

@@ -44,10 +44,15 @@ INLINE vector32 lesser(vector32 a, vector32 b)
 }
 
 /* Hides that the elements are equal, or the compiler would shift by one count, which is slower. */
-INLINE vector32 shift_count(int count)
+INLINE vector32 spread(uint32_t value)
 {
-    volatile vector32 counts = (vector32){0} + (uint32_t)count;
-    return counts;
+    volatile vector32 values = (vector32){0} + value;
+    return values;
+}
+
+INLINE vector16 high_product(vector16 a, vector16 b)
+{
+    return (vector16)_mm512_mulhi_epu16((__m512i)a, (__m512i)b);
 }
 
 INLINE __m128i load_part(const uint64_t *words, const uint32_t *offsets, int part)

@@ -7,13 +7,16 @@
 
 #include <assert.h>
 
-enum { LARGEST, LARGEST_OF_RANDOM_ROW, RANDOM_ENTRY, ENTRY_CLAIMS, BOARD_CLAIMS = 2 };
+/* The first two are the largest entry of each colour, whose tables may be filled in different ways.
+ */
+enum { RANDOM_ENTRY = BLACK + 1, ENTRY_CLAIMS, BOARD_CLAIMS = 2 };
 
 /* One sum in progress, with the entries that will be counted again at its end. */
 struct summation {
     struct colours_solver *solver;
     const struct product_sum *sum;
     uint64_t total, random;
+    bool products_differ;
     uint64_t rows_done, random_row, rows_with_boards;
     struct claim entries[ENTRY_CLAIMS], boards[BOARD_CLAIMS];
 };
@@ -44,31 +47,28 @@ static struct claim claim_of(struct colours_solver *solver, struct colour white,
                           exact_entry(solver, colour, label, set)};
 }
 
-static size_t place_of(const uint16_t *row, uint16_t entry)
+/* The row's last place if the entry is not in it, which only a faulty kernel can say. */
+static size_t place_of(const struct colour_table *table, size_t label, uint16_t entry)
 {
     size_t place = 0;
-    while (row[place] != entry)
+    while (place + 1 < table->set_count && table_row(table, label)[place] != entry)
         place++;
     return place;
 }
 
 static void choose_entries(struct summation *work, struct colour white, size_t label,
-                           struct row_product product)
+                           struct row_product product, bool is_random_row)
 {
     struct colours_solver *solver = work->solver;
-    bool is_random_row = work->rows_done++ == work->random_row;
-    for (int colour = WHITE; colour <= BLACK; colour++) {
-        const uint16_t *row = table_row(&solver->tables[colour], label);
-        uint16_t largest = product.largest[colour];
-        if (largest > work->entries[LARGEST].count)
-            work->entries[LARGEST] = claim_of(solver, white, colour, label, place_of(row, largest));
-        if (is_random_row && work->random % 2 == (uint64_t)colour) {
-            size_t set = random_below(&(uint64_t){work->random}, work->sum->sets.count);
-            work->entries[RANDOM_ENTRY] = claim_of(solver, white, colour, label, set);
-        } else if (is_random_row) {
-            work->entries[LARGEST_OF_RANDOM_ROW] =
-                claim_of(solver, white, colour, label, place_of(row, largest));
-        }
+    for (int colour = WHITE; colour <= BLACK; colour++)
+        if (product.largest[colour] > work->entries[colour].count)
+            work->entries[colour] =
+                claim_of(solver, white, colour, label,
+                         place_of(&solver->tables[colour], label, product.largest[colour]));
+    if (is_random_row) {
+        int colour = (int)random_below(&work->random, 2);
+        size_t set = random_below(&work->random, work->sum->sets.count);
+        work->entries[RANDOM_ENTRY] = claim_of(solver, white, colour, label, set);
     }
 }
 
@@ -116,8 +116,12 @@ static void multiply_tables(struct summation *work, struct row_set row_set)
             continue;
         if (MAX(product.largest[WHITE], product.largest[BLACK]) == ENTRY_TOO_LARGE)
             product.sum = exact_product(solver, label, weights);
+        /* Random rows are often empty, so the kernel's product is also checked where it is not. */
+        bool is_random_row = work->rows_done++ == work->random_row;
+        if (is_random_row || (product.sum && !work->total))
+            work->products_differ |= product.sum != exact_product(solver, label, weights);
         work->total += row_set.weight * product.sum;
-        choose_entries(work, row_set.white, label, product);
+        choose_entries(work, row_set.white, label, product, is_random_row);
         if (solver->audit && product.sum)
             choose_boards(work, row_set.white, label);
     }
@@ -168,7 +172,6 @@ bool sum_products(struct colours_solver *solver, const struct product_sum *sum, 
     work.random =
         (uint64_t)sum->row_sets->white.rows << 17 | sum->labels.at[0] << 1 | solver->audit;
     work.random_row = random_below(&work.random, sum->row_set_count * sum->labels.count);
-    work.random = random_next(&work.random);
     choose_sets(solver, sum);
     for (struct set_list rest = sum->labels; rest.count && !solver->pacer.stopped;) {
         choose_labels(solver, next_labels(solver, &rest));
@@ -180,9 +183,13 @@ bool sum_products(struct colours_solver *solver, const struct product_sum *sum, 
             multiply_tables(&work, sum->row_sets[i]);
         }
     }
+    if (work.products_differ && !solver->pacer.stopped)
+        return FAIL(error, STATUS_CHECK_FAILED,
+                    "the kernel and a plain loop multiply two rows differently");
     /* Where every entry is 0, none is the largest. */
-    for (int i = work.entries[LARGEST].count ? LARGEST : LARGEST + 1; i < ENTRY_CLAIMS; i++)
-        if (!recount_placements(work.entries[i], &solver->pacer, error))
+    for (int i = 0; i < ENTRY_CLAIMS; i++)
+        if ((work.entries[i].count || i == RANDOM_ENTRY) &&
+            !recount_placements(work.entries[i], &solver->pacer, error))
             return false;
     for (uint64_t i = 0; i < MIN(work.rows_with_boards, BOARD_CLAIMS); i++)
         if (!recount_boards(solver->n, work.boards[i], &solver->pacer, error))

@@ -109,15 +109,14 @@ void table_fill(struct colour_table *table, struct colour colour, const struct t
                 complete[i] = role == ALL_SETS;
                 whole += role == ALL_SETS;
             }
-    /* Lanes that a block has to spare cost nothing, and a short second group saves nothing. */
-    whole += -whole % filler->kernel->lanes;
-    if (whole + 2 * filler->kernel->lanes > count)
-        whole = count;
 
     struct row_order order = colour_row_order(colour);
     struct set_list sets = {table->sets, table->set_count};
     bool in_lanes = suits_lanes(&order, filler->odds + filler->evens);
-    size_t at = 0;
+    /* Lanes that a block has to spare cost nothing, and a short second group saves nothing. */
+    size_t lanes = filler->kernel->lanes, at = 0;
+    if (in_lanes)
+        whole = whole + 2 * lanes > count ? count : whole + -whole % lanes;
     for (size_t done = in_lanes; done && at < count && !filler->pacer->stopped; at += done) {
         struct lane_group group = {
             .order = &order,
@@ -135,7 +134,8 @@ void table_fill(struct colour_table *table, struct colour colour, const struct t
     struct sampled_loop loop = sampling_begin(filler->sampling, (count - at) / MAX(most, 2));
     for (at += loop.first * most; at < count && !filler->pacer->stopped; at += loop.stride * most)
         backtrack_rows(filler->search, &order,
-                       (struct set_list){labels + at, MIN(most, count - at)}, sets, rows + at);
+                       (struct set_list){labels + at, MIN(most, count - at)}, sets,
+                       at < whole ? 0 : last_line(filler->evens), rows + at);
     sampling_end(filler->sampling, loop);
     for (size_t i = 0; i < table->label_count && !filler->pacer->stopped; i++)
         completed_row(table, table->labels[i], complete, filler);
