@@ -1,11 +1,13 @@
 /* Times what no command shows of the colours method's tasks, and prints one number.
  *   longest N SECONDS     the seconds of the longest task that a search of samples finds
- *   self-check N SECONDS  the share of random tasks' time that goes into the plain search */
+ *   self-check N SECONDS  the share of random tasks' time that goes into the plain search
+ *   scatter N SECONDS     how far random tasks' times stray from their weights, as a share */
 #include "base/clock.h"
 #include "base/macros.h"
 #include "base/random.h"
 #include "methods/colours/recount.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -42,16 +44,36 @@ static void require(bool ok, const struct trial *trial)
     exit(EXIT_FAILURE);
 }
 
+static double real_seconds(struct trial *trial, uint64_t number)
+{
+    struct task task;
+    method->seek(trial->splitter, number, &task);
+    double start = clock_now();
+    require(method->count(trial->solver, &task, NULL, &(struct task_result){0}, &trial->error),
+            trial);
+    return clock_now() - start;
+}
+
 static double self_check_share(struct trial *trial, double seconds)
 {
-    double start = clock_now();
-    do {
-        struct task task;
-        method->seek(trial->splitter, random_below(&trial->seed, trial->plan.tasks), &task);
-        require(method->count(trial->solver, &task, NULL, &(struct task_result){0}, &trial->error),
-                trial);
-    } while (clock_now() < start + seconds);
-    return recount_seconds / (clock_now() - start);
+    double sum = 0;
+    while (sum <= seconds)
+        sum += real_seconds(trial, random_below(&trial->seed, trial->plan.tasks));
+    return recount_seconds / sum;
+}
+
+/* The relative standard deviation of time over weight, with each task counted by its weight. */
+static double scatter(struct trial *trial, double seconds)
+{
+    double times = 0, weights = 0, squares = 0;
+    while (times <= seconds) {
+        uint64_t number = random_below(&trial->seed, trial->plan.tasks);
+        double time = real_seconds(trial, number), weight = method->weight(trial->splitter, number);
+        times += time;
+        weights += weight;
+        squares += time * time / weight;
+    }
+    return sqrt(fmax(0, squares * weights / (times * times) - 1));
 }
 
 /* The mean of as many samples as fit, and of one at least. */
@@ -105,12 +127,19 @@ static double longest_task(struct trial *trial, double seconds)
     return longest;
 }
 
+static const struct {
+    const char *name;
+    double (*measure)(struct trial *trial, double seconds);
+} figures[] = {{"longest", longest_task}, {"self-check", self_check_share}, {"scatter", scatter}};
+
 int main(int argc, char **argv)
 {
     long n = argc == 4 ? strtol(argv[2], NULL, 10) : 0;
-    bool longest = n > 0 && strcmp(argv[1], "longest") == 0;
-    if (n < 1 || n > method->max_n || (!longest && strcmp(argv[1], "self-check") != 0)) {
-        fputs("usage: colours_tasks longest|self-check N SECONDS\n", stderr);
+    size_t figure = 0;
+    while (n && figure < LENGTH_OF(figures) && strcmp(argv[1], figures[figure].name) != 0)
+        figure++;
+    if (n < 1 || n > method->max_n || figure == LENGTH_OF(figures)) {
+        fputs("usage: colours_tasks longest|self-check|scatter N SECONDS\n", stderr);
         return STATUS_USAGE;
     }
     struct problem problem = {.n = (int)n};
@@ -122,7 +151,7 @@ int main(int argc, char **argv)
     trial.splitter = method->new_splitter(&trial.plan, NULL, &trial.error);
     trial.solver = method->new_solver(&trial.plan, &settings, &trial.error);
     require(trial.splitter && trial.solver, &trial);
-    printf("%g\n", (longest ? longest_task : self_check_share)(&trial, strtod(argv[3], NULL)));
+    printf("%g\n", figures[figure].measure(&trial, strtod(argv[3], NULL)));
     method->free_solver(trial.solver);
     method->free_splitter(trial.splitter);
     return STATUS_OK;

@@ -5,7 +5,7 @@ import statistics
 from functools import partial
 from pathlib import Path
 
-from part_campaign import stop_delay
+from part_campaign import STOPPED, stop_delay
 from part_large import MEBIBYTE, Guess, error_row
 from part_overheads import RANK_COLUMNS, speed_up
 from program import Counted
@@ -20,6 +20,9 @@ ON_AVX2 = [*COLOURS, "--kernel", "avx2"]
 # Ours and the baseline's, for each round. Primes do not fall in step with the tasks' order.
 STRIDES = [(29, 61), (31, 67), (37, 71)]
 SAMPLE_SECONDS = {24: 8, 25: 8, 26: 14, 27: 18, 28: 30, 29: 45, 30: 140}
+
+# Tasks whose key is the least with N/4 ones.
+WIDE_AT_30, WIDE_AT_32 = 52852, 226767
 
 
 def whole(setting: Setting) -> None:
@@ -141,6 +144,7 @@ def n30(setting: Setting) -> None:
     fields, cost, rival = ours.fields, Guess.of(ours.fields), Guess.of(halves.fields)
     solutions = fields["solutions_estimate"]
     spread = 100 * fields["solutions_error"] / solutions
+    width = Result(100 * cost.error, at_most(15, "%"))
     mean = Result(cost.value / fields["tasks"] / 60, at_most(10, " min"))
     lead = Result(rival.value / cost.value, at_least(100))
     start = Result(ours.whole_seconds - ours.own_seconds, at_most(10, " s"))
@@ -149,7 +153,7 @@ def n30(setting: Setting) -> None:
     setting.report.table(
         ["What", "Estimate", "Measured"],
         [
-            ["Interval of the core-hours", cost.hours(), Result(100 * cost.error, at_most(15, "%"))],
+            ["Interval of the core-hours", cost.hours(), width],
             ["Interval of the count", f"{solutions:.3e}", Result(spread, at_most(15, "%"))],
             ["Mean task", f"{fields['tasks']:,} tasks", mean],
             ["Lead over `halves`", rival.hours(), lead],
@@ -172,15 +176,16 @@ def tasks(setting: Setting) -> None:
     def length_row(n: int, seconds: float) -> Row:
         tell(f"the longest task, N={n}")
         mean, longest = side_by_side(
-            partial(setting.estimate, n, "colours", seconds), partial(measure, "longest", n, seconds)
+            partial(setting.estimate, n, "colours", seconds),
+            partial(measure, "longest", n, seconds),
         )
         facts = [f"{mean['tasks']:,}", duration(mean["core_seconds"] / mean["tasks"])]
         return [str(n), *facts, Result(longest / 60, at_most(120, " min"))]
 
     rows = [length_row(*case) for case in setting.pick([(30, 9), (31, 9), (32, 18)], [(25, 1)])]
     report.say(
-        "From samples. The longest is the longest found among tasks of high weight, on AVX2, and so "
-        "no bound."
+        "From samples. The longest is the longest found among tasks of high weight, on AVX2, and "
+        "so no bound."
     )
     report.table(["N", "Tasks", "Mean", "Longest"], rows)
 
@@ -209,12 +214,14 @@ def tasks(setting: Setting) -> None:
 def memory(setting: Setting) -> None:
     """colours: peak memory at N=30 by default, and at N=32 under the smallest cap"""
 
-    def row(n: int, cap: int) -> Row:
-        limits = ["--memory", f"{cap}M", "--time-limit", setting.pick("8s", "2s")]
-        (peak,), _ = setting.program.peaks("estimate", n, *COLOURS, *limits, "--seed", 1, "-q")
-        return [str(n), f"`--memory {cap}M`", Result(peak / MEBIBYTE, at_most(cap, " MiB"))]
+    def row(n: int, task: int, cap: int) -> Row:
+        words = f"{n} --shard {task}/{task + 1} --memory {cap}M"
+        limit = ["--time-limit", setting.pick("15s", "3s"), "-q"]
+        (peak,), _ = setting.program.peaks(*words.split(), *COLOURS, *limit, status=STOPPED)
+        return [f"`{words}`", Result(peak / MEBIBYTE, at_most(cap, " MiB"))]
 
     tell("peak memory")
+    rows = side_by_side(partial(row, 30, WIDE_AT_30, 1024), partial(row, 32, WIDE_AT_32, 64))
     setting.report.heading("Memory on the largest boards")
-    setting.report.say("One process, while `estimate` fills tables of many tasks.")
-    setting.report.table(["N", "Cap", "Peak resident size"], [row(30, 1024), row(32, 64)])
+    setting.report.say("The start of a task that has the largest tables and nearly all labels.")
+    setting.report.table(["Count", "Peak resident size"], list(rows))

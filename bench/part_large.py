@@ -40,15 +40,17 @@ def cap_rows(setting: Setting, method: str, n: int, tasks: int, most: float) -> 
     limit, stride = setting.pick(256, 64), setting.tasks(n, method) // tasks + 1
     shard = f"{stride // 2}/{stride}"
     count = partial(setting.program.peaks, n, "--method", method, "--shard", shard, "-q")
-    ((peak,), capped), ((ample,), free) = side_by_side(partial(count, "--memory", f"{limit}M"), count)
+    under_cap = partial(count, "--memory", f"{limit}M")
+    ((peak,), capped), ((ample,), free) = side_by_side(under_cap, count)
     if capped.stdout != free.stdout:
         raise Failure(f"the subtotal of a shard of N={n} depends on --memory")
     case = f"`{n} --method {method} --shard {shard}`, {limit}M"
     sizes = [f"{figure(size / MEBIBYTE)} MiB" for size in (peak, ample)]
     times = [duration(capped.seconds), duration(free.seconds)]
+    ratio = Result(capped.seconds / free.seconds, at_most(most))
     return [
         [case, "Peak resident size", *sizes, Result(peak / MEBIBYTE, at_most(limit, " MiB"))],
-        [case, "Time, and their ratio", *times, Result(capped.seconds / free.seconds, at_most(most))],
+        [case, "Time, and their ratio", *times, ratio],
     ]
 
 
@@ -62,12 +64,13 @@ def cap(setting: Setting) -> None:
 
 
 def projection_row(setting: Setting, n: int) -> Row:
-    halves, colours = side_by_side(*(partial(setting.projection, n, m) for m in ("halves", "colours")))
+    by = partial(setting.projection, n)
+    halves, colours = side_by_side(partial(by, "halves"), partial(by, "colours"))
     known = setting.program.published_if_known(n)
     solutions = colours["solutions_estimate"]
     return [
         str(n),
-        *(Guess.of(fields).hours() for fields in (setting.projection(n, "prefix"), halves, colours)),
+        *(Guess.of(fields).hours() for fields in (by("prefix"), halves, colours)),
         f"{colours['tasks']:,}",
         duration(colours["core_seconds"] / colours["tasks"]),
         f"{colours['memory_bytes'] / MEGABYTE:.0f} MB",

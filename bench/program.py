@@ -27,9 +27,10 @@ class Counted:
         return float(self.fields["seconds"])
 
 
-def launch(ranks: int, *words: object) -> Done:
+def launch(ranks: int, *words: object, status: int = 0) -> Done:
     """With 0 ranks there is no launcher, and the process has one core."""
-    return run([MPIRUN, "-np", ranks, *words], one_core=False) if ranks else run(words)
+    launcher = [MPIRUN, "-np", ranks] if ranks else []
+    return run([*launcher, *words], one_core=not ranks, statuses=[status])
 
 
 class Program:
@@ -80,10 +81,13 @@ class Program:
         if count != self.published(n):
             raise Failure(f"{who} gave {count} for N={n}, not the published {self.published(n)}")
 
-    def peaks(self, *arguments: object, ranks: int = 0) -> tuple[list[float], Done]:
+    def peaks(
+        self, *arguments: object, ranks: int = 0, status: int = 0
+    ) -> tuple[list[float], Done]:
         """The peak resident bytes of each rank, largest first."""
         log = self.scratch / f"peaks-{threading.get_ident()}"
         log.write_text("")
         # A process inherits its parent's peak, so the parent has to be small.
-        done = launch(ranks, "time", "-a", "-o", log, "-f", "%M", self.path, *arguments)
+        timer = ["time", "-q", "-a", "-o", log, "-f", "%M"]
+        done = launch(ranks, *timer, self.path, *arguments, status=status)
         return sorted((1024.0 * int(word) for word in log.read_text().split()), reverse=True), done

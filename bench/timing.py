@@ -76,7 +76,8 @@ def side_by_side(first: Callable[[], First], second: Callable[[], Second]) -> tu
     """At the same time and on a core each, so that both meet the same noise; else in turn."""
     if len(PROCESSORS) == 1:
         return first(), second()
-    with ThreadPoolExecutor(1, initializer=setattr, initargs=(THREAD, "core", min(PROCESSORS))) as pool:
+    other_core = (THREAD, "core", min(PROCESSORS))
+    with ThreadPoolExecutor(1, initializer=setattr, initargs=other_core) as pool:
         other = pool.submit(second)
         return first(), other.result()
 

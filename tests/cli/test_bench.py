@@ -27,8 +27,8 @@ def test_4096_ranks_reach_95_percent_at_24(simulate, core_seconds):
     assert 0.95 <= outcome["efficiency"] < 1
 
 
-def test_10000_ranks_reach_95_percent_at_28(simulate):
-    outcome = simulate("colours", 28, 10000, 1, 5_000_000, "0.000005", "0.000005", 6)
+def test_10000_ranks_reach_95_percent_at_28_with_a_scatter_of_a_quarter(simulate):
+    outcome = simulate("colours", 28, 10000, 1, 2_000_000, "0.000005", "0.000005", 16)
     assert outcome["tasks_done"] == outcome["tasks"]
     assert 0.95 <= outcome["efficiency"] < 1
 

@@ -220,7 +220,7 @@ static const uint8_t *damaging_weights(struct colours_solver *solver, const stru
     if (damage == ONE_ENTRY_FAR_TOO_LARGE && label == sum->labels.at[DAMAGED_LABEL])
         row[DAMAGED_SET] |= 1 << 12;
     for (size_t i = 0; i < sum->sets.count; i++) {
-        row[i] += damage == ALL_ONE_TOO_LARGE;
+        row[i] = (uint16_t)(row[i] + (damage == ALL_ONE_TOO_LARGE));
         for (int colour = WHITE; colour <= BLACK && damage == BOTH_HALVED; colour++)
             table_row(&solver->tables[colour], place)[i] /= 2;
     }

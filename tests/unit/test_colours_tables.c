@@ -138,7 +138,7 @@ START_TEST(whole_tables_of_every_crowding)
     for (int odd_rows = 0; odd_rows <= _i / 2; odd_rows++)
         for (int colour = WHITE; colour <= BLACK; colour++) {
             struct table_case table = {_i, odd_rows, colour, .labels = SIZE_MAX, .entries = 500};
-            largest |= check_random_table(table, (uint64_t)(100 * _i + odd_rows));
+            largest |= check_random_table(table, 100 * (uint64_t)_i + (uint64_t)odd_rows);
         }
     ck_assert(largest > 0);
 }
