@@ -10,7 +10,7 @@ from part_overheads import RANK_COLUMNS, speed_up
 from program import MEGABYTE
 from setting import Setting
 from table import Result, Row, at_most, figure
-from timing import Contestant, Failure, run, tell
+from timing import Contestant, Failure, Race, run, tell
 
 PAUSE_EVERY_BYTES = 256_000_000
 UNIT_SECONDS = {"ms": 1e-3, "s": 1, "min": 60, "h": 3600}
@@ -81,42 +81,49 @@ def listing(setting: Setting) -> None:
     slow_reader(setting)
 
 
+def versus(race: Race, name: str, words: str, other: str, other_words: str, most: float) -> Row:
+    times = [race.time(name), other_words, race.time(other), race.rounds(name, other)]
+    return [words, *times, Result(race.ratio(name, other), at_most(most))]
+
+
+def check_list(setting: Setting, n: int, form: str) -> list[Row]:
+    path, released = setting.scratch / "list", setting.released
+    setting.program.run("list", n, "--format", form, "-o", path)
+    contestants: dict[str, Contestant] = {
+        "check": lambda: setting.program.run("check", path).seconds,
+        "sort": lambda: run(["sort", "-o", os.devnull, path]).seconds,
+    }
+    if released and form == "columns":
+        earlier = released.run
+        contestants["released"] = lambda: earlier("check", path).seconds
+    race = setting.race(f"check {form}", contestants, seconds=10)
+    path.unlink()
+    words = f"the N={n} list, `{form}`"
+    rows = [versus(race, "check", words, "sort", "`sort`", 2)]
+    if "released" in contestants:
+        rows.append(versus(race, "check", words, "released", "commit d1381fd", 1))
+    return rows
+
+
 def check(setting: Setting) -> None:
-    """check against sort, and on one huge board"""
+    """check against sort and the first release, and on one huge board"""
     program, report = setting.program, setting.report
-    n, large = setting.pick((15, 10_000_000), (13, 1_000_000))
+    n, large = setting.pick((15, 10_000_000), (12, 1_000_000))
     small = large // 10
+    forms = ["columns", "csv", "algebraic", "json", "board", "tutorial"]
+    rows = [row for form in forms for row in check_list(setting, n, form)]
 
-    def checker(*command: object) -> tuple[Path, Contestant]:
-        path = setting.scratch / "-".join(map(str, command))
-        program.run(*command, "-o", path)
-        return path, lambda: program.run("check", path).seconds
+    def checker(size: int) -> Contestant:
+        path = setting.scratch / f"solve-{size}"
+        program.run("solve", size, "-o", path)
+        return lambda: program.run("check", path).seconds
 
-    boards, of_list = checker("list", n)
-    race = setting.race(
-        "check",
-        {
-            "check": of_list,
-            "sort": lambda: run(["sort", "-o", os.devnull, boards]).seconds,
-            "large": checker("solve", large)[1],
-            "small": checker("solve", small)[1],
-        },
-    )
-
-    def row(name: str, words: str, other: str, other_words: str, most: float) -> Row:
-        times = [race.time(name), other_words, race.time(other), race.rounds(name, other)]
-        return [words, *times, Result(race.ratio(name, other), at_most(most))]
-
+    race = setting.race("check one board", {"large": checker(large), "small": checker(small)})
+    rows.append(versus(race, "large", f"one board, N={large:,}", "small", f"N={small:,}", 20))
     report.heading("Checking")
     report.say(
         "Whole processes on one core; `sort` runs in the C locale, where it is fastest. Ten times "
         "the queens take 10 times as long if the check is linear and 100 times if it is quadratic; "
         "the target leaves a factor of two for the cache."
     )
-    report.table(
-        ["`check` of", "Time", "Against", "Time", "Rounds", "Ratio"],
-        [
-            row("check", f"the N={n} list", "sort", "`sort`", 2),
-            row("large", f"one board, N={large:,}", "small", f"N={small:,}", 20),
-        ],
-    )
+    report.table(["`check` of", "Time", "Against", "Time", "Rounds", "Ratio"], rows)

@@ -31,13 +31,13 @@ _nqueens_mpi() {
 
     local options="--output --progress --quiet --mpi --no-mpi --help --version"
     local records="--json --csv" engine="--kernel --memory"
-    local squares="--board --diagonals --queen --block --one-based"
+    local squares="--board --diagonals --queen --queen-mark --block --one-based"
     local search="$engine $squares --method --depth --no-symmetry --time-limit"
     case ${command:-count} in
     count) options+=" $records $search --report --tasks --schedule --unique --symmetric --journal --shard --distrust" ;;
     list) options+=" $search --unique --format --limit" ;;
     solve) options+=" $records $search --format --journal --report" ;;
-    check) options+=" $squares --unique --complete --size" ;;
+    check) options+=" $squares --unique --complete --size --from --limit --json" ;;
     estimate) options+=" $records $search --cores --seed --fraction" ;;
     status) options+=" $records" ;;
     merge) options+=" $records --unique --distrust" ;;
@@ -51,6 +51,7 @@ _nqueens_mpi() {
     case $previous in
     --method | --kernel) _nqueens_mpi_offer_listed "$previous" ;;
     --symmetric) _nqueens_mpi_offer -W "half quarter" ;;
+    --from) _nqueens_mpi_offer -W "columns pairs grid" ;;
     --progress) _nqueens_mpi_offer -W "auto bar lines none" ;;
     --schedule) _nqueens_mpi_offer -W "dynamic block cyclic" ;;
     --format) _nqueens_mpi_offer -W "columns board json csv algebraic svg tutorial" ;;
@@ -58,7 +59,7 @@ _nqueens_mpi() {
     --journal) _nqueens_mpi_offer_paths -d ;;
     -k | --depth | -n | --size | --memory | --time-limit | --shard | --distrust | --fraction) ;;
     --part | --cores | --seed | --limit | --diagonals | --queen | --block | --duration | --slow) ;;
-    --repeat) ;;
+    --repeat | --queen-mark) ;;
     *)
         case $current:$command in
         -*) _nqueens_mpi_offer -W "$options" ;;

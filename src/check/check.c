@@ -2,32 +2,33 @@
 
 #include "check/board_set.h"
 #include "check/validate.h"
-#include "formats/notation.h"
-#include "formats/survey.h"
+#include "formats/layout.h"
+
 #include "problem/construct.h"
 #include "problem/symmetry.h"
 #include "system/alloc.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Room for the header and the first board of the largest CSV file, twice over. */
 #define LINE_LIMIT ((size_t)512 << 20)
 
-enum { REPORT_BUFFER = 1 << 16, MISSING_SHOWN = 5, MOST_TEXT_WITHOUT_BOARDS = 5 };
+enum { REPORT_BUFFER = 1 << 16, MISSING_SHOWN = 5 };
 
 struct checker {
+    struct check_request request;
     struct layout layout;
-    bool unique;
     struct output *output;
-    struct text report, cause, missing_boards;
-    struct judge *judge;
+    struct text report, cause, finding, missing_boards;
+    struct validator *validator;
     struct board_set *seen;
     uint32_t *smallest;
     uint64_t most_boards;
-    bool full;
+    bool full, last_valid;
     uint64_t boards, invalid, repeated, bad_lines, expected, missing;
-    uint64_t text_lines, first_text_line;
+    uint64_t findings, text_lines, first_text_line, total, total_line;
 };
 
 static const char *plural(uint64_t count)
@@ -52,120 +53,138 @@ static bool flush_report(struct checker *checker, struct error *error)
     return false;
 }
 
-static void report_line(struct checker *checker, uint64_t line, const char *fault)
+static void start_line(struct checker *checker)
 {
-    checker->bad_lines++;
-    text_printf(&checker->report, "line %" PRIu64 ": %s\n", line, fault);
+    if (checker->request.named)
+        text_printf(&checker->report, "%s: ", checker->request.path);
+}
+
+/* Reports the text of `finding`, and counts it in `tally`. */
+static void add_finding(struct checker *checker, uint64_t line, uint64_t *tally)
+{
+    struct text *report = &checker->report;
+    ++*tally;
+    checker->finding.length = 0;
+    if (checker->findings++ >= checker->request.limit && checker->request.limited)
+        return;
+    if (checker->request.json) {
+        text_printf(report, "%s{\"line\":%" PRIu64 ",\"text\":", report->length ? "," : "", line);
+        text_json(report, checker->finding.data);
+        text_puts(report, "}");
+    } else {
+        start_line(checker);
+        text_printf(report, "line %" PRIu64 ": %s\n", line, checker->finding.data);
+    }
 }
 
 static void remember(struct checker *checker, const uint32_t *columns, uint64_t line)
 {
-    if (checker->unique) {
+    if (checker->request.unique) {
         board_smallest_of_class(checker->layout.n, columns, checker->smallest);
         columns = checker->smallest;
     }
-    checker->full = board_set_size(checker->seen) == checker->most_boards;
+    checker->full |= board_set_size(checker->seen) == checker->most_boards;
     uint64_t earlier = checker->full ? 0 : board_set_add(checker->seen, columns, line);
     if (!earlier)
         return;
-    checker->repeated++;
-    text_printf(&checker->report,
-                "line %" PRIu64 ": board %" PRIu64 " repeats the board on line %" PRIu64 "%s\n",
-                line, checker->boards, earlier,
-                checker->unique ? ", up to rotation and reflection" : "");
+    text_printf(&checker->finding, "board %" PRIu64 " repeats the board on line %" PRIu64 "%s",
+                checker->boards, earlier,
+                checker->request.unique ? ", up to rotation and reflection" : "");
+    add_finding(checker, line, &checker->repeated);
 }
 
-static void take_entry(void *context, const struct entry *entry)
+static void take_board(void *context, const struct written_board *board)
 {
     struct checker *checker = context;
-    if (entry->kind == ENTRY_UNREADABLE) {
-        report_line(checker, entry->line, entry->fault);
+    if (board->form == FORM_TEXT) {
+        text_puts(&checker->finding, board->fault);
+        add_finding(checker, board->line, &checker->bad_lines);
         return;
     }
-    checker->boards++;
+    if (board->follows && !checker->last_valid)
+        return;
+    checker->boards += !board->follows;
     checker->cause.length = 0;
-    const uint32_t *columns = judge_board(checker->judge, entry, &checker->cause);
-    if (columns) {
-        remember(checker, columns, entry->line);
+    const uint32_t *columns = validator_check(checker->validator, board, &checker->cause);
+    if (columns && board->follows && !(board->orientations & checker->layout.redrawn))
+        text_puts(&checker->cause, "it is shown twice, and not the same");
+    else if (columns && !board->follows)
+        remember(checker, columns, board->line);
+    checker->last_valid = !checker->cause.length;
+    if (checker->last_valid)
         return;
-    }
-    checker->invalid++;
-    text_printf(&checker->report, "line %" PRIu64 ": board %" PRIu64 " is invalid: %s\n",
-                entry->line, checker->boards, checker->cause.data);
+    text_printf(&checker->finding, "board %" PRIu64 " is invalid: %s", checker->boards,
+                checker->cause.data);
+    add_finding(checker, board->line, &checker->invalid);
 }
 
-static bool read_lines(struct checker *checker, struct scanner *scanner, struct source *source,
+static bool read_lines(struct checker *checker, struct reader *reader, struct source *source,
                        struct error *error)
 {
+    const char *name = source_name(source);
+    const struct assembly *assembly = &reader->assembly;
     for (struct line line; source_line(source, &line, error);) {
-        if (!line.text)
-            return true;
-        if (line.number == 1 && line.text[0] == '<' && is_one_of(line.text[1], "s?!"))
+        if (line.text && line.number == 1 && line.text[0] == '<' && is_one_of(line.text[1], "s?!"))
             return FAIL(error, STATUS_USAGE, "%s is SVG or other markup, not a list of boards",
-                        source_name(source));
-        scanner_line(scanner, &line);
-        if (scanner->too_large_line)
-            return FAIL(error, STATUS_USAGE, "%s:%" PRIu64 ": the board passes the limit of N=%d",
-                        source_name(source), scanner->too_large_line, BOARD_MAX_N);
+                        name);
+        if (line.text)
+            reader_line(reader, &line);
+        else
+            reader_finish(reader);
+        if (assembly->refusal)
+            return FAIL(error, STATUS_USAGE, "%s:%" PRIu64 ": %s", name, assembly->refused_line,
+                        assembly->refusal);
         if (checker->full)
             return FAIL(error, STATUS_USAGE, "%s passes the limit of %" PRIu64 " boards for N=%d",
-                        source_name(source), checker->most_boards, checker->layout.n);
-        if (checker->report.length >= REPORT_BUFFER && !flush_report(checker, error))
+                        name, checker->most_boards, checker->layout.n);
+        if (!checker->request.json && (checker->report.length >= REPORT_BUFFER || !line.text) &&
+            !flush_report(checker, error))
             return false;
+        if (!line.text)
+            return true;
     }
     return false;
 }
 
-static bool end_list(struct checker *checker, struct scanner *scanner, const char *name,
+static bool end_list(struct checker *checker, const struct reader *reader, const char *name,
                      struct error *error)
 {
-    scanner_finish(scanner);
-    checker->text_lines = scanner->text_lines;
-    checker->first_text_line = scanner->first_text_line;
-    if (checker->boards && scanner->no_solution_line)
-        report_line(checker, scanner->no_solution_line,
-                    "this says that there is no solution, but the list has boards");
-    if (checker->boards || checker->bad_lines || scanner->no_solution_line)
-        return flush_report(checker, error);
-    if (scanner->title_line || scanner->text_lines > MOST_TEXT_WITHOUT_BOARDS)
-        return FAIL(error, STATUS_USAGE,
-                    "%s:%" PRIu64 ": found text, but no board in a known format", name,
-                    scanner->first_text_line);
+    checker->text_lines = reader->text_lines;
+    checker->first_text_line = reader->first_text_line;
+    checker->total = reader->sum_of_totals == checker->boards ? checker->boards : reader->total;
+    checker->total_line = reader->total_line;
+    if (checker->boards || checker->bad_lines || reader->says_empty)
+        return true;
     /* Most formats write the one board of size 0 as nothing. */
     if (!checker->layout.n)
-        take_entry(checker, &(struct entry){.kind = ENTRY_NUMBERS, .line = 1});
-    return true;
+        take_board(checker, &(struct written_board){FORM_NUMBERS, .line = 1});
+    return !checker->layout.n || !reader->first_line ||
+           FAIL(error, STATUS_USAGE, "%s:%" PRIu64 ": found text, but no board in a known format",
+                name, reader->first_line);
 }
 
-static bool find_layout(const struct check_request *request, struct source *source,
-                        struct layout *layout, struct error *error)
+static bool check_list(struct checker *checker, struct source *source, struct error *error)
 {
+    const struct check_request *request = &checker->request;
     int n = request->constraints ? request->constraints->n : request->n;
     if (request->n >= 0 && request->n != n)
         return FAIL(error, STATUS_USAGE, "the size is given as %d, but the constraints are for %d",
                     request->n, n);
     if (n > BOARD_MAX_N)
         return FAIL(error, STATUS_USAGE, "check takes N up to %d", BOARD_MAX_N);
-    if (!survey_layout(source, n, layout, error))
+    checker->layout =
+        (struct layout){n, request->one_based, request->shape, .queen = request->queen_mark};
+    if (!layout_find(source, &checker->layout, error))
         return false;
-    layout->base |= request->one_based;
-    return true;
-}
-
-static bool judge_list(struct checker *checker, const struct check_request *request,
-                       struct source *source, struct error *error)
-{
-    if (!find_layout(request, source, &checker->layout, error))
-        return false;
-    int n = checker->layout.n;
-    checker->judge = judge_new(&checker->layout, request->constraints);
+    n = checker->layout.n;
+    checker->validator = validator_new(&checker->layout, request->constraints);
     checker->seen = board_set_new(n);
     checker->most_boards = board_set_capacity(checker->seen);
     checker->smallest = alloc_zeroed(request->unique ? (size_t)n : 0, sizeof *checker->smallest);
-    struct scanner scanner = {.layout = checker->layout, .take = take_entry, .context = checker};
-    bool done = read_lines(checker, &scanner, source, error) &&
-                end_list(checker, &scanner, source_name(source), error);
-    scanner_free(&scanner);
+    struct reader reader = {.assembly = {checker->layout, take_board, .context = checker}};
+    bool done = read_lines(checker, &reader, source, error) &&
+                end_list(checker, &reader, source_name(source), error);
+    reader_free(&reader);
     return done;
 }
 
@@ -173,10 +192,10 @@ struct checker *checker_run(const struct check_request *request, struct output *
                             struct error *error)
 {
     struct checker *checker = alloc_zeroed(1, sizeof *checker);
-    checker->unique = request->unique;
+    checker->request = *request;
     checker->output = findings;
     struct source *source = source_open(request->path, LINE_LIMIT, error);
-    bool done = source && judge_list(checker, request, source, error);
+    bool done = source && check_list(checker, source, error);
     source_close(source);
     if (done)
         return checker;
@@ -194,10 +213,18 @@ void checker_expect(struct checker *checker, const uint32_t *columns)
     checker->expected++;
     if (board_set_has(checker->seen, columns) || checker->missing++ >= MISSING_SHOWN)
         return;
-    text_puts(&checker->missing_boards, "missing:");
+    struct text *boards = &checker->missing_boards;
+    bool json = checker->request.json;
+    if (checker->request.named && !json)
+        text_printf(boards, "%s: ", checker->request.path);
+    text_puts(boards, !json ? "missing:" : boards->length ? ",[" : "[");
     for (int row = 0; row < checker->layout.n; row++)
-        text_printf(&checker->missing_boards, " %d", (int)columns[row] + checker->layout.base);
-    text_puts(&checker->missing_boards, "\n");
+        text_printf(boards, "%s%d",
+                    !json ? " "
+                    : row ? ","
+                          : "",
+                    (int)columns[row] + checker->layout.base);
+    text_puts(boards, json ? "]" : "\n");
 }
 
 static void add_count(struct text *report, uint64_t count, const char *what)
@@ -210,6 +237,24 @@ static void add_verdict(struct checker *checker, bool complete)
 {
     struct text *report = &checker->report;
     bool passed = all_is_well(checker);
+    if (checker->request.limited && checker->findings > checker->request.limit) {
+        start_line(checker);
+        text_printf(report, "findings: %" PRIu64 " more\n",
+                    checker->findings - checker->request.limit);
+    }
+    text_add(report, checker->missing_boards.data, checker->missing_boards.length);
+    if (checker->missing > MISSING_SHOWN) {
+        start_line(checker);
+        text_printf(report, "missing: %" PRIu64 " more\n", checker->missing - MISSING_SHOWN);
+    }
+    if (checker->total_line && checker->total != checker->boards) {
+        start_line(checker);
+        text_printf(report,
+                    "note: line %" PRIu64 " gives a total of %" PRIu64 ", but the list has %" PRIu64
+                    "\n",
+                    checker->total_line, checker->total, checker->boards);
+    }
+    start_line(checker);
     text_printf(report, "%s: %" PRIu64 " board%s of size %d", passed ? "OK" : "FAILED",
                 checker->boards, plural(checker->boards), checker->layout.n);
     if (passed && checker->boards)
@@ -228,6 +273,27 @@ static void add_verdict(struct checker *checker, bool complete)
     text_puts(report, "\n");
 }
 
+static void add_json(struct checker *checker, bool complete)
+{
+    struct text findings = checker->report, *report = &checker->report;
+    *report = (struct text){0};
+    text_puts(report, "{\"file\":");
+    text_json(report, checker->request.path ? checker->request.path : "-");
+    text_printf(report,
+                ",\"verdict\":\"%s\",\"n\":%d,\"boards\":%" PRIu64 ",\"invalid\":%" PRIu64
+                ",\"repeated\":%" PRIu64 ",\"bad_lines\":%" PRIu64 ",\"skipped_lines\":%" PRIu64,
+                all_is_well(checker) ? "OK" : "FAILED", checker->layout.n, checker->boards,
+                checker->invalid, checker->repeated, checker->bad_lines, checker->text_lines);
+    text_printf(report,
+                checker->total_line ? ",\"printed_total\":%" PRIu64 : ",\"printed_total\":null",
+                checker->total);
+    text_printf(report, complete ? ",\"missing\":%" PRIu64 : ",\"missing\":null", checker->missing);
+    text_printf(report, ",\"first_missing\":[%s],\"findings\":[%s]}\n",
+                checker->missing ? checker->missing_boards.data : "",
+                findings.length ? findings.data : "");
+    text_free(&findings);
+}
+
 bool checker_finish(struct checker *checker, bool complete, bool *passed, struct error *error)
 {
     *passed = false;
@@ -237,11 +303,7 @@ bool checker_finish(struct checker *checker, bool complete, bool *passed, struct
                     "internal error: the search met %" PRIu64 " of the list's %" PRIu64
                     " valid boards",
                     checker->expected - checker->missing, board_set_size(checker->seen));
-    text_add(&checker->report, checker->missing_boards.data, checker->missing_boards.length);
-    if (checker->missing > MISSING_SHOWN)
-        text_printf(&checker->report, "missing: %" PRIu64 " more\n",
-                    checker->missing - MISSING_SHOWN);
-    add_verdict(checker, complete);
+    (checker->request.json ? add_json : add_verdict)(checker, complete);
     *passed = all_is_well(checker);
     return flush_report(checker, error);
 }
@@ -252,8 +314,9 @@ void checker_free(struct checker *checker)
         return;
     text_free(&checker->report);
     text_free(&checker->cause);
+    text_free(&checker->finding);
     text_free(&checker->missing_boards);
-    judge_free(checker->judge);
+    validator_free(checker->validator);
     board_set_free(checker->seen);
     free(checker->smallest);
     free(checker);

@@ -1,8 +1,8 @@
-/* Judges a list of boards that any program or person wrote: see docs/boards.md. */
+/* Checks a list of boards that any program or person wrote: see docs/boards.md. */
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
-#include "problem/problem.h"
+#include "formats/form.h"
 #include "system/output.h"
 
 /* Without constraints. */
@@ -14,11 +14,16 @@ struct check_request {
     const struct problem *constraints; /* or NULL; must outlive the checker */
     bool unique;                       /* two boards of one symmetry class are repeats */
     bool one_based;                    /* false: the base is recognised */
+    enum board_shape shape;
+    int queen_mark;   /* from mark_named, or 0 */
+    bool json, named; /* named: each line of the report starts with the path */
+    bool limited;
+    uint64_t limit; /* of findings shown */
 };
 
 struct checker;
 
-/* Reads and judges every board, writing findings with line numbers to the output as it goes.
+/* Reads and checks every board, and writes findings to the output as it goes, except in JSON.
  * NULL on error (STATUS_USAGE when the input cannot be read or gives no size). */
 struct checker *checker_run(const struct check_request *request, struct output *findings,
                             struct error *error);

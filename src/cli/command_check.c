@@ -2,9 +2,12 @@
 #include "cli/invocation.h"
 #include "cli/request.h"
 #include "problem/construct.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
+#include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool expect_boards(void *checker, const char *records, uint64_t count, struct error *error)
 {
@@ -52,6 +55,12 @@ static bool check(struct invocation *invocation, struct problem *problem, const 
         .constraints = problem_is_constrained(problem) ? problem : NULL,
         .unique = options->unique,
         .one_based = options->one_based,
+        .shape = options->shape,
+        .queen_mark = options->queen_mark,
+        .json = options->json,
+        .named = options->operands.count > 1,
+        .limited = true,
+        .limit = options->limit,
     };
     stop_enforce(true);
     struct checker *checker = checker_run(&request, &invocation->output, error);
@@ -62,16 +71,40 @@ static bool check(struct invocation *invocation, struct problem *problem, const 
     bool passed = false;
     bool ok = (!options->complete || find_missing(invocation, checker, problem, error)) &&
               checker_finish(checker, options->complete, &passed, error);
-    invocation->verdict = passed ? STATUS_OK : STATUS_CHECK_FAILED;
+    invocation->verdict = MAX(invocation->verdict, passed ? STATUS_OK : STATUS_CHECK_FAILED);
     checker_free(checker);
     return ok;
+}
+
+/* Among several files, one that cannot be read gets a verdict of its own, and the rest go on. */
+static bool tell_unread(struct invocation *invocation, const char *path, struct error *error)
+{
+    struct fields fields = {0};
+    struct text plain = {0};
+    fields_string(&fields, "file", path);
+    fields_string(&fields, "verdict", "UNREAD");
+    fields_string(&fields, "error", error->message);
+    text_printf(&plain, "%s: UNREAD: %s\n", path, error->message);
+    invocation->verdict = STATUS_USAGE;
+    *error = (struct error){0};
+    return invocation_print(invocation, &fields, &plain, error);
 }
 
 bool command_check(struct invocation *invocation, struct error *error)
 {
     const struct options *options = invocation->options;
-    const char *path = options->operands.count ? options->operands.at[0] : "-";
-    if (options->boards.count && strcmp(options->boards.at[0], "-") == 0 && strcmp(path, "-") == 0)
+    size_t files = MAX(options->operands.count, 1), piped = !options->operands.count;
+    bool readable = false;
+    for (size_t i = 0; i < options->operands.count; i++) {
+        piped += strcmp(options->operands.at[i], "-") == 0;
+        readable |= piped || access(options->operands.at[i], R_OK) == 0;
+    }
+    if (files > 1 && !readable)
+        return FAIL(error, STATUS_USAGE, "cannot read any of the files, from %s to %s: %s",
+                    options->operands.at[0], options->operands.at[files - 1], strerror(errno));
+    if (piped > 1)
+        return FAIL(error, STATUS_USAGE, "stdin can be read only once");
+    if (options->boards.count && strcmp(options->boards.at[0], "-") == 0 && piped)
         return FAIL(error, STATUS_USAGE,
                     "the constraints and the boards cannot both come from stdin");
     if (options_have_constraints(options) && !options->boards.count && options->size < 0)
@@ -79,7 +112,14 @@ bool command_check(struct invocation *invocation, struct error *error)
     struct problem problem;
     if (!request_problem_of_size(options, options->size, &problem, error))
         return false;
-    bool ok = check_size(options, &problem, error) && check(invocation, &problem, path, error);
+    int n = problem.n;
+    bool ok = check_size(options, &problem, error);
+    for (size_t i = 0; ok && i < files; i++) {
+        const char *path = options->operands.count ? options->operands.at[i] : "-";
+        problem.n = n;
+        ok = check(invocation, &problem, path, error) ||
+             (files > 1 && error->status == STATUS_USAGE && tell_unread(invocation, path, error));
+    }
     problem_free(&problem);
     return ok;
 }

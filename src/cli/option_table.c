@@ -14,7 +14,7 @@ const struct command_entry command_table[COMMANDS] = {
     {"list", "N", "print every solution, in a fixed order", 0, 1, PROGRAM " list 6 --format board"},
     {"solve", "N", "print one solution, for N up to 10000000", 0, 1,
      PROGRAM " solve 8 --queen b4 --queen d5"},
-    {"check", "[FILE]", "judge the boards in a file or on stdin", 0, 1,
+    {"check", "[FILE...]", "check the boards in each file, or on stdin", 0, SIZE_MAX,
      PROGRAM " list 8 | " PROGRAM " check --complete"},
     {"estimate", "N", "sample a count for its cost and its result", 0, 1,
      PROGRAM " estimate 22 --cores 64 --time-limit 1s"},
@@ -236,6 +236,20 @@ static const char *read_format(const char *text, void *field)
     return index < 0 ? "columns, board, json, csv, algebraic, svg or tutorial" : NULL;
 }
 
+static const char *read_shape(const char *text, void *field)
+{
+    static const char *const names[] = {"columns", "pairs", "grid", NULL};
+    int index = index_among(names, text, strlen(text));
+    *(enum board_shape *)field = (enum board_shape)(SHAPE_COLUMNS + index);
+    return index < 0 ? "columns, pairs or grid" : NULL;
+}
+
+static const char *read_mark(const char *text, void *field)
+{
+    *(int *)field = mark_named(text);
+    return *(int *)field ? NULL : "one character, and not a separator or a bracket";
+}
+
 static const char *read_schedules(const char *text, void *field)
 {
     struct schedules *schedules = field;
@@ -276,7 +290,7 @@ enum {
 const struct option_entry option_table[] = {
     {"Output", "output", 'o', "FILE", ALL, AT(output), read_name,
      "write the result to a file that appears when complete"},
-    {NULL, "json", 0, NULL, ALL & ~(LIST | CHECK | PUBLISH), AT(json), read_flag,
+    {NULL, "json", 0, NULL, ALL & ~(LIST | PUBLISH), AT(json), read_flag,
      "describe the run as JSON, an object a line"},
     {NULL, "csv", 0, NULL, ALL & ~(LIST | CHECK | PUBLISH), AT(csv), read_flag,
      "describe the run as CSV"},
@@ -329,10 +343,14 @@ const struct option_entry option_table[] = {
      "columns, board, json, csv, algebraic, svg or tutorial"},
     {NULL, "one-based", 0, NULL, PLANNERS | CHECK, AT(one_based), read_flag,
      "rows and columns count from 1"},
-    {NULL, "limit", 0, "M", LIST, AT(limit), read_whole,
-     "list only the first M"},
+    {NULL, "limit", 0, "M", LIST | CHECK, AT(limit), read_whole,
+     "only the first M boards of list, or findings of check"},
     {NULL, "complete", 0, NULL, CHECK, AT(complete), read_flag,
      "check also finds the missing boards"},
+    {NULL, "from", 0, "SHAPE", CHECK, AT(shape), read_shape,
+     "columns, pairs or grid, where check is in doubt"},
+    {NULL, "queen-mark", 0, "C", PLANNERS | CHECK, AT(queen_mark), read_mark,
+     "the character that draws a queen"},
     {NULL, "size", 'n', "N", CHECK | CONFIRM, AT(size), read_int,
      "the size that check or confirm expects"},
     {NULL, "board", 0, "FILE", PLANNERS | CHECK, AT(boards), read_another_name,

@@ -2,6 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "formats/form.h"
 #include "formats/format.h"
 #include "report/progress.h"
 #include "schedule/selection.h"
@@ -84,6 +85,8 @@ struct options {
 
     enum format format; /* FORMAT_COUNT if not given */
     bool one_based, complete;
+    enum board_shape shape;
+    int queen_mark; /* 0 if not given */
     uint64_t limit;
     int size;
 

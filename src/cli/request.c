@@ -7,6 +7,7 @@
 #include "system/stop.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,11 +27,27 @@ static bool mark_squares(const struct words *squares, bool one_based,
     return true;
 }
 
-void request_tell_if_impossible(const struct options *options, const struct problem *problem,
-                                const char *name)
+/* So that a wrong reading of a board file shows. */
+static void tell_squares(const struct problem *problem, const char *name)
+{
+    int queens = 0, blocked = 0;
+    for (int row = 0; row < problem->n; row++)
+        for (struct square square = {row, 0}; square.column < problem->n; square.column++) {
+            queens += problem_has_queen(problem, square);
+            blocked += problem_is_blocked(problem, square);
+        }
+    fprintf(stderr, "%s%sread %d queen%s and %d blocked square%s on a board of size %d\n",
+            name ? name : "", name ? ": " : "", queens, queens == 1 ? "" : "s", blocked,
+            blocked == 1 ? "" : "s", problem->n);
+}
+
+void request_describe(const struct options *options, const struct problem *problem,
+                      const char *name)
 {
     struct square first, second;
     int base = options->one_based;
+    if (options->boards.count && !options->quiet)
+        tell_squares(problem, name);
     if (!problem_is_constrained(problem))
         return;
     struct text reason = {0};
@@ -50,12 +67,13 @@ void request_tell_if_impossible(const struct options *options, const struct prob
     text_free(&reason);
 }
 
-static bool parse_board(const struct problem_source *source, struct problem *problem,
-                        struct error *error)
+static bool parse_board(const struct options *options, const struct problem_source *source,
+                        struct problem *problem, struct error *error)
 {
     const char *name = strcmp(source->board, "-") == 0 ? "standard input" : source->board;
     stop_enforce(true);
-    bool read = constraint_file_parse(name, source->board_text, source->diagonals, problem, error);
+    bool read = constraint_file_parse(name, source->board_text, source->diagonals,
+                                      options->queen_mark, problem, error);
     stop_enforce(false);
     return read && (source->n < 0 || source->n == problem->n ||
                     FAIL(error, STATUS_USAGE, "N is %d on the command line but %d in %s", source->n,
@@ -67,7 +85,7 @@ bool request_build(const struct options *options, const struct problem_source *s
 {
     *problem = (struct problem){.n = source->n};
     bool built =
-        (!source->board || parse_board(source, problem, error)) &&
+        (!source->board || parse_board(options, source, problem, error)) &&
         mark_squares(&options->queens, options->one_based, problem_add_queen, problem, error) &&
         mark_squares(&options->blocks, options->one_based, problem_block, problem, error) &&
         (problem->n <= source->largest_n || problem_is_constrained(problem) ||
@@ -177,7 +195,7 @@ static bool build_only(const struct options *options, bool listed, struct proble
 {
     bool built = listed && request_build(options, sources->at, problem, error);
     if (built)
-        request_tell_if_impossible(options, problem, NULL);
+        request_describe(options, problem, NULL);
     request_free(sources);
     return built;
 }

@@ -40,9 +40,9 @@ bool request_problem(const struct options *options, int largest_n, struct proble
 bool request_problem_of_size(const struct options *options, int n, struct problem *problem,
                              struct error *error);
 
-/* Gives the reason on stderr if the board is seen at once to have no solution. The two functions
- * above do so themselves. `name` may be NULL. */
-void request_tell_if_impossible(const struct options *options, const struct problem *problem,
-                                const char *name);
+/* Says on stderr what a board file held, and why if the board is seen at once to have no solution.
+ * The two functions above do so themselves. `name` may be NULL. */
+void request_describe(const struct options *options, const struct problem *problem,
+                      const char *name);
 
 #endif

@@ -43,7 +43,7 @@ static bool run_one(struct invocation *invocation, const struct problem_sources 
     bool in_series = options_ask_for_series(options);
     /* In a range, this would be said again for every further diagonal. */
     if (!options->diagonals.is_range)
-        request_tell_if_impossible(options, &problem, in_series ? source->board : NULL);
+        request_describe(options, &problem, in_series ? source->board : NULL);
     struct text label = {0};
     text_clear(&label);
     if (in_series) {

@@ -1,7 +1,6 @@
 #include "formats/constraint_file.h"
 
-#include "formats/notation.h"
-#include "formats/source.h"
+#include "formats/layout.h"
 #include "formats/statements.h"
 #include "system/alloc.h"
 
@@ -11,107 +10,126 @@
 /* Room for a pair on every square of the largest board. */
 #define FILE_LIMIT ((size_t)256 << 20)
 
-#define CELLS ".QqXx#"
-#define CELL_SEPARATORS " ,;|\""
+#define MARKS_EXPECTED "expected Q (queen), X, # or * (blocked) or . (free)"
 
-static const char *next_line(const char *at)
-{
-    at += strcspn(at, "\n");
-    return at + (*at == '\n');
-}
+struct drawing {
+    const char *name;
+    struct problem *problem;
+    struct error *error;
+    struct reader reader;
+    bool refused, starred; /* '*' is a blocked square, since some other mark is the free one */
+    int rows, size_given;
+    int free[2]; /* the marks of light and dark squares */
+};
+
+#define REFUSE(drawing, format, ...)                                                               \
+    ((drawing)->refused = (drawing)->refused ||                                                    \
+                          !FAIL((drawing)->error, STATUS_USAGE, "%s:%d: " format, (drawing)->name, \
+                                (int)(drawing)->reader.assembly.line, __VA_ARGS__))
 
 /* '#' is a blocked square too, so only a word after it makes a comment. */
-static bool is_comment(const char *at)
+static void blank_comments(char *text)
 {
-    if (*at != '#')
-        return is_one_of(*at, "$%`") || (at[0] == '/' && at[1] == '/');
-    at = skip_any(at, "# ");
-    size_t others = 0;
-    for (; *at && !is_one_of(*at, "\n$"); at++)
-        others += !is_one_of(*at, CELLS CELL_SEPARATORS);
-    return others > 1;
-}
-
-/* The first square of the first row from the line at `at` on, or the end of the text. */
-static const char *next_row(const char *at)
-{
-    for (;; at = next_line(at)) {
-        at = skip_any(at, CELL_SEPARATORS);
-        if (*at != '\n' && !is_comment(at))
-            return at;
+    for (char *line = text, *end; *line; line = end + (*end == '\n')) {
+        end = line + strcspn(line, "\n");
+        char *at = line + strspn(line, " ");
+        size_t others = 0;
+        for (const char *next = at; *at == '#' && next < end && *next != '$'; next++)
+            others += !is_one_of(*next, ".QqXx# ,;|\"") &&
+                      !(is_one_of(*next, "_*-") && strpbrk(end, "_*-") &&
+                        strpbrk(end, "_*-")[0] == *next);
+        while (others < 2 && at < end && !is_one_of(*at, "$%`") && !(at[0] == '/' && at[1] == '/'))
+            at++;
+        memset(at, ' ', (size_t)(end - at));
     }
 }
 
-static bool is_row(const char *at)
+static void take_row(void *context, const struct numbers *row)
 {
-    const char *end = skip_any(at, CELLS CELL_SEPARATORS);
-    return *at && (!*end || *end == '\n');
-}
-
-/* Lines that start with '#' may be rows or comments, so the first other line decides. */
-static bool is_drawing(const char *text)
-{
-    const char *at = skip_any(statements_skip_space(text), CELL_SEPARATORS);
-    if (!*at)
-        return is_row(next_row(text));
-    return is_row(at) || *at == '.' || (is_one_of(*at, CELLS) && is_one_of(at[1], CELLS " "));
-}
-
-/* Counts the squares of a row, and marks those that are on the board. */
-static const char *read_row(const char *at, int row, struct problem *problem, int *width)
-{
-    for (*width = 0; is_one_of(*at, CELLS); ++*width, at = skip_any(at + 1, CELL_SEPARATORS)) {
-        struct square square = {row, *width};
-        if (*at == '.' || MAX(row, *width) >= problem->n)
-            continue;
-        if (is_one_of(*at, "Qq"))
+    struct drawing *drawing = context;
+    struct problem *problem = drawing->problem;
+    int width = (int)row->count, n = problem->n = drawing->rows ? problem->n : width;
+    if (width > PROBLEM_MAX_CONSTRAINED_N)
+        REFUSE(drawing, "a row of %d squares passes the limit of %d", width,
+               PROBLEM_MAX_CONSTRAINED_N);
+    else if (width != n)
+        REFUSE(drawing, "the width of this row is %d, but that of the first is %d", width, n);
+    else if (drawing->size_given && drawing->size_given != n)
+        REFUSE(drawing, "the width of this row is %d, but the size is given as %d", n,
+               drawing->size_given);
+    else if (drawing->rows == n)
+        REFUSE(drawing, "one row too many: the board is square and its width is %d", n);
+    for (struct square square = {drawing->rows++, 0}; square.column < n && !drawing->refused;
+         square.column++) {
+        int mark = row->at[square.column], *free = &drawing->free[(square.row + square.column) % 2];
+        if (is_queen_mark(mark, &drawing->reader.assembly.layout))
             alloc_require(problem_add_queen(problem, square));
-        else
+        else if ((mark | 0x20) == 'x' || mark == '#' || (mark == '*' && drawing->starred))
             alloc_require(problem_block(problem, square));
+        else if (*free && *free != mark)
+            REFUSE(drawing, "%s; name any other mark of a queen with --queen-mark C",
+                   MARKS_EXPECTED);
+        else
+            *free = mark;
     }
-    return at;
 }
 
-static bool read_drawing(const char *name, const char *text, struct problem *problem,
-                         struct error *error)
+static void find_free_mark(void *context, const struct numbers *row)
 {
-    const char *at = next_row(text);
-    int n, width, rows = 0;
-    read_row(at, 0, problem, &n);
-    if (n > PROBLEM_MAX_CONSTRAINED_N)
-        return refuse_at(name, text, at, error, "a row of %d squares passes the limit of %d", n,
-                         PROBLEM_MAX_CONSTRAINED_N);
-    problem->n = n;
-    for (; *at; at = next_row(next_line(at)), rows++) {
-        at = read_row(at, rows, problem, &width);
-        if (*at && *at != '\n' && (*at == '#' || !is_comment(at)))
-            return refuse_at(name, text, at, error,
-                             "expected Q (queen), X or # (blocked) or . (free), found '%s'",
-                             excerpt_of(at, strcspn(at, "\n")).text);
-        if (width != n)
-            return refuse_at(name, text, at, error,
-                             "the width of this row is %d, but that of the first is %d", width, n);
-        if (rows == n)
-            return refuse_at(name, text, at, error,
-                             "one row too many: the board is square and its width is %d", n);
-    }
-    return rows == n || refuse_at(name, text, at, error,
-                                  "the board is cut off after %d of its %d rows", rows, n);
+    struct drawing *drawing = context;
+    for (size_t i = 0; i < row->count; i++)
+        drawing->starred |= !is_queen_mark(row->at[i], &drawing->reader.assembly.layout) &&
+                            (row->at[i] | 0x20) != 'x' && row->at[i] != '#' && row->at[i] != '*';
 }
 
-static bool read_text(const char *name, const char *text, int diagonals, struct problem *problem,
-                      struct error *error)
+/* Besides rows there may be rules, the names of the columns, and above them a title or the size. */
+static void take_other_line(struct drawing *drawing, const char *text)
 {
-    bool has_diagonals = false;
-    if (!*skip_any(text, " \n"))
-        return FAIL(error, STATUS_USAGE, "%s is empty", name);
-    if (!(is_drawing(text)
-              ? read_drawing(name, text, problem, error)
-              : statements_read(name, text, diagonals, problem, &has_diagonals, error)))
-        return false;
-    return diagonals < 0 || has_diagonals ||
-           FAIL(error, STATUS_USAGE, "--diagonals needs a file of excluded diagonals; %s has none",
-                name);
+    struct reader *reader = &drawing->reader;
+    const struct scan *scan = &reader->scan;
+    enum prose_kind kind = prose_kind_of(&reader->prose, scan, &reader->assembly.layout, true);
+    bool size =
+        scan->count == 1 || (scan->count == 2 && scan->items[0].value == scan->items[1].value);
+    if (kind == PROSE_BLANK || (counts_up(scan) && !scan->words))
+        return;
+    if (!drawing->rows && size && !scan->items->square &&
+        (!scan->words || is_one_of(*text, "Nn") || is_word(text, strnlen(text, 4), "size")))
+        drawing->size_given = scan->items->value;
+    else if (drawing->rows || kind == PROSE_BROKEN_BOARD ||
+             (scan->count && (!size || scan->items->square)))
+        REFUSE(drawing, "%s, found '%s'", MARKS_EXPECTED, excerpt_of(text, strlen(text)).text);
+}
+
+static bool read_drawing(struct drawing *drawing, const char *text, int queen_mark)
+{
+    struct source *source = source_of_text(drawing->name, text);
+    struct layout layout = {.n = -1, .form = FORM_TEXT, .puzzle = true, .queen = queen_mark};
+    drawing->refused = !layout_find_marks(source, &layout, drawing->error);
+    struct reader *reader = &drawing->reader;
+    for (int pass = !strchr(text, '*'); pass < 2; pass++) {
+        *reader = (struct reader){
+            .assembly = {layout, .take_row = pass ? take_row : find_free_mark, .context = drawing}};
+        for (struct line line;
+             !drawing->refused && source_line(source, &line, drawing->error) && line.text;) {
+            reader->assembly.line = line.number;
+            reader->scan.in_bracket = reader->assembly.in_bracket;
+            enum form form = form_read(&reader->scan, line.text, &layout);
+            bool grid = form_shape(form) == SHAPE_GRID;
+            assembly_add(&reader->assembly, &reader->scan, grid ? form : FORM_TEXT);
+            if (!grid && pass)
+                take_other_line(drawing, skip_any(line.text, " "));
+        }
+        assembly_end(&reader->assembly, false);
+        reader_free(reader);
+        source_look_again(source);
+    }
+    source_close(source);
+    if (!drawing->rows)
+        REFUSE(drawing, "%s", "the file has no drawing and no list of squares; is it cut off?");
+    if (drawing->rows < drawing->problem->n)
+        REFUSE(drawing, "the board is cut off after %d of its %d rows", drawing->rows,
+               drawing->problem->n);
+    return !drawing->refused;
 }
 
 char *constraint_file_load(const char *path, struct error *error)
@@ -123,11 +141,25 @@ char *constraint_file_load(const char *path, struct error *error)
     return copy;
 }
 
-bool constraint_file_parse(const char *name, const char *text, int diagonals,
+bool constraint_file_parse(const char *name, const char *text, int diagonals, int queen_mark,
                            struct problem *problem, struct error *error)
 {
     *problem = (struct problem){0};
-    bool done = read_text(name, text, diagonals, problem, error);
+    if (!*skip_any(text, " \n"))
+        return FAIL(error, STATUS_USAGE, "%s is empty", name);
+    bool has_diagonals = false, done;
+    if (statements_recognise(text)) {
+        done = statements_read(name, text, diagonals, problem, &has_diagonals, error);
+    } else {
+        char *bare = alloc_string(text);
+        blank_comments(bare);
+        done = read_drawing(&(struct drawing){.name = name, .problem = problem, .error = error},
+                            bare, queen_mark);
+        free(bare);
+    }
+    if (done && diagonals >= 0 && !has_diagonals)
+        done = FAIL(error, STATUS_USAGE,
+                    "--diagonals needs a file of excluded diagonals; %s has none", name);
     if (!done)
         problem_free(problem);
     return done;
@@ -139,7 +171,7 @@ bool constraint_file_read(const char *path, int diagonals, struct problem *probl
     *problem = (struct problem){0};
     char *text = constraint_file_load(path, error);
     bool done = text && constraint_file_parse(strcmp(path, "-") != 0 ? path : "standard input",
-                                              text, diagonals, problem, error);
+                                              text, diagonals, 0, problem, error);
     free(text);
     return done;
 }

@@ -10,9 +10,10 @@
 bool constraint_file_read(const char *path, int diagonals, struct problem *problem,
                           struct error *error);
 
-/* The same in two steps, for several problems from one file. The caller frees the text. */
+/* The same in two steps, for several problems from one file. The caller frees the text.
+ * `queen_mark` is from mark_named, or 0. */
 char *constraint_file_load(const char *path, struct error *error);
-bool constraint_file_parse(const char *name, const char *text, int diagonals,
+bool constraint_file_parse(const char *name, const char *text, int diagonals, int queen_mark,
                            struct problem *problem, struct error *error);
 
 /* "ROW,COL", or algebraic: "b4" is row 3, column 1. Fails unless the square is on the board. */

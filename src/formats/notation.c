@@ -81,11 +81,12 @@ struct short_text column_letters(int column)
 struct short_text excerpt_of(const char *at, size_t length)
 {
     struct short_text excerpt = {{0}};
-    size_t shown = MIN(length, EXCERPT_LENGTH);
-    while (shown && shown < length && (at[shown] & 0xc0) == 0x80)
-        shown--; /* not in the middle of a character */
-    for (size_t i = 0; i < shown; i++)
-        excerpt.text[i] = (char)((unsigned char)at[i] < ' ' || at[i] == 0x7f ? '?' : at[i]);
+    size_t shown = 0;
+    for (size_t size;
+         shown < length && shown + (size = character_size(at + shown)) <= EXCERPT_LENGTH;
+         shown += size)
+        memcpy(excerpt.text + shown,
+               size > 1 || (at[shown] >= ' ' && at[shown] <= '~') ? at + shown : "?", size);
     if (shown < length)
         memcpy(excerpt.text + shown, "...", sizeof "...");
     return excerpt;

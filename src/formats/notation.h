@@ -37,6 +37,15 @@ static inline const char *skip_any(const char *at, const char *set)
     return at;
 }
 
+/* The bytes of the character at `at`, in UTF-8 or else in an encoding of single bytes. */
+static inline size_t character_size(const char *at)
+{
+    size_t size = 1;
+    while ((unsigned char)*at >= 0xc2 && size < 4 && (at[size] & 0xc0) == 0x80)
+        size++;
+    return size;
+}
+
 static inline int with_digit(int number, char digit)
 {
     return number < NUMBER_TOO_LARGE / 10 ? number * 10 + (digit - '0') : NUMBER_TOO_LARGE;

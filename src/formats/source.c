@@ -1,49 +1,64 @@
 #include "formats/source.h"
 
+#include "formats/notation.h"
 #include "system/alloc.h"
 #include "system/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CHUNK = 1 << 16, SAMPLE = 256, ESCAPE = 0x1b, REPLACEMENT = 0xfffd };
+/* No character, line end or colour code is longer than LONGEST_SEQUENCE. */
+enum { CHUNK = 1 << 16, SAMPLE = 256, LONGEST_SEQUENCE = 64 };
 
 struct source {
     int fd;
-    const char *name;
+    const char *name, *encoding; /* NULL for an encoding of bytes, which needs no conversion */
     size_t limit;
-
-    unsigned char raw[CHUNK];
-    size_t raw_length;
-    bool ended;
-    size_t unit; /* bytes in a code unit; 0 until the encoding is known */
-    bool big_endian;
-    bool after_return, in_escape;
-
-    struct text text;
-    size_t next;    /* where the next line starts */
+    iconv_t converter;
+    struct text raw, text;
+    size_t ready, next; /* how much of the text is simplified, and where the next line starts */
+    bool started, ended, rewound;
     bool line_open; /* the newline before `next` is a NUL for now */
-    bool rewound;
     uint64_t line_number;
 };
 
-/* What stands for each range of characters; 0 drops it. */
+/* The ASCII character for each range; 0 drops it. The single bytes above 127 are Latin-1's. */
 static const struct {
-    uint32_t first, last;
+    const char *first, *last;
     char ascii;
 } counterparts[] = {
-    {'\t', '\t', ' '},     {'\v', '\f', ' '},      {0x1a, 0x1a, 0},       {0x85, 0x85, '\n'},
-    {0xa0, 0xa0, ' '},     {0xb7, 0xb7, '.'},      {0x2000, 0x200a, ' '}, {0x200b, 0x200f, 0},
-    {0x2010, 0x2015, '-'}, {0x2018, 0x2019, '\''}, {0x201c, 0x201d, '"'}, {0x2028, 0x2029, '\n'},
-    {0x202f, 0x202f, ' '}, {0x2060, 0x2060, 0},    {0x2212, 0x2212, '-'}, {0x2500, 0x257f, '|'},
-    {0x25a0, 0x25a1, '.'}, {0x2655, 0x2655, 'Q'},  {0x265b, 0x265b, 'Q'}, {0x2b1b, 0x2b1c, '.'},
-    {0x3000, 0x3000, ' '}, {0x3001, 0x3001, ','},  {0xfe0e, 0xfe0f, 0},   {0xfeff, 0xfeff, 0},
+    {"\t", "\t", ' '},         {"\v", "\f", ' '},
+    {"\r", "\r", '\n'},        {"\x1a", "\x1a", 0},
+    {"\x85", "\x85", '\n'},    {"\xa0", "\xa0", ' '},
+    {"\xb7", "\xb7", '.'},     {"\xc2\x85", "\xc2\x85", '\n'},
+    {"\u00a0", "\u00a0", ' '}, {"·", "·", '.'},
+    {"\u2000", "\u200a", ' '}, {"\u200b", "\u200f", 0},
+    {"‐", "―", '-'},           {"‘", "’", '\''},
+    {"“", "”", '"'},           {"\u2028", "\u2029", '\n'},
+    {"\u202f", "\u202f", ' '}, {"\u2060", "\u2060", 0},
+    {"−", "−", '-'},           {"│", "┃", '|'},
+    {"┆", "┇", '|'},           {"┊", "┋", '|'},
+    {"║", "║", '|'},           {"─", "╿", '='},
+    {"□", "□", '.'},           {"⬜", "⬜", '.'},
+    {"■", "■", '~'},           {"⬛", "⬛", '-'},
+    {"♕", "♕", 'Q'},           {"♛", "♛", 'Q'},
+    {"\u3000", "\u3000", ' '}, {"、", "、", ','},
+    {"\ufe0e", "\ufe0f", 0},   {"\ufeff", "\ufeff", 0},
 };
+
+struct source *source_of_text(const char *name, const char *text)
+{
+    struct source *source = alloc_zeroed(1, sizeof *source);
+    *source = (struct source){.name = name, .ready = strlen(text), .ended = true};
+    text_puts(&source->text, text);
+    return source;
+}
 
 struct source *source_open(const char *path, size_t limit, struct error *error)
 {
@@ -53,11 +68,10 @@ struct source *source_open(const char *path, size_t limit, struct error *error)
         error_set(error, STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
         return NULL;
     }
-    struct source *source = alloc_zeroed(1, sizeof *source);
+    struct source *source = source_of_text(piped ? "standard input" : path, "");
     source->fd = fd;
-    source->name = piped ? "standard input" : path;
     source->limit = limit;
-    text_clear(&source->text);
+    source->ended = false;
     return source;
 }
 
@@ -67,6 +81,9 @@ void source_close(struct source *source)
         return;
     if (source->fd != STDIN_FILENO)
         close(source->fd);
+    if (source->converter)
+        iconv_close(source->converter);
+    text_free(&source->raw);
     text_free(&source->text);
     free(source);
 }
@@ -77,101 +94,76 @@ const char *source_name(const struct source *source)
 }
 
 /* The NUL bytes of ASCII characters show the wide encodings, with or without a mark. */
-static void recognise_encoding(struct source *source)
+static const char *wide_encoding(const unsigned char *bytes, size_t length)
 {
-    const unsigned char *raw = source->raw;
-    size_t length = MIN(source->raw_length, SAMPLE), zeros[4] = {0};
+    size_t zeros[4] = {0};
     for (size_t i = 0; i < length; i++)
-        zeros[i % 4] += !raw[i];
-    size_t even = zeros[0] + zeros[2], odd = zeros[1] + zeros[3], quads = length / 4;
-    source->unit = 1;
-    if (quads && length % 4 == 0 &&
-        (zeros[2] + zeros[3] == 2 * quads) != (zeros[0] + zeros[1] == 2 * quads)) {
-        source->unit = 4;
-        source->big_endian = zeros[0] + zeros[1] == 2 * quads;
-    } else if (length >= 2 && raw[0] + raw[1] == 0xff + 0xfe) {
-        source->unit = 2;
-        source->big_endian = raw[0] == 0xfe;
-    } else if (MAX(even, odd) > length / 8 + 4 * MIN(even, odd)) {
-        source->unit = 2;
-        source->big_endian = even > odd;
+        zeros[i % 4] += !bytes[i];
+    size_t even = zeros[0] + zeros[2], odd = zeros[1] + zeros[3];
+    bool big = 2 * (zeros[0] + zeros[1]) == length, little = 2 * (zeros[2] + zeros[3]) == length;
+    if (length % 4 == 0 && big != little)
+        return big ? "UTF-32BE" : "UTF-32LE";
+    if (length >= 2 && bytes[0] + bytes[1] == 0xff + 0xfe)
+        return bytes[0] == 0xfe ? "UTF-16BE" : "UTF-16LE";
+    if (MAX(even, odd) > length / 8 + 4 * MIN(even, odd))
+        return even > odd ? "UTF-16BE" : "UTF-16LE";
+    return NULL;
+}
+
+/* Replaces the text from `start` on by its UTF-8. Part of a character waits in `raw`. */
+static bool convert(struct source *source, size_t start, struct error *error)
+{
+    struct text *text = &source->text, *raw = &source->raw;
+    iconv_t converter =
+        source->converter ? source->converter : iconv_open("UTF-8", source->encoding);
+    if ((intptr_t)converter == -1)
+        return FAIL(error, STATUS_USAGE, "%s: this system cannot read %s", source->name,
+                    source->encoding);
+    source->converter = converter;
+    text_add(raw, text->data + start, text->length - start);
+    text->length = start;
+    size_t room = 2 * raw->length;
+    char *from = raw->data, *to = text_extend(text, room);
+    if (iconv(converter, &from, &raw->length, &to, &room) == (size_t)-1 &&
+        (errno != EINVAL || source->ended))
+        return FAIL(error, STATUS_USAGE, "%s is %s in the middle of a %.6s character", source->name,
+                    errno == EINVAL ? "cut off" : "damaged", source->encoding);
+    memmove(raw->data, from, raw->length);
+    text->length -= room;
+    *to = '\0';
+    return true;
+}
+
+const char *source_simplify_character(const char *at, char **to)
+{
+    const char *code = at[0] == '\x1b' ? skip_any(at + 1, "[:;" DIGITS) : at;
+    if (code > at || (at[0] == '\r' && at[1] == '\n'))
+        return code + (code == at || is_one_of(*code, "mK"));
+    size_t length = character_size(at);
+    if (length == 3 && strncmp(at, "！", 3) >= 0 && strncmp(at, "～", 3) <= 0) {
+        *(*to)++ = (char)((at[1] & 1) * 64 + (at[2] & 0x3f) + ' ');
+        return at + length;
     }
-}
-
-static uint32_t unit_at(const struct source *source, const unsigned char *at)
-{
-    uint32_t unit = 0;
-    for (size_t i = 0; i < source->unit; i++)
-        unit = unit << 8 | at[source->big_endian ? i : source->unit - 1 - i];
-    return unit;
-}
-
-/* Returns the bytes used, or 0 if the character goes on in the next chunk. */
-static size_t decode(const struct source *source, const unsigned char *at, size_t left,
-                     uint32_t *character)
-{
-    if (left < source->unit)
-        return 0;
-    *character = unit_at(source, at);
-    if (source->unit > 1 || *at < 0xc2 || *at > 0xf4)
-        return source->unit;
-    size_t length = *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : 4;
-    if (left < length)
-        return source->ended;
-    uint32_t value = *at & 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80)
-            return 1; /* Latin-1 */
-        value = value << 6 | (at[i] & 0x3fU);
-    }
-    *character = value;
-    return length;
-}
-
-/* Characters that need four bytes mean nothing to the readers, so they are all alike. */
-static char *encode(char *to, uint32_t character)
-{
-    if (character > 0xffff || (character >= 0xd800 && character <= 0xdfff) ||
-        (character >= 0x80 && character < 0xa0))
-        character = REPLACEMENT;
-    if (character >= 0x800) {
-        *to++ = (char)(0xe0 | character >> 12);
-        *to++ = (char)(0x80 | (character >> 6 & 0x3f));
-    } else if (character >= 0x80) {
-        *to++ = (char)(0xc0 | character >> 6);
-    }
-    *to++ = (char)(character < 0x80 ? character : 0x80 | (character & 0x3f));
-    return to;
-}
-
-/* The character to keep for this one, or 0. */
-static uint32_t simplify(struct source *source, uint32_t character)
-{
-    bool after_return = source->after_return, in_escape = source->in_escape;
-    source->after_return = character == '\r';
-    source->in_escape = character == ESCAPE ||
-                        (in_escape && (character == '[' || (character >= '0' && character <= ';')));
-    if (source->in_escape || (in_escape && (character == 'm' || character == 'K')))
-        return 0;
-    if (character >= ' ' && character < 0x80)
-        return character;
-    if (character == '\r' || character == '\n')
-        return character == '\n' && after_return ? 0 : '\n';
-    if (character > 0xff00 && character < 0xff5f)
-        return character - 0xff00 + ' ';
     for (size_t i = 0; i < LENGTH_OF(counterparts); i++)
-        if (character >= counterparts[i].first && character <= counterparts[i].last)
-            return (uint32_t)counterparts[i].ascii;
-    return character;
+        if (*at == *counterparts[i].first || *at == *counterparts[i].last)
+            if (strncmp(at, counterparts[i].first, length) >= 0 &&
+                strncmp(at, counterparts[i].last, length) <= 0 &&
+                strlen(counterparts[i].first) == length) {
+                **to = counterparts[i].ascii;
+                *to += **to != 0;
+                return at + length;
+            }
+    *to = (char *)memmove(*to, at, length) + length;
+    return at + length;
 }
 
-static inline bool is_plain(unsigned char byte)
+static inline bool is_plain(char byte)
 {
     return (unsigned char)(byte - ' ') < 0x80 - ' ' || byte == '\n';
 }
 
 /* How many bytes stay as they are. Whole blocks go first, which compilers do in vectors. */
-static size_t plain_length(const unsigned char *at, size_t left)
+static size_t plain_length(const char *at, size_t left)
 {
     enum { BLOCK = 32 };
     size_t length = 0;
@@ -187,57 +179,45 @@ static size_t plain_length(const unsigned char *at, size_t left)
     return length;
 }
 
-static bool decode_chunk(struct source *source, struct error *error)
+static bool simplify(struct source *source, struct error *error)
 {
-    const unsigned char *at = source->raw, *end = at + source->raw_length;
-    char *to = text_extend(&source->text, 3 * source->raw_length);
-    bool binary = false;
-    while (at < end && !binary) {
-        if (source->unit == 1 && !source->after_return && !source->in_escape) {
-            size_t plain = plain_length(at, (size_t)(end - at));
-            memcpy(to, at, plain);
-            to += plain;
-            at += plain;
-        }
-        uint32_t character;
-        size_t used = decode(source, at, (size_t)(end - at), &character);
-        if (!used)
-            break;
-        at += used;
-        binary = !character;
-        character = simplify(source, character);
-        if (character)
-            to = encode(to, character);
+    struct text *text = &source->text;
+    char *to = text->data + source->ready;
+    const char *at = to, *end = text->data + text->length;
+    const char *stop = source->ended ? end : end - MIN(end - at, LONGEST_SEQUENCE);
+    while (at < stop) {
+        size_t plain = plain_length(at, (size_t)(stop - at));
+        if (!*at)
+            return FAIL(error, STATUS_USAGE, "%s is not text: it has a NUL byte", source->name);
+        if (to != at)
+            memmove(to, at, plain);
+        to += plain;
+        at = plain ? at + plain : source_simplify_character(at, &to);
     }
-    *to = '\0';
-    source->text.length = (size_t)(to - source->text.data);
-    source->raw_length = (size_t)(end - at);
-    memmove(source->raw, at, source->raw_length);
-    if (binary)
-        return FAIL(error, STATUS_USAGE, "%s is not text: it has a NUL byte", source->name);
-    if (source->ended && source->raw_length)
-        return FAIL(error, STATUS_USAGE, "%s is cut off in the middle of a UTF-%zu character",
-                    source->name, 8 * source->unit);
+    memmove(to, at, (size_t)(end - at) + 1);
+    text->length -= (size_t)(at - to);
+    source->ready = (size_t)(to - text->data);
     return true;
 }
 
 static bool read_chunk(struct source *source, struct error *error)
 {
+    struct text *text = &source->text;
+    size_t start = text->length;
     do {
-        ssize_t got =
-            read(source->fd, source->raw + source->raw_length, CHUNK - source->raw_length);
-        if (got >= 0) {
-            source->raw_length += (size_t)got;
-            source->ended = !got;
-        } else if (errno == EAGAIN) {
+        ssize_t got = read(source->fd, text_extend(text, CHUNK), CHUNK);
+        text->length -= CHUNK - (size_t)MAX(got, 0);
+        text->data[text->length] = '\0';
+        source->ended = !got;
+        if (got < 0 && errno == EAGAIN)
             poll(&(struct pollfd){.fd = source->fd, .events = POLLIN}, 1, -1);
-        } else if (errno != EINTR) {
+        else if (got < 0 && errno != EINTR)
             return FAIL(error, STATUS_USAGE, "cannot read %s: %s", source->name, strerror(errno));
-        }
-    } while (!source->unit && !source->ended && source->raw_length < SAMPLE);
-    if (!source->unit)
-        recognise_encoding(source);
-    return decode_chunk(source, error);
+    } while (!source->started && !source->ended && text->length < SAMPLE);
+    if (!source->started)
+        source->encoding = wide_encoding((unsigned char *)text->data, MIN(text->length, SAMPLE));
+    source->started = true;
+    return (!source->encoding || convert(source, start, error)) && simplify(source, error);
 }
 
 static bool too_large(const struct source *source, const char *what, struct error *error)
@@ -272,32 +252,38 @@ bool source_line(struct source *source, struct line *line, struct error *error)
     close_line(source);
     size_t searched = source->next;
     char *newline;
-    while (!(newline = memchr(text->data + searched, '\n', text->length - searched)) &&
+    while (!(newline = memchr(text->data + searched, '\n', source->ready - searched)) &&
            !source->ended) {
         if (source->rewound && source->next) {
             text->length -= source->next;
+            source->ready -= source->next;
             memmove(text->data, text->data + source->next, text->length);
             source->next = 0;
         }
-        searched = text->length;
+        searched = source->ready;
         if (searched > source->limit)
             return too_large(source, source->rewound ? "a line" : "the first board or line", error);
         if (!read_chunk(source, error))
             return false;
     }
-    line->text = source->next < text->length ? text->data + source->next : NULL;
+    line->text = source->next < source->ready ? text->data + source->next : NULL;
     line->number = source->line_number += line->text != NULL;
-    source->next = newline ? (size_t)(newline + 1 - text->data) : text->length;
+    source->next = newline ? (size_t)(newline + 1 - text->data) : source->ready;
     source->line_open = newline;
     if (newline)
         *newline = '\0';
     return true;
 }
 
-void source_rewind(struct source *source)
+void source_look_again(struct source *source)
 {
     close_line(source);
     source->next = 0;
     source->line_number = 0;
+}
+
+void source_rewind(struct source *source)
+{
+    source_look_again(source);
     source->rewound = true;
 }

@@ -22,18 +22,19 @@ struct statement {
 struct parser {
     const char *name, *text, *at;
     struct error *error;
-    bool json;
+    bool json, facts;
     struct statement statements[NAME_COUNT];
     struct problem *problem; /* NULL during the first reading */
     int diagonals_left;
     bool excluded[2][2 * PROBLEM_MAX_CONSTRAINED_N];
 };
 
-#define REFUSE(parser, at, ...)                                                                    \
-    (refuse_at((parser)->name, (parser)->text, at, (parser)->error, __VA_ARGS__), false)
+#define REFUSE(...) (refuse_at(__VA_ARGS__), false)
 
-bool refuse_at(const char *name, const char *text, const char *at, struct error *error,
-               const char *format, ...)
+static void refuse_at(struct parser *parser, const char *at, const char *format, ...)
+    PRINTF_LIKE(3);
+
+static void refuse_at(struct parser *parser, const char *at, const char *format, ...)
 {
     char cause[512];
     va_list arguments;
@@ -41,18 +42,21 @@ bool refuse_at(const char *name, const char *text, const char *at, struct error 
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     size_t line = 1;
-    for (; text < at; text++)
+    for (const char *text = parser->text; text < at; text++)
         line += text[0] == '\n' && text[1]; /* the end of the file belongs to its last line */
-    return FAIL(error, STATUS_USAGE, "%s:%zu: %s", name, line, cause);
+    error_set(parser->error, STATUS_USAGE, "%s:%zu: %s", parser->name, line, cause);
 }
 
-const char *statements_skip_space(const char *at)
+/* Steps over blanks, newlines, comments that end, and the fences around a Markdown block. */
+static const char *skip_space(const char *at)
 {
     for (;;) {
         at = skip_any(at, " \n");
         const char *end = at[0] == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
         if (end)
             at = end + 2;
+        else if (strncmp(at, "#const ", strlen("#const ")) == 0)
+            at += strlen("#const ");
         else if (is_one_of(*at, "$#%`") || (at[0] == '/' && at[1] == '/'))
             at += strcspn(at, "\n");
         else
@@ -62,7 +66,7 @@ const char *statements_skip_space(const char *at)
 
 static char peek(struct parser *parser)
 {
-    parser->at = statements_skip_space(parser->at);
+    parser->at = skip_space(parser->at);
     return *parser->at;
 }
 
@@ -159,7 +163,7 @@ static bool apply_pair(struct parser *parser, enum name name, const char *at, co
 {
     if (name == NAME_DIAGS)
         return exclude_diagonal(parser, at, pair[0], pair[1]);
-    int n = parser->problem->n, base = name == NAME_BLOCKS && !parser->json;
+    int n = parser->problem->n, base = parser->facts || (name == NAME_BLOCKS && !parser->json);
     if (MIN(pair[0], pair[1]) < base || MAX(pair[0], pair[1]) >= n + base)
         return REFUSE(parser, at,
                       "square [%d, %d] is outside the board: in this file, rows and columns of "
@@ -226,8 +230,40 @@ static bool read_name(struct parser *parser, enum name *name)
                   excerpt_of(word, length).text);
 }
 
+static bool is_fact(const char *at)
+{
+    return word_length(at) && at[word_length(at)] == '(';
+}
+
+/* "block(1,2).", "queen(3,4).", or the rows as in "num(6)." and "row(1..6).", which give N. */
+static bool read_fact(struct parser *parser)
+{
+    static const char *const sizes[] = {"num", "number", "row", "col", "column",
+                                        "d",   "dim",    "n",   "size"};
+    struct statement *n = &parser->statements[NAME_N];
+    bool block = take_word(parser, "block") || take_word(parser, "blocked"), size = false;
+    parser->facts = true;
+    if (block || take_word(parser, "queen") || take_word(parser, "q"))
+        return read_pair(parser, block ? NAME_BLOCKS : NAME_INIT) &&
+               (take(parser, '.') || expected(parser, "'.'"));
+    for (size_t i = 0; i < LENGTH_OF(sizes) && !size; i++)
+        size = take_word(parser, sizes[i]);
+    if (!size || !take(parser, '('))
+        return expected(parser, "a fact such as num(8), block(1,2) or queen(1,2)");
+    parser->at += strncmp(parser->at, "1..", 3) == 0 ? 3 : 0;
+    int number = n->number;
+    if (!take_word(parser, "n") && !read_number(parser, &number))
+        return false;
+    if (number < 1)
+        return REFUSE(parser, parser->at, "the rows and columns of facts count from 1");
+    *n = (struct statement){parser->at, MAX(n->number, number)};
+    return (take(parser, ')') && take(parser, '.')) || expected(parser, "').'");
+}
+
 static bool read_statement(struct parser *parser)
 {
+    if (!parser->json && is_fact(parser->at))
+        return read_fact(parser);
     if (take_word(parser, "language")) {
         parser->at += strcspn(parser->at, "\n");
         return true;
@@ -272,7 +308,7 @@ static bool statements_agree(struct parser *parser, int diagonals)
                       PROBLEM_MAX_CONSTRAINED_N);
     if (!diags->value && numdiags->value)
         return REFUSE(parser, parser->at, "the list 'diags' is missing; is the file cut off?");
-    if (!diags->value && !given[NAME_BLOCKS].value && !given[NAME_INIT].value)
+    if (!diags->value && !given[NAME_BLOCKS].value && !given[NAME_INIT].value && !parser->facts)
         return REFUSE(parser, parser->at,
                       "the list 'blocks', 'init' or 'diags' is missing; is the file cut off?");
     if (numdiags->value && numdiags->number != diags->number)
@@ -282,6 +318,23 @@ static bool statements_agree(struct parser *parser, int diagonals)
         return REFUSE(parser, diags->value, "--diagonals is %d, but the length of diags is %d",
                       diagonals, diags->number);
     return true;
+}
+
+bool statements_recognise(const char *text)
+{
+    const char *at = skip_space(text);
+    if (*at == '{' && *skip_any(at, "{ \n") != '.')
+        return true;
+    /* "n = 8" may also stand above a drawing. */
+    if (is_word(at, word_length(at), "n") && !is_fact(at))
+        at = skip_space(skip_any(at + 1, " =:;,." DIGITS));
+    size_t length = word_length(at);
+    for (enum name name = NAME_N; name < NAME_COUNT; name++)
+        if (is_word(at, length, names[name]))
+            return true;
+    return is_fact(at) || is_word(at, length, "letting") || is_word(at, length, "language") ||
+           (length > 1 && *skip_any(at + length, " ") == '=' && !is_word(at, length, "size") &&
+            !strpbrk(at, "Q."));
 }
 
 bool statements_read(const char *name, const char *text, int diagonals, struct problem *problem,
@@ -294,6 +347,11 @@ bool statements_read(const char *name, const char *text, int diagonals, struct p
     parser.problem = problem;
     parser.diagonals_left = diagonals < 0 ? parser.statements[NAME_DIAGS].number : diagonals;
     *has_diagonals = parser.statements[NAME_DIAGS].value;
+    for (parser.at = text; parser.facts && peek(&parser);)
+        if (!is_fact(parser.at))
+            parser.at += strcspn(parser.at, ".\n") + (strpbrk(parser.at, ".\n") != NULL);
+        else if (!read_fact(&parser))
+            return false;
     for (enum name list = NAME_BLOCKS; list < NAME_COUNT; list++) {
         parser.at = parser.statements[list].value;
         if (parser.at && !read_list(&parser, list))

@@ -1,4 +1,4 @@
-/* Constraints given as named values: CSPLib's parameter files and PyCSP3's JSON. */
+/* Constraints given as named values: CSPLib's parameter files, PyCSP3's JSON and ASP facts. */
 #ifndef FORMATS_STATEMENTS_H
 #define FORMATS_STATEMENTS_H
 
@@ -10,11 +10,7 @@
 bool statements_read(const char *name, const char *text, int diagonals, struct problem *problem,
                      bool *has_diagonals, struct error *error);
 
-/* Steps over blanks, newlines, comments that end, and the fences around a Markdown block. */
-const char *statements_skip_space(const char *at);
-
-/* Always false. The error names the file and the line of `text` that `at` is in. */
-bool refuse_at(const char *name, const char *text, const char *at, struct error *error,
-               const char *format, ...) PRINTF_LIKE(5);
+/* Whether the text is meant as statements or facts, and not as a drawing. */
+bool statements_recognise(const char *text);
 
 #endif

@@ -88,6 +88,7 @@ def test_completion_offers_each_command_the_options_that_it_takes():
     assert completions("") == commands
     samples = {"--method": "auto", "--kernel": "auto", "--progress": "none", "--format": "csv"}
     samples |= {"--schedule": "block", "--shard": "0/1", "--memory": "1G", "--symmetric": "half"}
+    samples |= {"--from": "grid"}
     values = dict(re.findall(r"(--[a-z-]+) ([A-Z]\S*)?", text.split("Examples:")[0]))
     for command in commands:
         taken = {"--help", "--version"}

@@ -18,6 +18,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .constraints = size % 11 ? NULL : &problem,
         .unique = size % 3 == 0,
         .one_based = size % 13 == 0,
+        .shape = size % 17 ? SHAPE_ANY : (enum board_shape)(size / 17 % 4),
+        .queen_mark = size % 19 ? 0 : 'X',
+        .json = size % 5 == 0,
     };
     struct checker *checker = checker_run(&request, &nowhere, &error);
     if (checker) {

@@ -1,0 +1,117 @@
+/* Nearly every line of a long list is just as `list` writes it, and needs no search for its form.
+ */
+#include "formats/assembly.h"
+
+#include "formats/notation.h"
+#include "problem/construct.h"
+#include "system/alloc.h"
+
+#include <string.h>
+
+enum { TUTORIAL_STRIDE = 6 };
+
+/* Room for a number from every other byte, in a list that stays empty. */
+static int *room_in(struct numbers *numbers, size_t length)
+{
+    if (numbers->capacity <= length / 2)
+        RESERVE(numbers->at, numbers->capacity, length / 2 + 1);
+    return numbers->at;
+}
+
+static bool hand_over(struct assembly *assembly, enum form form, size_t count, const int *rows)
+{
+    int base = form == FORM_NUMBERS ? assembly->layout.base : 0;
+    if (count < FEWEST_QUEENS || count > BOARD_MAX_N || assembly->drawn_count)
+        return false;
+    assembly->in_bracket = false;
+    assembly_hand_over(assembly, &(struct written_board){form, assembly->line, count, count,
+                                                         assembly->list.at, rows, .base = base});
+    return true;
+}
+
+/* The column of a row with one 'Q' among the layout's empty squares, which are `stride` apart. */
+static int match_row(struct assembly *assembly, const char *at, size_t stride)
+{
+    size_t n = (size_t)assembly->layout.n, length = (n - 1) * stride + 1;
+    char *pattern = assembly->row_pattern;
+    if (!pattern) {
+        pattern = assembly->row_pattern = memset(alloc_zeroed(2 * length, 1), ' ', 2 * length);
+        for (size_t i = 0; i < 2 * n - 1; i++)
+            pattern[i * stride] = (char)(i == n - 1 ? 'Q' : assembly->layout.empty[0]);
+    }
+    const char *queen = memchr(at, 'Q', length);
+    if (!queen || memcmp(at, pattern + length - 1 - (queen - at), length) != 0)
+        return -1;
+    return (int)(stride == 1 ? queen - at : (queen - at) / TUTORIAL_STRIDE);
+}
+
+static bool add_row(struct assembly *assembly, const char *at, size_t length)
+{
+    size_t stride = assembly->layout.spacing ? TUTORIAL_STRIDE : 1;
+    size_t end = (size_t)(assembly->layout.n - 1) * stride + 1;
+    int column = length < end || *skip_any(at + end, " ") ? -1 : match_row(assembly, at, stride);
+    if (column >= 0)
+        assembly_add_row(assembly,
+                         (struct drawn_row){assembly->layout.n, 1, column, .line = assembly->line});
+    return column >= 0;
+}
+
+static bool add_json(struct assembly *assembly, const char *at, size_t length)
+{
+    size_t n = (size_t)assembly->layout.n, end = 1 + n * (n + 3);
+    if (assembly->layout.spacing || length < end || *skip_any(at + end, ","))
+        return false;
+    int *columns = room_in(&assembly->list, 2 * n);
+    for (size_t row = 0; row < n; row++, at += n + 3)
+        if (at[1] != '"' || at[n + 2] != '"' || at[n + 3] != (row < n - 1 ? ',' : ']') ||
+            (columns[row] = match_row(assembly, at + 2, 1)) < 0)
+            return false;
+    return hand_over(assembly, FORM_MARKS, n, NULL);
+}
+
+static bool add_squares(struct assembly *assembly, const char *at, size_t length)
+{
+    int *columns = room_in(&assembly->list, length), *rows = room_in(&assembly->rows, length);
+    size_t count = 0;
+    struct square square;
+    for (const char *next; (next = read_algebraic(at, &square)); at = next + (*next == ' ')) {
+        rows[count] = square.row;
+        columns[count++] = square.column;
+    }
+    return !*at && hand_over(assembly, FORM_SQUARES, count, rows);
+}
+
+static bool add_numbers(struct assembly *assembly, const char *at, size_t length)
+{
+    int *columns = room_in(&assembly->list, length);
+    size_t count = 0;
+    bool bracketed = *at == '[';
+    at += bracketed;
+    char separator = *skip_any(at, DIGITS) == ',' ? ',' : ' '; /* just one: "0,1 1,3" has pairs */
+    while (is_digit(*at)) {
+        at = read_digits(at, &columns[count++]);
+        if (*at != separator)
+            break;
+        if (*++at == ' ')
+            at++;
+    }
+    return (bracketed ? *at == ']' && !*skip_any(at + 1, ",") : !*at) &&
+           hand_over(assembly, FORM_NUMBERS, count, NULL);
+}
+
+bool assembly_add_listed(struct assembly *assembly, const char *line)
+{
+    const struct layout *layout = &assembly->layout;
+    size_t length = strlen(line);
+    if (assembly->list.count || assembly->columns.count || assembly->marks.count ||
+        (assembly->in_bracket && *line != '['))
+        return false;
+    if (layout->form == FORM_MARKS)
+        return layout->n >= FEWEST_QUEENS && layout->n <= PROBLEM_MAX_CONSTRAINED_N &&
+               (layout->empty[0] == '.' || layout->empty[0] == '*') &&
+               (*line == '[' ? add_json : add_row)(assembly, line, length);
+    if (layout->form == FORM_SQUARES)
+        return add_squares(assembly, line, length);
+    return !layout->any_marks && !layout->queen && !layout->numbered && !layout->rulers &&
+           layout->shape != SHAPE_PAIRS && add_numbers(assembly, line, length);
+}

@@ -1,0 +1,136 @@
+#include "formats/prose.h"
+
+#include "formats/notation.h"
+#include "system/alloc.h"
+#include "system/number.h"
+
+#include <string.h>
+
+enum phrase { TOTAL, NONE, FAILURE, FAMILIAR, NUMBERED, PLACE };
+
+#define WORD "(^|[^a-z])"
+
+/* None of these decides what a board is. */
+static const char *const phrases[PHRASES] = {
+    [TOTAL] = "[0-9]+ +([a-z]+ +)?(solution|board)s([^a-z]|$)|(found |: |^)1 (solution|board)|"
+              "(solutions|boards|^ *models|^[ \"]*total|^[ \"]*count)( found| are| is)*[\" "
+              ":=]+[0-9]+\\+?[ ,.]*$",
+    [NONE] = WORD "(no (valid |possible )?(solution|board)|unsat(isfiable)?([^:a-z]|$)|infeasible|"
+                  "impossible|not (exist|possible|solvable)|unsolvable)|^(false|no)\\.?$|无解",
+    [FAILURE] = WORD "(error|fault|abort(ed)?|killed|cancelled|exception|traceback)([^a-z]|$)",
+    [FAMILIAR] =
+        WORD "(answer|board|case|col|count|done|elapsed|end|export|finish|found|generat|note|"
+             "page|queen|result|row|sat|search|size|sol|source|time|total|true|yes)|解",
+    [NUMBERED] =
+        "^[ \"]*(#|board|id|index|no\\.?|solution)?\"?([,;][ \"]*[a-z][^,;]*){4}|^,0,1,2,3",
+    [PLACE] = "^[^a-z]*$|" WORD "(queen|row|col|[qx][^a-z])",
+};
+
+/* Where the phrase starts in the line, or NULL. */
+static const char *find(struct prose *prose, enum phrase phrase, const char *line)
+{
+    if (!prose->compiled[phrase])
+        alloc_require(!regcomp(&prose->phrases[phrase], phrases[phrase], REG_EXTENDED | REG_ICASE));
+    prose->compiled[phrase] = true;
+    char start[256] = {0};
+    regmatch_t match;
+    memcpy(start, line, strnlen(line, sizeof start - 1));
+    return regexec(&prose->phrases[phrase], start, 1, &match, 0) ? NULL : line + match.rm_so;
+}
+
+void prose_free(struct prose *prose)
+{
+    for (size_t i = 0; i < PHRASES; i++)
+        if (prose->compiled[i])
+            regfree(&prose->phrases[i]);
+}
+
+bool prose_heads_numbered_table(struct prose *prose, const char *line)
+{
+    return find(prose, NUMBERED, line);
+}
+
+bool prose_places_queen(struct prose *prose, const char *line)
+{
+    return find(prose, PLACE, line) && !find(prose, TOTAL, line) && !strstr(line, "ank");
+}
+
+/* As in "a b c d" over the columns of a drawing. */
+static bool is_alphabet(const char *at)
+{
+    char letter = 'a';
+    for (; (*(at = skip_any(at, " ,;|\"")) | 0x20) == letter; at++)
+        letter++;
+    return !*at && letter > 'b';
+}
+
+/* A queen beside an empty square. */
+static bool has_drawn_queen(const char *line)
+{
+    for (const char *at = line; (at = strchr(at, 'Q')); at++) {
+        const char *before = at > line ? at - 1 : " ", *after = skip_any(at + 1, " |,'\"");
+        if (!is_letter(at[1]) && !is_digit(at[1]) &&
+            (is_one_of(*before, ".*-#_") || (is_one_of(*after, ".*-#") && !is_letter(*before))))
+            return true;
+    }
+    return false;
+}
+
+/* Lines without a word, such as ". K . ." or, among strings of digits, "241x". */
+static bool is_spoilt_string(const char *line, const struct layout *layout)
+{
+    size_t digits = 0, others = 0;
+    for (const char *at = line; *at; at++) {
+        if ((unsigned char)*at >= 0x80 || *at == '=' || (is_letter(at[0]) && is_letter(at[1])))
+            return false;
+        digits += is_digit(*at);
+        others += !is_one_of(*at, " :" DIGITS);
+    }
+    return digits ? layout->form == FORM_DIGITS && digits > 2 && others == 1
+                  : others >= FEWEST_QUEENS && strpbrk(line, ".*-#_");
+}
+
+static bool may_hold_board(const struct scan *scan, const struct layout *layout)
+{
+    size_t small = 0, n = (size_t)MAX(layout->n, FEWEST_QUEENS);
+    for (size_t i = 0; i < scan->count; i++)
+        small += (size_t)scan->items[i].value <= n;
+    bool starts_with_numbers = scan->count > 1 && !scan->items[0].worded && !scan->items[1].worded;
+    bool patterned = small > 1 && count_patterned(scan, false) > (scan->words >= scan->count);
+    bool mostly_numbers = (small > 2 && small > scan->words) || small >= 2 * n;
+    bool placeholders = scan->repeats && scan->repeats + scan->count > 1;
+    return starts_with_numbers || patterned || mostly_numbers || placeholders ||
+           has_drawn_queen(scan->line) || is_spoilt_string(scan->line, layout);
+}
+
+enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
+                              const struct layout *layout, bool after_board)
+{
+    const char *line = skip_any(scan->line, " ");
+    bool comment = is_one_of(*line, "#%$`<") || (line[0] == '/' && line[1] == '/');
+    if (!*skip_any(line, " ,;|\"'()[]{}.*-_+#~`=:/\\<>%^") || is_alphabet(line))
+        return PROSE_BLANK;
+    if ((!scan->words && !comment && !strpbrk(line, ":=")) || (!scan->words && scan->count > 1) ||
+        may_hold_board(scan, layout))
+        return PROSE_BROKEN_BOARD;
+    for (size_t i = 0; i < MIN(prose->remark_count, REMARKS_KEPT); i++)
+        if (prose->remarks[i] == scan->letters)
+            return PROSE_REMARK;
+    const char *total = scan->count ? find(prose, TOTAL, line) : NULL;
+    if (total && skip_whole(total + strcspn(total, DIGITS), &prose->total))
+        return PROSE_TOTAL;
+    const char *label = strrchr(line, strchr(line, ':') ? ':' : '=');
+    if (label && layout->label && *skip_any(label + 1, " [") &&
+        hash_of_letters(line, label) == layout->label)
+        return PROSE_BROKEN_BOARD;
+    if (find(prose, NONE, line))
+        return PROSE_NO_SOLUTION;
+    if (after_board && !comment && find(prose, FAILURE, line) &&
+        !(scan->count == 1 && !scan->items->value))
+        return PROSE_BROKEN_BOARD;
+    if (after_board && !comment && !strpbrk(line, DIGITS ":=") && !find(prose, FAMILIAR, line))
+        return PROSE_STRAY;
+    if (!layout->label || hash_of_letters(line, scan->end) != layout->label)
+        prose->remarks[prose->remark_count++ % REMARKS_KEPT] = scan->letters;
+    return PROSE_REMARK;
+}

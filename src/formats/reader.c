@@ -1,0 +1,188 @@
+#include "formats/reader.h"
+
+#include "system/alloc.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static void report(struct reader *reader, uint64_t line, const char *fault)
+{
+    assembly_hand_over(&reader->assembly, &(struct written_board){FORM_TEXT, line, .fault = fault});
+}
+
+static void report_text(struct reader *reader, uint64_t line, struct short_text text)
+{
+    char fault[sizeof text + 32];
+    snprintf(fault, sizeof fault, "'%s' is not a board", text.text);
+    report(reader, line, fault);
+}
+
+/* Unknown words pass only as the heading of statistics, or among them. */
+static void end_text(struct reader *reader)
+{
+    if (reader->stray_line && !reader->statistics)
+        report_text(reader, reader->stray_line, reader->stray);
+    reader->stray_line = 0;
+    reader->statistics = false;
+}
+
+static void take_total(struct reader *reader, uint64_t total, uint64_t line)
+{
+    reader->total = total;
+    reader->sum_of_totals += total;
+    reader->total_line = line;
+    reader->says_empty |= !total;
+}
+
+static void take_as_cut_board(struct reader *reader, struct lone_number number)
+{
+    assembly_hand_over(&reader->assembly, &(struct written_board){FORM_NUMBERS, number.line, 1, 1,
+                                                                  .columns = &number.value});
+}
+
+/* A count stands before or after all the boards. If it is wrong it may be a board cut short. */
+static void end_count(struct reader *reader)
+{
+    const struct layout *layout = &reader->assembly.layout;
+    struct lone_number count = reader->count;
+    uint64_t boards = reader->assembly.boards;
+    reader->count.line = 0;
+    bool no_column = boards && count.value > layout->n && layout->form != FORM_DIGITS;
+    if (count.line && (!count.boards || count.boards == boards) &&
+        ((uint64_t)count.value == boards || no_column))
+        take_total(reader, (uint64_t)count.value, count.line);
+    else if (count.line)
+        take_as_cut_board(reader, count);
+}
+
+/* The index of the next board, the size or the count. False if it is none of them. */
+static bool take_lone_number(struct reader *reader, const struct scan *scan)
+{
+    const struct item *item = scan->items;
+    if (scan->count != 1 || scan->words || item->square || strchr(scan->line, '[') ||
+        scan->in_bracket || (reader->assembly.continued && *scan->line == ' ') ||
+        reader->assembly.layout.n == 1)
+        return false;
+    assembly_end(&reader->assembly, false);
+    struct lone_number number = {item->value, reader->assembly.line, reader->assembly.boards};
+    if (!number.boards && (number.value == 0 || number.value == 1)) {
+        reader->first_index = number;
+        reader->indices = 0;
+    }
+    if (reader->first_index.line &&
+        (uint64_t)(number.value - reader->first_index.value) == number.boards) {
+        reader->indices++;
+    } else if (*skip_any(scan->line, " " DIGITS)) {
+        return false;
+    } else if (number.boards || number.value != reader->assembly.layout.n) {
+        end_count(reader);
+        reader->count = number;
+    }
+    return true;
+}
+
+/* As "q1,q2,q3,q4" or "row0,row1", unless the boards are written like that too. */
+static bool is_header(const struct reader *reader, enum form form)
+{
+    const struct scan *scan = &reader->scan;
+    enum form usual = reader->assembly.layout.form;
+    if (reader->assembly.boards || form_shape(form) == SHAPE_GRID || !counts_up(scan))
+        return false;
+    return scan->items->square
+               ? (usual != FORM_SQUARES && usual != FORM_TEXT) ||
+                     (scan->words && strchr(scan->line, ',') && !strpbrk(scan->line, ":=["))
+               : scan->items[1].worded && scan->letters && !strchr(scan->line, '(') &&
+                     form != FORM_QUEEN;
+}
+
+static void take_text(struct reader *reader, bool header)
+{
+    struct assembly *assembly = &reader->assembly;
+    const char *text = skip_any(reader->scan.line, " "), *opening = strrchr(text, '[');
+    enum prose_kind kind =
+        header ? PROSE_REMARK
+               : prose_kind_of(&reader->prose, &reader->scan, &assembly->layout,
+                               assembly->boards || assembly->list.count || assembly->columns.count);
+    if (kind != PROSE_BLANK || !(assembly->in_bracket || strpbrk(text, "()[]{}")))
+        assembly_end(assembly, kind == PROSE_BLANK);
+    if (kind != PROSE_BROKEN_BOARD &&
+        (!opening || strchr(opening, ']') || !*skip_any(opening, "[ ")))
+        assembly_add(assembly, &reader->scan, FORM_TEXT);
+    assembly->gap += kind == PROSE_BLANK;
+    if (kind == PROSE_BLANK)
+        return;
+    if (kind == PROSE_BROKEN_BOARD) {
+        report_text(reader, assembly->line, excerpt_of(text, strlen(text)));
+        return;
+    }
+    reader->says_empty |= (header && strpbrk(text, ",;")) || kind == PROSE_NO_SOLUTION;
+    const char *key = strpbrk(text, ":=");
+    reader->statistics |= key && is_digit(*skip_any(key + 1, " "));
+    if (kind == PROSE_TOTAL)
+        take_total(reader, reader->prose.total, assembly->line);
+    if (kind == PROSE_STRAY && !reader->stray_line) {
+        reader->stray_line = assembly->line;
+        reader->stray = excerpt_of(text, strlen(text));
+    }
+    if (kind == PROSE_NO_SOLUTION && strncasecmp(text, "no solution", strlen("no solution")) == 0)
+        reader->no_solution_line = assembly->line;
+    else if (!reader->text_lines++)
+        reader->first_text_line = assembly->line;
+}
+
+enum form reader_line(struct reader *reader, const struct line *line)
+{
+    struct assembly *assembly = &reader->assembly;
+    assembly->line = line->number;
+    if (!*line->text && !assembly->list.count && !assembly->columns.count) {
+        assembly->gap++;
+        reader->scan.count = 0;
+        return FORM_TEXT;
+    }
+    if (!reader->first_line && *skip_any(line->text, " "))
+        reader->first_line = line->number;
+    if (!reader->stray_line && assembly_add_listed(assembly, line->text)) {
+        reader->statistics = false;
+        return FORM_NUMBERS;
+    }
+    reader->scan.in_bracket = assembly->in_bracket;
+    enum form form = form_read(&reader->scan, line->text, &assembly->layout);
+    bool header = is_header(reader, form);
+    if ((form == FORM_NUMBERS || form == FORM_TEXT) && take_lone_number(reader, &reader->scan))
+        return FORM_TEXT;
+    if (form == FORM_TEXT || header) {
+        take_text(reader, header);
+        return FORM_TEXT;
+    }
+    end_text(reader);
+    assembly_add(assembly, &reader->scan, form);
+    return form;
+}
+
+void reader_finish(struct reader *reader)
+{
+    struct assembly *assembly = &reader->assembly;
+    assembly_end(assembly, false);
+    end_text(reader);
+    end_count(reader);
+    bool ends_with_count = !reader->first_index.value && reader->indices == assembly->boards + 1;
+    if (reader->indices && ends_with_count && assembly->layout.n >= 0)
+        take_total(reader, assembly->boards, reader->first_index.line);
+    else if (reader->indices && reader->indices != assembly->boards)
+        take_as_cut_board(reader, reader->first_index);
+    if (assembly->depth)
+        report(reader, assembly->outer_bracket_line, "a '[' is never closed; is the list cut off?");
+    uint64_t denial = MAX(reader->no_solution_line, assembly->empty_list_line);
+    reader->says_empty |= denial;
+    if (denial && assembly->boards)
+        report(reader, denial, "this says that there is no solution, but the list has boards");
+}
+
+void reader_free(struct reader *reader)
+{
+    assembly_free(&reader->assembly);
+    prose_free(&reader->prose);
+    free(reader->scan.items);
+}
