@@ -187,7 +187,7 @@ static double median_speed(const struct burn_in *burn_in, const struct rank_info
     return median;
 }
 
-static void decide(struct burn_in *burn_in, const struct cluster *cluster, double slow_percent)
+void burn_in_decide(struct burn_in *burn_in, const struct cluster *cluster, double slow_percent)
 {
     burn_in->groups = host_groups_of(cluster->rank_info, cluster->ranks);
     size_t count = burn_in->groups.count;
@@ -213,7 +213,7 @@ bool burn_in_run(const struct session *session, double duration, double slow_per
     bool ran = run_phases(&phase, error);
     session_pause(session);
     burn_in->seconds = clock_now() - phase.start;
-    decide(burn_in, session->cluster, slow_percent);
+    burn_in_decide(burn_in, session->cluster, slow_percent);
     return ran;
 }
 

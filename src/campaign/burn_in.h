@@ -31,4 +31,7 @@ bool burn_in_run(const struct session *session, double duration, double slow_per
                  struct burn_in *burn_in, struct error *error);
 void burn_in_free(struct burn_in *burn_in);
 
+/* The last step of a run: fills in the hosts and the verdict from `of_rank`. */
+void burn_in_decide(struct burn_in *burn_in, const struct cluster *cluster, double slow_percent);
+
 #endif

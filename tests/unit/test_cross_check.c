@@ -41,6 +41,25 @@ START_TEST(the_right_ranks_are_blamed)
 }
 END_TEST
 
+static void expect_verdict(struct rank_info *rank_info, const struct rank_health *health,
+                           double slow_percent, enum burn_in_verdict verdict, const char *expected)
+{
+    const struct cluster cluster = {.rank_info = rank_info, .ranks = MOST_RANKS};
+    struct burn_in burn_in = {.of_rank = alloc_zeroed(MOST_RANKS, sizeof *health)};
+    memcpy(burn_in.of_rank, health, MOST_RANKS * sizeof *health);
+    burn_in_decide(&burn_in, &cluster, slow_percent);
+    struct text findings = {0};
+    for (size_t i = 0; i < burn_in.groups.count; i++) {
+        struct fields row = {0};
+        host_fields(&burn_in.of_host[i], health, rank_info, &row, &findings);
+        fields_free(&row);
+    }
+    ck_assert_str_eq(findings.data, expected);
+    ck_assert_int_eq(burn_in.verdict, verdict);
+    text_free(&findings);
+    burn_in_free(&burn_in);
+}
+
 START_TEST(a_host_is_compared_only_with_those_of_its_cpu)
 {
     static const double seconds[MOST_RANKS] = {1, 1.1, 2, 1, 4, 4.1};
@@ -53,16 +72,10 @@ START_TEST(a_host_is_compared_only_with_those_of_its_cpu)
         cross_check_add(check, rank, 0, (struct task_result){.subtotal = 5}, seconds[rank]);
     }
     cross_check_end(check, NULL);
-    struct host_table table = hosts_summarize(rank_info, health, MOST_RANKS, 20);
-    ck_assert_str_eq(table.findings.data, "node2 is slow: its rank 2 is 48% behind the median\n");
-    ck_assert(!table.failed);
-    hosts_free(&table);
-
+    expect_verdict(rank_info, health, 20, BURN_IN_PASS,
+                   "node2 is slow: its rank 2 is 48% behind the median\n");
     health[5].silent = true;
-    table = hosts_summarize(rank_info, health, MOST_RANKS, 50);
-    ck_assert_str_eq(table.findings.data, "rank 5 on node5 stopped answering\n");
-    ck_assert(table.failed);
-    hosts_free(&table);
+    expect_verdict(rank_info, health, 50, BURN_IN_FAIL, "rank 5 on node5 stopped answering\n");
 }
 END_TEST
 
