@@ -45,8 +45,8 @@ class Program:
         # Not every method has a kernel for BITALG.
         self.kernels = [name for name in self.all_kernels if name != "avx512bitalg"]
         self.fastest = self.kernels[0]
-        listed = re.search(r"--method NAME +auto, (.*)", self.run("--help").stdout)
-        self.methods = re.split(", | or ", listed[1]) if listed else []
+        listed = re.search(r"--method NAME +auto,(.*(?:\n {10}.*)*)", self.run("--help").stdout)
+        self.methods = re.split(r",\s+|\s+or\s+", listed[1].strip()) if listed else []
         self._published: dict[int, int] = {}
         table = shared / "data/oeis/A000170.txt"
         if table.exists():

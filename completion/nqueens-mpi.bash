@@ -10,10 +10,11 @@ _nqueens_mpi_offer_paths() {
     _nqueens_mpi_offer "$1"
 }
 
-# The program's help lists the methods and kernels that it has.
+# The program's help lists the methods and kernels that it has, on one line or several.
 _nqueens_mpi_offer_listed() {
     _nqueens_mpi_offer -W "$("${COMP_WORDS[0]/#\~/$HOME}" --help 2>/dev/null |
-        sed -n "s/,//g; s/ or / /; s/^ *$1 NAME //p")"
+        awk -v option="$1" '/^ *-/ { listed = $1 == option; $1 = $2 = "" }
+            listed { for (i = 1; i <= NF; i++) if ($i != "or") print $i }' | tr -d ,)"
 }
 
 _nqueens_mpi() {

@@ -103,6 +103,12 @@ def test_completion_offers_each_command_the_options_that_it_takes():
         assert completions(command, "--") == taken, command
 
 
+@pytest.mark.parametrize("option", ["--method", "--kernel", "--format", "--progress", "--symmetric"])
+def test_completion_offers_every_value_that_a_refusal_names(option):
+    refusal = run("8", option, "none-such", status=2).stderr
+    assert completions(option, "") == set(re.split(", | or ", re.search("needs (.*), not", refusal)[1]))
+
+
 def test_completion_knows_values_and_paths():
     os.mkdir("a journal")
     assert completions("--method", "h") == completions("--method", "=", "h") == {"halves"}
