@@ -16,6 +16,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
+/* Later releases may add to these. */
 typedef enum nqueens_status {
     NQUEENS_OK = 0,
     NQUEENS_NO_SOLUTION = 1,   /* only from nqueens_solve */
@@ -56,7 +57,8 @@ nqueens_status nqueens_problem_block(nqueens_problem *problem, int row, int colu
 /* Options: how to search. Wherever a search takes them, NULL gives the defaults. */
 typedef struct nqueens_options nqueens_options;
 
-/* Callbacks run on the thread that called the library. Any result but 0 cancels that call. */
+/* Callbacks run on the thread that called the library, and must return to it: no exception or
+ * longjmp may leave one. Any result but 0 cancels the call. */
 typedef int nqueens_progress_callback(void *context, double share_done);
 typedef int nqueens_board_callback(void *context, const int *columns, int n);
 
@@ -95,7 +97,8 @@ nqueens_status nqueens_validate(const nqueens_problem *problem, const int *colum
                                 nqueens_error *error);
 
 /* Tasks: the numbered parts of a count, for callers with their own MPI or OpenMP. Equal problems
- * and methods give equal tasks on every machine, whatever its CPU and the other options. */
+ * and methods give equal tasks on every machine, whatever its CPU and the other options. A later
+ * release may choose another method for "auto". */
 typedef struct nqueens_tasks nqueens_tasks;
 
 /* The results of some tasks, and a checksum of which. It starts as all zero. Two of them may be
