@@ -50,7 +50,8 @@ static const struct method *preferred_method(const struct plan_request *request)
     const struct method *best = NULL;
     int most = 0;
     for (const struct method *const *method = methods; *method; method++) {
-        bool fits = serves_purpose(*method, request) && !misfit_of(*method, request);
+        bool fits = (*method)->preference && serves_purpose(*method, request) &&
+                    !misfit_of(*method, request);
         int preference = fits ? (*method)->preference(request) : 0;
         if (preference > most) {
             best = *method;

@@ -103,7 +103,8 @@ struct method {
     enum symmetry_use symmetry;
     enum turn fixed_by; /* it counts only the solutions that this turn leaves unchanged */
 
-    /* Of the methods that accept a request, `auto` takes the one that gives the most; never 0. */
+    /* Of the methods that accept a request, `auto` takes the one that gives the most. It never
+     * takes one that gives 0, or lacks this. */
     int (*preference)(const struct plan_request *request);
 
     /* By instruction set, in the method's own type. All are NULL for a method in plain C. */
@@ -136,7 +137,8 @@ struct method {
      * result it sets at most the nodes, also when a callback ends it. */
     bool (*list)(void *solver, const struct task *task, const struct control *control,
                  struct task_result *result, struct error *error);
-    /* Solves a random part of the task, in tens of milliseconds where it can. */
+    /* Solves a random part of the task, in tens of milliseconds where it can. A method with
+     * `fixed_by` may lack it, since `estimate` takes no --symmetric. */
     bool (*sample)(void *solver, const struct task *task, const struct control *control,
                    uint64_t seed, struct sample *sample, struct error *error);
 };

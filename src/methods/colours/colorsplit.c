@@ -19,12 +19,6 @@ static int chunk_bits(int n)
     return MIN(n, CHUNK_BITS);
 }
 
-static int never_preferred(const struct plan_request *request)
-{
-    (void)request;
-    return 0;
-}
-
 static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
 {
     (void)control;
@@ -166,7 +160,6 @@ const struct method colorsplit_method = {
     .scale = 1,
     .max_n = COLOURS_MAX_N,
     .symmetry = SYMMETRY_ALWAYS,
-    .preference = never_preferred,
     .kernels = COLOURS_KERNELS,
     .new_splitter = new_splitter,
     .free_splitter = free,

@@ -39,14 +39,6 @@ struct halves_solver {
     double scaled_thirds;
 };
 
-/* Up to here any method ends in seconds, and prefixes are the easier to explain. */
-enum { LARGEST_N_FOR_PREFIX = 18 };
-
-static int preference(const struct plan_request *request)
-{
-    return request->problem->n > LARGEST_N_FOR_PREFIX ? 3 : 0;
-}
-
 static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
 {
     (void)control;
@@ -315,7 +307,6 @@ const struct method halves_method = {
     .scale = THIRDS,
     .max_n = HALVES_MAX_N,
     .symmetry = SYMMETRY_ALWAYS,
-    .preference = preference,
     .kernels = {[SIMD_AVX512] = IF_AVX512(&join_avx512),
                 [SIMD_AVX2] = IF_AVX2(&join_avx2),
                 [SIMD_NEON] = IF_NEON(&join_neon),
