@@ -93,8 +93,6 @@ static enum result_state decide_unique(struct result *result)
 static enum result_state decide(struct result *result)
 {
     const struct tally *tally = &result->tally;
-    const struct problem *problem = result->plan->problem;
-    const struct method *method = result->plan->method;
     if (tally->disputed)
         return doubt(result, "two answers for one task differ");
     if (result->condemned_host)
@@ -104,13 +102,11 @@ static enum result_state decide(struct result *result)
         return RESULT_INCOMPLETE;
     if (result->sharded)
         return RESULT_SHARD_COMPLETE;
-    if (tally->subtotal % method->scale)
-        return doubt(result, "the subtotals do not add up to a whole number of solutions");
-    result->solutions = tally->subtotal / method->scale;
     count128 published;
-    result->is_published = published_fixed_by(problem, method->fixed_by, &published);
+    result->is_published =
+        published_fixed_by(result->plan->problem, result->plan->method->fixed_by, &published);
     struct error failure;
-    if (!published_check_total(problem, method->fixed_by, result->solutions, &failure))
+    if (!plan_total(result->plan, tally->subtotal, &result->solutions, &failure))
         return doubt(result, "%s", failure.message);
     return result->wants_unique ? decide_unique(result) : RESULT_COMPLETE;
 }

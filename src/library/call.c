@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "methods/choice.h"
-#include "problem/published.h"
 
 static const double PROGRESS_SECONDS = 0.1;
 
@@ -56,14 +55,4 @@ void *solver_new(const struct plan *plan, size_t memory, struct error *error)
         .memory = memory,
     };
     return plan->method->new_solver(plan, &settings, error);
-}
-
-bool total_from_subtotals(const struct plan *plan, count128 sum, count128 *total,
-                          struct error *error)
-{
-    if (sum % plan->method->scale)
-        return FAIL(error, STATUS_CHECK_FAILED,
-                    "the subtotals do not add up to a whole number of solutions");
-    *total = sum / plan->method->scale;
-    return published_check_total(plan->problem, plan->method->fixed_by, *total, error);
 }

@@ -23,8 +23,4 @@ void *call_split(struct call *call, struct plan_request request, struct plan *pl
 /* On any thread. */
 void *solver_new(const struct plan *plan, size_t memory, struct error *error);
 
-/* The number of solutions from the sum of all subtotals, if it passes the checks. */
-bool total_from_subtotals(const struct plan *plan, count128 sum, count128 *total,
-                          struct error *error);
-
 #endif

@@ -186,7 +186,7 @@ nqueens_status nqueens_tasks_combine(const nqueens_tasks *tasks, const nqueens_t
         return fail_with(NQUEENS_BAD_ARGUMENT, error,
                          "the tallies hold some task twice, or tasks of another problem or method");
     struct error cause;
-    bool checked = total_from_subtotals(&tasks->plan, sum, &total, &cause);
+    bool checked = plan_total(&tasks->plan, sum, &total, &cause);
     if (checked)
         *count = public_count(total);
     return status_of(checked, &cause, error);

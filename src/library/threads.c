@@ -143,8 +143,7 @@ static bool run_pool(struct thread_pool *pool, struct pool_thread *threads)
             *error = threads[i].error;
     }
     return error->status == STATUS_OK &&
-           (pool->work->ended_by_taker ||
-            total_from_subtotals(&pool->plan, sum, &pool->work->total, error));
+           (pool->work->ended_by_taker || plan_total(&pool->plan, sum, &pool->work->total, error));
 }
 
 bool threads_run(struct call *call, struct threads_work *work)

@@ -1,5 +1,7 @@
 #include "methods/method.h"
 
+#include "problem/published.h"
+
 #include <string.h>
 
 #define ADDRESS_OF_METHOD(name) &name##_method,
@@ -11,6 +13,15 @@ const struct method *method_named(const char *name)
     while (*method && strcmp(name, (*method)->name) != 0)
         method++;
     return *method;
+}
+
+bool plan_total(const struct plan *plan, count128 sum, count128 *total, struct error *error)
+{
+    if (sum % plan->method->scale)
+        return FAIL(error, STATUS_CHECK_FAILED,
+                    "the subtotals do not add up to a whole number of solutions");
+    *total = sum / plan->method->scale;
+    return published_check_total(plan->problem, plan->method->fixed_by, *total, error);
 }
 
 enum instruction_set method_kernel(const struct method *method, unsigned usable, const char *wanted,

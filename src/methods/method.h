@@ -3,6 +3,7 @@
 #ifndef METHODS_METHOD_H
 #define METHODS_METHOD_H
 
+#include "base/count.h"
 #include "base/error.h"
 #include "problem/problem.h"
 #include "problem/symmetry.h"
@@ -166,6 +167,10 @@ extern const struct method *const methods[METHODS + 1];
 
 /* NULL if there is none. */
 const struct method *method_named(const char *name);
+
+/* The number of solutions from the sum of all the plan's subtotals. Fails with STATUS_CHECK_FAILED
+ * if that is not a whole number, or contradicts what is published. */
+bool plan_total(const struct plan *plan, count128 sum, count128 *total, struct error *error);
 
 /* The method's fastest kernel in the mask `usable`. `wanted`, unless NULL or "auto", names the
  * fastest to consider. Without it, a kernel named by `avoided` is taken only if it is the last. */
