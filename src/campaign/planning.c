@@ -1,9 +1,9 @@
 #include "campaign/planning.h"
 
 #include "journal/folders.h"
-#include "journal/history_names.h"
 #include "journal/record_header.h"
 #include "methods/choice.h"
+#include "system/names.h"
 #include "system/stop.h"
 
 #include <inttypes.h>

@@ -3,9 +3,9 @@
 #define CAMPAIGN_VERDICT_H
 
 #include "cluster/activity.h"
-#include "journal/history_names.h"
 #include "schedule/selection.h"
 #include "schedule/tally.h"
+#include "system/names.h"
 
 enum result_state {
     RESULT_INCOMPLETE,

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* One rank's answers to one question. */
+/* One rank's answers to one task. */
 struct cell {
     struct task_result first;
     uint64_t times;
@@ -14,27 +14,27 @@ struct cell {
 struct cross_check {
     struct rank_health *health;
     int ranks;
-    size_t questions;
+    size_t tasks;
     struct cell *cells;
-    size_t *questions_answered; /* by rank */
+    size_t *tasks_answered; /* by rank */
 };
 
-struct cross_check *cross_check_new(struct rank_health *health, int ranks, size_t questions)
+struct cross_check *cross_check_new(struct rank_health *health, int ranks, size_t tasks)
 {
     struct cross_check *check = alloc_zeroed(1, sizeof *check);
     *check = (struct cross_check){
         .health = health,
         .ranks = ranks,
-        .questions = questions,
-        .cells = alloc_zeroed((size_t)ranks * questions, sizeof *check->cells),
-        .questions_answered = alloc_zeroed((size_t)ranks, sizeof *check->questions_answered),
+        .tasks = tasks,
+        .cells = alloc_zeroed((size_t)ranks * tasks, sizeof *check->cells),
+        .tasks_answered = alloc_zeroed((size_t)ranks, sizeof *check->tasks_answered),
     };
     return check;
 }
 
-static struct cell *cell_of(const struct cross_check *check, int rank, size_t question)
+static struct cell *cell_of(const struct cross_check *check, int rank, size_t task)
 {
-    return &check->cells[(size_t)rank * check->questions + question];
+    return &check->cells[(size_t)rank * check->tasks + task];
 }
 
 static void blame(struct cross_check *check, int rank, enum fault fault)
@@ -42,13 +42,13 @@ static void blame(struct cross_check *check, int rank, enum fault fault)
     check->health[rank].fault = MAX(check->health[rank].fault, fault);
 }
 
-void cross_check_add(struct cross_check *check, int rank, size_t question,
-                     struct task_result answer, double seconds)
+void cross_check_add(struct cross_check *check, int rank, size_t task, struct task_result answer,
+                     double seconds)
 {
-    struct cell *cell = cell_of(check, rank, question);
+    struct cell *cell = cell_of(check, rank, task);
     if (!cell->times++) {
         cell->first = answer;
-        check->questions_answered[rank]++;
+        check->tasks_answered[rank]++;
     }
     if (!task_results_agree(answer, cell->first))
         blame(check, rank, FAULT_INCONSISTENT);
@@ -58,60 +58,59 @@ void cross_check_add(struct cross_check *check, int rank, size_t question,
 
 bool cross_check_has_all_answers(const struct cross_check *check, int rank)
 {
-    return check->questions_answered[rank] == check->questions;
+    return check->tasks_answered[rank] == check->tasks;
 }
 
 static void check_total(struct cross_check *check, int rank, count128 total)
 {
     count128 sum = 0;
-    for (size_t question = 0; question < check->questions; question++)
-        sum += cell_of(check, rank, question)->first.subtotal;
+    for (size_t task = 0; task < check->tasks; task++)
+        sum += cell_of(check, rank, task)->first.subtotal;
     if (sum != total)
         blame(check, rank, FAULT_WRONG_TOTAL);
 }
 
 /* A rank that is proven wrong by itself or by a published total has no say about others. */
-static bool votes(const struct cross_check *check, int rank, size_t question)
+static bool votes(const struct cross_check *check, int rank, size_t task)
 {
-    return cell_of(check, rank, question)->times && check->health[rank].fault < FAULT_INCONSISTENT;
+    return cell_of(check, rank, task)->times && check->health[rank].fault < FAULT_INCONSISTENT;
 }
 
-static void hold_vote(struct cross_check *check, size_t question)
+static void hold_vote(struct cross_check *check, size_t task)
 {
     /* Pairs of unlike votes cancel out, which leaves the majority's answer if there is one. */
     uint64_t leader = 0;
     int lead = 0, voters = 0, support = 0;
     for (int rank = 0; rank < check->ranks; rank++)
-        if (votes(check, rank, question)) {
-            uint64_t answer = cell_of(check, rank, question)->first.subtotal;
+        if (votes(check, rank, task)) {
+            uint64_t answer = cell_of(check, rank, task)->first.subtotal;
             leader = lead ? leader : answer;
             lead += answer == leader ? 1 : -1;
             voters++;
         }
     for (int rank = 0; rank < check->ranks; rank++)
-        support += votes(check, rank, question) &&
-                   cell_of(check, rank, question)->first.subtotal == leader;
+        support += votes(check, rank, task) && cell_of(check, rank, task)->first.subtotal == leader;
     for (int rank = 0; rank < check->ranks; rank++) {
-        if (!votes(check, rank, question))
+        if (!votes(check, rank, task))
             continue;
         if (2 * support <= voters)
             blame(check, rank, FAULT_UNSETTLED);
-        else if (cell_of(check, rank, question)->first.subtotal != leader)
+        else if (cell_of(check, rank, task)->first.subtotal != leader)
             blame(check, rank, FAULT_OUTVOTED);
     }
 }
 
-static void compare_times(struct cross_check *check, size_t question)
+static void compare_times(struct cross_check *check, size_t task)
 {
     double sum_of_means = 0, takers = 0;
     for (int rank = 0; rank < check->ranks; rank++) {
-        const struct cell *cell = cell_of(check, rank, question);
+        const struct cell *cell = cell_of(check, rank, task);
         sum_of_means += cell->times ? cell->seconds / (double)cell->times : 0;
         takers += cell->times > 0;
     }
-    /* A question that only one rank reached says nothing about how it compares. */
+    /* A task that only one rank reached says nothing about how it compares. */
     for (int rank = 0; takers >= MIN(2, check->ranks) && rank < check->ranks; rank++) {
-        const struct cell *cell = cell_of(check, rank, question);
+        const struct cell *cell = cell_of(check, rank, task);
         check->health[rank].seconds += cell->seconds;
         check->health[rank].average_seconds += (double)cell->times * sum_of_means / takers;
     }
@@ -122,11 +121,11 @@ void cross_check_end(struct cross_check *check, const count128 *total)
     for (int rank = 0; total && rank < check->ranks; rank++)
         if (cross_check_has_all_answers(check, rank))
             check_total(check, rank, *total);
-    for (size_t question = 0; question < check->questions; question++) {
-        hold_vote(check, question);
-        compare_times(check, question);
+    for (size_t task = 0; task < check->tasks; task++) {
+        hold_vote(check, task);
+        compare_times(check, task);
     }
-    free(check->questions_answered);
+    free(check->tasks_answered);
     free(check->cells);
     free(check);
 }

@@ -1,4 +1,4 @@
-/* In a burn-in every rank answers the same few questions, which are tasks, again and again. This
+/* In a burn-in every rank solves the same few tasks, here numbered from 0, again and again. This
  * compares the answers to find the ranks that are wrong, and how fast each is. */
 #ifndef CLUSTER_CROSS_CHECK_H
 #define CLUSTER_CROSS_CHECK_H
@@ -31,10 +31,10 @@ struct rank_health {
 struct cross_check;
 
 /* `health` has an entry for each rank, and outlives the cross-check. */
-struct cross_check *cross_check_new(struct rank_health *health, int ranks, size_t questions);
+struct cross_check *cross_check_new(struct rank_health *health, int ranks, size_t tasks);
 
-void cross_check_add(struct cross_check *check, int rank, size_t question,
-                     struct task_result answer, double seconds);
+void cross_check_add(struct cross_check *check, int rank, size_t task, struct task_result answer,
+                     double seconds);
 bool cross_check_has_all_answers(const struct cross_check *check, int rank);
 
 /* Brings `health` up to date, and frees the check. `total`, if not NULL, is what a rank's answers

@@ -1,8 +1,8 @@
 #include "journal/folders.h"
 
-#include "journal/history_names.h"
 #include "journal/record_file.h"
 #include "system/alloc.h"
+#include "system/names.h"
 
 #include <ctype.h>
 #include <dirent.h>

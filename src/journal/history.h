@@ -66,11 +66,12 @@ void history_free(struct history *history);
 
 /* Adds the files of some journals. A folder that does not exist, or holds no journal file, adds
  * nothing. Damage is told through note(), in a few lines at most. Reading a folder again adds only
- * what is new. It fails with
- *   STATUS_USAGE    for another plan than the one read so far, a newer format, an unknown method or
- *                   numbering, a file that is packed or has lost its header, or a path that is not
- * a folder; STATUS_SYSTEM   when a file cannot be read; STATUS_STOPPED  on a request to stop. After
- * a failure the history is only fit to be freed. */
+ * what is new.
+ *
+ * It fails with STATUS_SYSTEM when a file cannot be read, and STATUS_STOPPED on a request to stop.
+ * STATUS_USAGE is for another plan than the one read so far, a newer format, an unknown method or
+ * numbering, a file that is packed or has lost its header, or a path that is not a folder. After a
+ * failure the history is only fit to be freed. */
 bool history_read_all(struct history *history, const char *const *folders, size_t count,
                       struct error *error);
 

@@ -4,9 +4,9 @@
 #define JOURNAL_HISTORY_FACTS_H
 
 #include "journal/history.h"
-#include "journal/history_names.h"
 #include "journal/history_table.h"
 #include "journal/record_header.h"
+#include "system/names.h"
 
 /* Indices of workers, or task numbers. */
 struct index_list {

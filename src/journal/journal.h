@@ -3,7 +3,7 @@
 #define JOURNAL_JOURNAL_H
 
 #include "journal/history.h"
-#include "journal/history_names.h"
+#include "system/names.h"
 
 struct journal_start {
     const char *folder; /* made if it is missing, parents too */

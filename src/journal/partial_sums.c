@@ -22,7 +22,7 @@ static const char *const remark_names[REMARKS] = {
     "cpu",          "kernel",     "audited", "check", "warning",
 };
 
-void record_add_remark(struct text *remarks, enum remark kind, const char *words)
+void remarks_add(struct text *remarks, enum remark kind, const char *words)
 {
     text_printf(remarks, "%s ", remark_names[kind]);
     for (; *words; words++)
@@ -30,7 +30,8 @@ void record_add_remark(struct text *remarks, enum remark kind, const char *words
     text_puts(remarks, "\n");
 }
 
-void record_write(const struct partial_sums *sums, const struct text *remarks, struct text *text)
+void partial_sums_write(const struct partial_sums *sums, const struct text *remarks,
+                        struct text *text)
 {
     text_printf(text, RECORD_MAGIC " %d\ntotal %s\nplan ", RECORD_FORMAT, COUNT_TEXT(sums->total));
     header_spell_plan(text, &sums->plan);

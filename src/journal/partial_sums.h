@@ -27,8 +27,9 @@ struct partial_sums {
 struct partial_sums *partial_sums_read(const char *path, struct error *error);
 void partial_sums_free(struct partial_sums *sums);
 
-/* `remarks` are the lines that say how the count came about, made with record_add_remark. */
-void record_write(const struct partial_sums *sums, const struct text *remarks, struct text *text);
+/* `remarks` are the lines that say how the count came about, made with remarks_add. */
+void partial_sums_write(const struct partial_sums *sums, const struct text *remarks,
+                        struct text *text);
 
 enum remark {
     REMARK_PUBLISHED_BY,
@@ -44,6 +45,6 @@ enum remark {
     REMARKS,
 };
 
-void record_add_remark(struct text *remarks, enum remark kind, const char *words);
+void remarks_add(struct text *remarks, enum remark kind, const char *words);
 
 #endif

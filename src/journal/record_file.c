@@ -145,8 +145,7 @@ static bool visit_file(const char *path, struct file_visitor visitor, struct err
     return visited;
 }
 
-/* The length of the name up to the end of its last `.nqj`, or 0. More may follow after a sign, as
- * in
+/* The length of the name up to the end of its last `.nqj`, or 0. Punctuation may follow, as in
  * `.nqj.gz` or `.nqj~`. */
 static size_t plain_length(const char *name)
 {

@@ -3,7 +3,7 @@
 #define JOURNAL_STARTS_H
 
 #include "journal/history.h"
-#include "journal/history_names.h"
+#include "system/names.h"
 
 /* A start that counted. */
 struct shard_start {

@@ -22,7 +22,7 @@ void series_take_nodes(struct series_row *row, const struct plan *plan,
 /* board, diagonals and nodes, which every count and solve has. */
 void series_fields(const struct series_row *row, struct fields *fields);
 
-/* Such as "9 of 15 problems have a solution". `rows` are the `done` that are finished. */
+/* Such as "9 of 15 problems solvable". `rows` are the `done` that are finished. */
 void series_write_headline(const struct series_row *rows, size_t done, size_t count,
                            struct text *text);
 

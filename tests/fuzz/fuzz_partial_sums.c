@@ -5,8 +5,8 @@
 static void check_round_trip(const struct partial_sums *sums)
 {
     struct text remarks = {0}, record = {0};
-    record_add_remark(&remarks, REMARK_CPU, "\npart 0 1\n");
-    record_write(sums, &remarks, &record);
+    remarks_add(&remarks, REMARK_CPU, "\npart 0 1\n");
+    partial_sums_write(sums, &remarks, &record);
     struct error error;
     struct partial_sums *again =
         partial_sums_read(input_file((const uint8_t *)record.data, record.length), &error);

@@ -1,4 +1,4 @@
-#include "journal/history_names.h"
+#include "system/names.h"
 
 #include "system/alloc.h"
 #include "system/checksum.h"

@@ -1,6 +1,6 @@
-/* Numbers strings from 0, in the order in which they are first seen. */
-#ifndef JOURNAL_HISTORY_NAMES_H
-#define JOURNAL_HISTORY_NAMES_H
+/* A set of strings, numbered from 0 in the order in which they are first seen. */
+#ifndef SYSTEM_NAMES_H
+#define SYSTEM_NAMES_H
 
 #include <stddef.h>
 #include <stdint.h>
