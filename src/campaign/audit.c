@@ -112,3 +112,10 @@ void audit_free(struct audit *audit)
     recording_free(&audit->recording);
     free(audit->tasks);
 }
+
+enum status audit_status(const struct audit *audit)
+{
+    if (history_summary(audit->recording.history)->disputed || audit->symmetric_differs)
+        return STATUS_CHECK_FAILED;
+    return audit->complete ? STATUS_OK : STATUS_STOPPED;
+}

@@ -27,6 +27,9 @@ bool audit_run(const struct session *session, const struct audit_request *reques
                struct audit *audit, struct error *error);
 void audit_free(struct audit *audit);
 
+/* A mismatch outweighs a stop. */
+enum status audit_status(const struct audit *audit);
+
 /* The latest draw of that share, unless the session was given another seed, or it is finished and
  * `again` is set; otherwise a new one. */
 struct draw draw_choose(const struct session *session, const struct history *history,

@@ -54,13 +54,13 @@ static void add_fields(const struct audit *audit, struct fields *fields)
 static bool present(struct invocation *invocation, const struct audit *audit, struct error *error)
 {
     uint64_t disputed = history_summary(audit->recording.history)->disputed;
-    bool failed = disputed || audit->symmetric_differs;
+    enum status status = invocation->verdict = audit_status(audit);
     tell_summary(invocation, audit);
     struct text plain = {0};
-    if (audit->complete || failed) {
+    if (status != STATUS_STOPPED) {
         text_printf(&plain, "audited %" PRIu64 " of %" PRIu64 " recorded tasks: ", audit->audited,
                     audit->recorded);
-        if (failed)
+        if (status == STATUS_CHECK_FAILED)
             text_printf(&plain, "%" PRIu64 " disputed%s\n", disputed,
                         audit->symmetric_differs ? ", and the symmetric counts differ" : "");
         else
@@ -68,12 +68,9 @@ static bool present(struct invocation *invocation, const struct audit *audit, st
     }
     struct fields fields = {0};
     add_fields(audit, &fields);
-    invocation->verdict = failed            ? STATUS_CHECK_FAILED
-                          : audit->complete ? STATUS_OK
-                                            : STATUS_STOPPED;
     if (!invocation_print(invocation, &fields, &plain, error))
         return false;
-    return audit->complete || failed ||
+    return status != STATUS_STOPPED ||
            FAIL(error, STATUS_STOPPED,
                 "stopped by %s after %" PRIu64 " of the audit's %" PRIu64
                 " tasks, which all agree; the same command goes on",
