@@ -84,6 +84,8 @@ bool watchdog_begin_startup(long rank, struct error *error)
         if (*end || !(hang_seconds >= 1))
             return FAIL(error, STATUS_USAGE, "NQUEENS_HANG_SECONDS needs a number from 1, not '%s'",
                         setting);
+        /* Some thirty years stand for "never". More would overflow the timer. */
+        hang_seconds = fmin(hang_seconds, 1e9);
     }
     startup.rank = rank;
     startup.waited = awake_clock_start(2 * tick_seconds());
@@ -151,6 +153,9 @@ void watchdog_start_heartbeat(const struct rank_info *rank_info, int ranks)
     watchdog_end();
     if (master.watcher_count)
         timer = timer_start(step_seconds(), beat_unless_stuck, NULL);
+    /* With no thread to beat, silence means nothing. */
+    for (int i = 0; !timer && i < master.watcher_count; i++)
+        send_heartbeat(master.watchers[i], 0);
 }
 
 static bool take_if_heartbeat(struct packet *packet)

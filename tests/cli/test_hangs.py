@@ -152,3 +152,8 @@ def test_ranks_of_different_builds_are_refused():
     first, second = message.split(", but ")
     assert "rank 0 on a " in first and number in first
     assert "rank 2 on b " in second and other in second
+
+
+@pytest.mark.parametrize("never", ["1e12", "inf"])
+def test_endless_patience_is_no_hang(never):
+    assert count(8, ranks=2, env={"NQUEENS_HANG_SECONDS": never}) == SOLUTIONS[8]
