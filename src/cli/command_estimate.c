@@ -38,18 +38,13 @@ static void write_plain(const struct count_estimate *estimate, int cores,
     text_puts(text, "core-hours: ");
     write_hours(estimate->core_seconds.value, text);
     write_error(estimate->core_seconds, text);
-    text_printf(text, "; an audit of %g%% adds about ", 100 * audit_fraction(options));
-    write_hours(audit_seconds(estimate, options), text);
     struct estimate wall = estimate_wall_seconds(estimate, cores);
     text_printf(text, "\nwall time:  %s on %d core%s", DURATION_TEXT(wall.value), cores,
                 cores == 1 ? "" : "s");
     write_error(wall, text);
     text_printf(text,
-                "\nmemory:     %" PRIu64 " MiB a rank while sampling, %" PRIu64 " MiB at most",
+                "\nmemory:     %" PRIu64 " MiB a rank while sampling, %" PRIu64 " MiB at most\n",
                 estimate->memory / MIB, options->memory / MIB);
-    double journal_mib = estimate_journal_bytes(estimate, cores) / MIB;
-    text_printf(text, "; a journal takes about %.*f MiB on disk\n", journal_mib < 10 ? 3 : 0,
-                journal_mib);
     text_printf(text, "solutions:  about %.4g", estimate->solutions.value);
     write_error(estimate->solutions, text);
     text_puts(text, "\n");
@@ -85,13 +80,19 @@ static void add_fields(const struct count_estimate *estimate, int cores,
     fields_real(fields, "audit_core_seconds", audit_seconds(estimate, options), 6);
 }
 
-static void tell(const struct invocation *invocation, const struct count_estimate *estimate)
+static void tell(const struct invocation *invocation, const struct count_estimate *estimate,
+                 int cores)
 {
     const struct plan *plan = &estimate->split.plan;
     struct text summary = {0};
     text_printf(&summary, "N=%d: %" PRIu64 " samples with seed %" PRIu64 "; intervals are 95%%\n",
                 plan->problem->n, estimate->samples, invocation->options->seed);
     run_write_summary(plan, &estimate->activity, estimate->seconds, 0, &summary);
+    double journal_mib = estimate_journal_bytes(estimate, cores) / MIB;
+    text_printf(&summary, "  a journal takes about %.*f MiB; an audit of %g%% adds about ",
+                journal_mib < 10 ? 3 : 0, journal_mib, 100 * audit_fraction(invocation->options));
+    write_hours(audit_seconds(estimate, invocation->options), &summary);
+    text_puts(&summary, " core-hours\n");
     invocation_tell(invocation, &summary);
     if (estimate->seconds_needed == 0)
         return;
@@ -122,7 +123,7 @@ bool command_estimate(struct invocation *invocation, struct error *error)
         int cores = options->cores > 0 ? options->cores : estimate.activity.ranks;
         struct text plain = {0};
         struct fields fields = {0};
-        tell(invocation, &estimate);
+        tell(invocation, &estimate, cores);
         write_plain(&estimate, cores, options, &plain);
         add_fields(&estimate, cores, options, &fields);
         ok = invocation_print(invocation, &fields, &plain, error);

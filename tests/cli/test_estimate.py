@@ -93,6 +93,8 @@ def test_the_size_of_the_journal(arguments):
 
 def test_the_cost_of_an_audit():
     how = ["estimate", 20, "--time-limit", "0.3s"]
-    assert re.search(r"audit of 1% adds about [\d.e-]+\n.*journal takes", run(*how).stdout, re.S)
+    done = run(*how)
+    assert re.search(r"journal takes .* audit of 1% adds about [\d.e-]+ core-hours", done.stderr)
+    assert re.match(r"core-hours: \S+ \+/- \S+%\n.*\n.* MiB at most\n", done.stdout)
     result = run_json(*how, "--fraction", "25%")
     assert result["audit_fraction"] == 0.25 and result["audit_core_seconds"] > 0
