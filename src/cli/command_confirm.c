@@ -23,6 +23,18 @@ static void tell_summary(const struct invocation *invocation,
     invocation_tell(invocation, &words);
 }
 
+/* Or the record of another problem could pass for one of Q(N). */
+static void write_total(const struct confirmation *confirmation, struct text *plain)
+{
+    static const char *const kinds[] = {[TURN_NONE] = "",
+                                        [TURN_HALF] = " that a half turn leaves unchanged",
+                                        [TURN_QUARTER] = " that a quarter turn leaves unchanged"};
+    const struct plan *plan = &confirmation->split.plan;
+    text_printf(plain, "; the stated parts add up to %s solutions%s%s",
+                COUNT_TEXT(confirmation->total), kinds[plan->method->fixed_by],
+                problem_is_constrained(plan->problem) ? " of a board with constraints" : "");
+}
+
 static void write_plain(const struct confirmation *confirmation, struct text *plain)
 {
     const size_t *in_state = confirmation->parts_in_state;
@@ -44,8 +56,7 @@ static void write_plain(const struct confirmation *confirmation, struct text *pl
     if (confirmation->arithmetic.status != STATUS_OK)
         text_printf(plain, "; %s", confirmation->arithmetic.message);
     else if (confirmation->has_total)
-        text_printf(plain, "; the stated parts add up to %s solutions",
-                    COUNT_TEXT(confirmation->total));
+        write_total(confirmation, plain);
     text_puts(plain, "\n");
 }
 
@@ -70,6 +81,7 @@ static void add_fields(const struct confirmation *confirmation, struct fields *f
     bool adds_up = confirmation->arithmetic.status == STATUS_OK;
     fields_integer(fields, "n", (uint64_t)sums->problem.n);
     fields_string(fields, "kind", sums->is_record ? "record" : "colorsplit");
+    fields_flag(fields, "constrained", problem_is_constrained(&sums->problem));
     fields_flag(fields, "confirmed", confirmation_status(confirmation) == STATUS_OK);
     fields_flag(fields, "complete", !confirmation->parts_in_state[PART_UNFINISHED]);
     fields_count(fields, "total", confirmation->has_total, confirmation->total);

@@ -246,3 +246,17 @@ def test_a_whole_checkpoint_has_a_total_to_check():
     assert (result["total"], result["parts_agreeing"]) == (str(SOLUTIONS[12]), 4096)
     path.write_text("".join(["0 8 1 ok\n", *lines[1:]]))
     assert "published 14200" in run("confirm", path, "--part", 1, status=CHECK_FAILED).stdout
+
+
+@pytest.mark.parametrize(
+    "problem, ending",
+    [
+        ([], "92 solutions"),
+        (["--block", "0,0"], "88 solutions of a board with constraints"),
+        (["--symmetric", "half"], "4 solutions that a half turn leaves unchanged"),
+    ],
+)
+def test_confirm_says_which_solutions_a_record_counts(problem, ending):
+    publish(8, *problem)
+    assert run("confirm", RECORD).stdout.endswith(f" {ending}\n")
+    assert run_json("confirm", RECORD)["constrained"] == ("--block" in problem)
