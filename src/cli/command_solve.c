@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "cli/series.h"
 #include "problem/construct.h"
+#include "report/gaps.h"
 #include "report/run.h"
 #include "system/alloc.h"
 #include "system/stop.h"
@@ -51,6 +52,9 @@ static bool search(struct invocation *invocation, struct series_item *item,
     } else if (in_series) {
         run_fields_without_search(NULL, how);
     }
+    /* A board proves itself, whoever has worked on the journal. */
+    if (listing.journal)
+        gaps_tell_warnings(solution->verdict == UNSAT ? listing.recording.history : NULL, NULL, how);
     listing_free(&listing);
     return decided || error->status == STATUS_STOPPED;
 }

@@ -46,3 +46,11 @@ def test_a_journal_that_contradicts_the_search_gives_no_verdict():
 def test_the_journal_of_a_count_with_symmetry_is_refused():
     run(8, *J)
     assert "symmetry" in refusal("solve", 8, "--method", "prefix", *J)
+
+
+def test_a_proof_that_rests_on_a_suspect_host_says_so():
+    run(*NONE, *J, **fault("wrong-once:0"))
+    run("audit", "j", "--fraction", 1, status=CHECK_FAILED)
+    count(*NONE, *J, "--distrust", run_json("status", "j", status=None)["hosts"][0]["host"])
+    (warning,) = run_json("solve", *NONE, *J)["warnings"]
+    assert "stand unchecked" in warning
