@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from batch import Job, journal_status, with_fault
+from batch import FAULTY, Job, journal_status, with_fault
 from harness import TOP, run
 
 SUBMIT = TOP / "slurm/submit-shards"
@@ -49,6 +49,15 @@ def test_shards_submitted_in_two_parts(slurm):
     submit(slurm, 3, 10, sbatch=["-a1"])[1].ends()
     assert json.loads(TOTAL.read_text())["solutions"] == "724"
     assert (FOLDER / "shard-0-of-3.log").read_text().count("start 1 of") == 1
+
+
+def test_the_merge_hears_of_an_audit_that_is_kept_beside_the_shards(slurm):
+    for index in (0, 1):
+        run(8, "--shard", f"{index}/2", "--journal", FOLDER / f"shard-{index}-of-2.journal")
+    faulty = {"program": FAULTY, "env": {"NQUEENS_FAULT": "wrong-once:0"}}
+    run("audit", FOLDER, "--journal", FOLDER / "audit", status=1, **faulty)
+    run(6, "--journal", FOLDER / "other.journal")
+    assert "is disputed" in submit(slurm, 2, 8)[1].ends(1).log and not TOTAL.exists()
 
 
 def test_too_many_shards_for_the_cluster(slurm):
