@@ -54,7 +54,8 @@ static bool search(struct invocation *invocation, struct series_item *item,
     }
     /* A board proves itself, whoever has worked on the journal. */
     if (listing.journal)
-        gaps_tell_warnings(solution->verdict == UNSAT ? listing.recording.history : NULL, NULL, how);
+        gaps_tell_warnings(solution->verdict == UNSAT ? listing.recording.history : NULL, NULL,
+                           how);
     listing_free(&listing);
     return decided || error->status == STATUS_STOPPED;
 }
