@@ -4,6 +4,7 @@
 #include "formats/statements.h"
 #include "system/alloc.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,21 +28,22 @@ struct drawing {
                           !FAIL((drawing)->error, STATUS_USAGE, "%s:%d: " format, (drawing)->name, \
                                 (int)(drawing)->reader.assembly.line, __VA_ARGS__))
 
-/* '#' is a blocked square too, so only a word after it makes a comment. */
+/* '#' is a blocked square too, so it starts a comment only before characters that no row has. */
 static void blank_comments(char *text)
 {
-    for (char *line = text, *end; *line; line = end + (*end == '\n')) {
-        end = line + strcspn(line, "\n");
-        char *at = line + strspn(line, " ");
-        size_t others = 0;
-        for (const char *next = at; *at == '#' && next < end && *next != '$'; next++)
-            others += !is_one_of(*next, ".QqXx# ,;|\"") &&
-                      !(is_one_of(*next, "_*-") && strpbrk(end, "_*-") &&
-                        strpbrk(end, "_*-")[0] == *next);
-        while (others < 2 && at < end && !is_one_of(*at, "$%`") && !(at[0] == '/' && at[1] == '/'))
-            at++;
-        memset(at, ' ', (size_t)(end - at));
-    }
+    bool in_rows[UCHAR_MAX + 1] = {false};
+    for (int pass = 0; pass < 2; pass++)
+        for (char *line = text, *end; *line; line = end + (*end == '\n')) {
+            end = line + strcspn(line, "\n");
+            char *start = line + strspn(line, " "), *at = start;
+            size_t others = 0;
+            for (; at < end && !is_one_of(*at, "$%`") && !(at[0] == '/' && at[1] == '/'); at++) {
+                in_rows[(unsigned char)*at] |= *start != '#' && is_one_of(*at, "_*-");
+                others += !is_one_of(*at, ".QqXx# ,;|\"") && !in_rows[(unsigned char)*at];
+            }
+            at = pass && *start == '#' && others > 1 ? start : at;
+            memset(at, ' ', (size_t)(end - at));
+        }
 }
 
 static void take_row(void *context, const struct numbers *row)

@@ -95,14 +95,14 @@ static void look_at_line(struct poll *poll, enum form form)
         poll->label = hash_of_letters(scan->line, scan->items->at);
     if (!poll->boards && scan->words + scan->count >= FEWEST_QUEENS) {
         poll->header |= scan->words && strchr(scan->line, ',') != strrchr(scan->line, ',');
-        poll->index_header |= prose_heads_numbered_table(&poll->reader.prose, scan->line);
+        poll->index_header |= prose_heads_numbered_table(scan->line);
     }
     bool candidate = form == FORM_TEXT && scan->count && scan->count <= 3;
     poll->run =
         candidate && scan->letters + scan->count == poll->run_letters ? poll->run + 1 : candidate;
     poll->run_letters = scan->letters + scan->count;
     if (poll->run > poll->longest_run && poll->run >= FEWEST_QUEENS - (scan->count > 1) &&
-        prose_places_queen(&poll->reader.prose, scan->line)) {
+        prose_places_queen(scan->line)) {
         poll->longest_run = poll->run;
         poll->queen_line = poll->run_letters;
     }

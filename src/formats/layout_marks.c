@@ -106,8 +106,7 @@ static bool has_boxes(const char *line, char bar)
         fullest = MAX(fullest, at[1] == bar ? in_box : 0);
         marks += mark;
     }
-    if (bar == '|' && first != strrchr(line, bar) &&
-        (strstr(line, "|_Q_") || strstr(line, "|###|")))
+    if (bar == '|' && (strstr(line, "|_Q_|_") || strstr(line, "_|_Q_|") || strstr(line, "|###| ")))
         return true;
     return blanks && marks && fullest <= 1 && in_box <= 2 &&
            (bar == '|' || (marks <= blanks && !strpbrk(line, "." DIGITS)));

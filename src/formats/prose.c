@@ -4,9 +4,12 @@
 #include "system/alloc.h"
 #include "system/number.h"
 
+#include <regex.h>
 #include <string.h>
 
-enum phrase { TOTAL, NONE, FAILURE, FAMILIAR, NUMBERED, PLACE };
+enum phrase { TOTAL, NONE, FAILURE, FAMILIAR, NUMBERED, PLACE, PHRASES };
+
+enum { LONGEST_FIGURE = 12 };
 
 #define WORD "(^|[^a-z])"
 
@@ -26,33 +29,28 @@ static const char *const phrases[PHRASES] = {
     [PLACE] = "^[^a-z]*$|" WORD "(queen|row|col|[qx][^a-z])",
 };
 
-/* Where the phrase starts in the line, or NULL. */
-static const char *find(struct prose *prose, enum phrase phrase, const char *line)
+/* Where the phrase starts in the line, or NULL. Only the start of a long line is searched. */
+static const char *find(enum phrase phrase, const char *line)
 {
-    if (!prose->compiled[phrase])
-        alloc_require(!regcomp(&prose->phrases[phrase], phrases[phrase], REG_EXTENDED | REG_ICASE));
-    prose->compiled[phrase] = true;
+    static regex_t expressions[PHRASES];
+    static bool compiled[PHRASES];
+    if (!compiled[phrase])
+        alloc_require(!regcomp(&expressions[phrase], phrases[phrase], REG_EXTENDED | REG_ICASE));
+    compiled[phrase] = true;
     char start[256] = {0};
     regmatch_t match;
     memcpy(start, line, strnlen(line, sizeof start - 1));
-    return regexec(&prose->phrases[phrase], start, 1, &match, 0) ? NULL : line + match.rm_so;
+    return regexec(&expressions[phrase], start, 1, &match, 0) ? NULL : line + match.rm_so;
 }
 
-void prose_free(struct prose *prose)
+bool prose_heads_numbered_table(const char *line)
 {
-    for (size_t i = 0; i < PHRASES; i++)
-        if (prose->compiled[i])
-            regfree(&prose->phrases[i]);
+    return find(NUMBERED, line);
 }
 
-bool prose_heads_numbered_table(struct prose *prose, const char *line)
+bool prose_places_queen(const char *line)
 {
-    return find(prose, NUMBERED, line);
-}
-
-bool prose_places_queen(struct prose *prose, const char *line)
-{
-    return find(prose, PLACE, line) && !find(prose, TOTAL, line) && !strstr(line, "ank");
+    return find(PLACE, line) && !find(TOTAL, line) && !strstr(line, "ank");
 }
 
 /* As in "a b c d" over the columns of a drawing. */
@@ -80,13 +78,16 @@ static bool has_drawn_queen(const char *line)
 static bool is_spoilt_string(const char *line, const struct layout *layout)
 {
     size_t digits = 0, others = 0;
+    if (layout->form == FORM_DIGITS && (int)strspn(line, DIGITS) >= layout->n)
+        return true;
     for (const char *at = line; *at; at++) {
         if ((unsigned char)*at >= 0x80 || *at == '=' || (is_letter(at[0]) && is_letter(at[1])))
             return false;
         digits += is_digit(*at);
         others += !is_one_of(*at, " :" DIGITS);
     }
-    return digits ? layout->form == FORM_DIGITS && digits > 2 && others == 1
+    return digits ? (layout->form == FORM_DIGITS && digits > 2 && others == 1) ||
+                        (digits > LONGEST_FIGURE && !strchr(line, ':'))
                   : others >= FEWEST_QUEENS && strpbrk(line, ".*-#_");
 }
 
@@ -116,19 +117,19 @@ enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
     for (size_t i = 0; i < MIN(prose->remark_count, REMARKS_KEPT); i++)
         if (prose->remarks[i] == scan->letters)
             return PROSE_REMARK;
-    const char *total = scan->count ? find(prose, TOTAL, line) : NULL;
+    const char *total = scan->count ? find(TOTAL, line) : NULL;
     if (total && skip_whole(total + strcspn(total, DIGITS), &prose->total))
         return PROSE_TOTAL;
     const char *label = strrchr(line, strchr(line, ':') ? ':' : '=');
     if (label && layout->label && *skip_any(label + 1, " [") &&
         hash_of_letters(line, label) == layout->label)
         return PROSE_BROKEN_BOARD;
-    if (find(prose, NONE, line))
+    if (find(NONE, line))
         return PROSE_NO_SOLUTION;
-    if (after_board && !comment && find(prose, FAILURE, line) &&
+    if (after_board && !comment && find(FAILURE, line) &&
         !(scan->count == 1 && !scan->items->value))
         return PROSE_BROKEN_BOARD;
-    if (after_board && !comment && !strpbrk(line, DIGITS ":=") && !find(prose, FAMILIAR, line))
+    if (after_board && !comment && !strpbrk(line, DIGITS ":=") && !find(FAMILIAR, line))
         return PROSE_STRAY;
     if (!layout->label || hash_of_letters(line, scan->end) != layout->label)
         prose->remarks[prose->remark_count++ % REMARKS_KEPT] = scan->letters;

@@ -4,8 +4,6 @@
 
 #include "formats/form.h"
 
-#include <regex.h>
-
 enum prose_kind {
     PROSE_BLANK, /* perhaps with brackets, or ruled */
     PROSE_BROKEN_BOARD,
@@ -15,12 +13,10 @@ enum prose_kind {
     PROSE_STRAY, /* words that say nothing about solutions, after a board */
 };
 
-enum { PHRASES = 6, REMARKS_KEPT = 8 };
+enum { REMARKS_KEPT = 8 };
 
 /* Starts as {0}. */
 struct prose {
-    regex_t phrases[PHRASES];
-    bool compiled[PHRASES];
     uint64_t remarks[REMARKS_KEPT]; /* the letters of recent ones */
     size_t remark_count;
     uint64_t total; /* that the last PROSE_TOTAL gave */
@@ -30,11 +26,9 @@ enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
                               const struct layout *layout, bool after_board);
 
 /* For a header such as "id,row0,row1,row2,row3", whose first column numbers the boards. */
-bool prose_heads_numbered_table(struct prose *prose, const char *line);
+bool prose_heads_numbered_table(const char *line);
 
 /* Whether the line speaks of a queen's place, and not of a rank's work. */
-bool prose_places_queen(struct prose *prose, const char *line);
-
-void prose_free(struct prose *prose);
+bool prose_places_queen(const char *line);
 
 #endif

@@ -183,6 +183,5 @@ void reader_finish(struct reader *reader)
 void reader_free(struct reader *reader)
 {
     assembly_free(&reader->assembly);
-    prose_free(&reader->prose);
     free(reader->scan.items);
 }

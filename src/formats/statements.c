@@ -311,6 +311,8 @@ static bool statements_agree(struct parser *parser, int diagonals)
     if (!diags->value && !given[NAME_BLOCKS].value && !given[NAME_INIT].value && !parser->facts)
         return REFUSE(parser, parser->at,
                       "the list 'blocks', 'init' or 'diags' is missing; is the file cut off?");
+    if (parser->facts && (diags->value || given[NAME_BLOCKS].value || given[NAME_INIT].value))
+        return REFUSE(parser, parser->at, "a file has either facts or lists, not both");
     if (numdiags->value && numdiags->number != diags->number)
         return REFUSE(parser, numdiags->value, "numdiags is %d, but the length of diags is %d",
                       numdiags->number, diags->number);
@@ -349,7 +351,7 @@ bool statements_read(const char *name, const char *text, int diagonals, struct p
     *has_diagonals = parser.statements[NAME_DIAGS].value;
     for (parser.at = text; parser.facts && peek(&parser);)
         if (!is_fact(parser.at))
-            parser.at += strcspn(parser.at, ".\n") + (strpbrk(parser.at, ".\n") != NULL);
+            parser.at += MAX(word_length(parser.at), 1);
         else if (!read_fact(&parser))
             return false;
     for (enum name list = NAME_BLOCKS; list < NAME_COUNT; list++) {

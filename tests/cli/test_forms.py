@@ -101,6 +101,7 @@ def test_one_board_of_four(text):
         "queen(1,2) queen(2,4) queen(3,1) queen(4,3)\nqueen(1,1)\n",
         "Solution 1: 2413\nSolution 2: 314\n",
         "2413\n314x\n",
+        FOUR + "2.000e+00 0.000e+0013.000e+00 1.000e+00\n",
         "[1, 3, 0, 2]\n" + DRAWN + "[2, 0, 3, 1]\n" + DRAWN,
         "v " + " ".join(str(-i) for i in range(1, 17)) + " 0\n",
     ],

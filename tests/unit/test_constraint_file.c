@@ -69,6 +69,8 @@ static const struct {
     {DIAGONALS, -1, ".#.\n#.#\n...\n"},
     {"# A puzzle\n\n. X .\n.\t.\t.\n\n# . .  \n", -1, BLOCKED},
     {".,.,.\n.,.,q $ given\n.,.,.\n", -1, QUEEN},
+    {"# -----\n# A puzzle\n# -----\n.#. $ row-one\n...\n#..\n", -1, BLOCKED},
+    {"n = 3 block(1,2). block(3,1).", -1, BLOCKED},
     {"#.\n##\n", -1, "#.\n##\n"},
     {"##\nXQ\n", -1, "##\n#Q\n"},
     {"♛\n", -1, "Q\n"},
