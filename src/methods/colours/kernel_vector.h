@@ -10,7 +10,13 @@
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
+
+/* Given a count, clang would unroll a loop before inlining has made its length a constant. */
+#ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#else
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
 
 #define VECTOR_OF(type) type __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias))
 typedef VECTOR_OF(uint8_t) vector8;
