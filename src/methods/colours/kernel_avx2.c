@@ -43,6 +43,11 @@ INLINE void store_chosen_boards(uint32_t *to, vector32 v, unsigned chosen)
         (vector32)_mm256_permutevar8x32_epi32((__m256i)v, *(const __m256i *)orders[chosen]);
 }
 
+INLINE vector32 but_not(vector32 a, vector32 b, vector32 c)
+{
+    return a & ~(b | c);
+}
+
 INLINE vector32 lesser(vector32 a, vector32 b)
 {
     return (vector32)_mm256_min_epu32((__m256i)a, (__m256i)b);

@@ -65,7 +65,7 @@ INLINE void step_by_diagonals(struct board_stack *stack, const enum step_kind ki
         vector32 free = tagged & all_columns, open[2 + MOST_MASK_ROWS];
         UNROLLED
         for (int row = 1; row <= rows_ahead; row++) {
-            open[row] = free & ~(rising >> rising_shift[row] | falling >> falling_shift[row]);
+            open[row] = but_not(free, rising >> rising_shift[row], falling >> falling_shift[row]);
         }
         vector32 fewest = open[1];
         UNROLLED
@@ -93,14 +93,15 @@ INLINE void step_by_masks(struct board_stack *stack, const int later_rows)
     const int words = (later_rows + 1) / 2, front = words - 1;
     const uint32_t needed = stack->needed_column << 16;
 
-    /* A product shifts each half of a word by the distance of its own row. */
+    /* A product shifts each half of a word by the distance of its own row. The one to the left
+     * also keeps the queen's column. */
     vector16 left[2], right[2];
     UNROLLED
     for (int word = 0; word < words; word++) {
         int later = later_rows - 2 * word;
         int upper = abs(stack->rows[later].rising - stack->rows[0].rising);
         int lower = abs(stack->rows[MAX(later - 1, 1)].rising - stack->rows[0].rising);
-        left[word] = (vector16)spread(0x10000U << upper | 1U << lower);
+        left[word] = (vector16)spread(0x10000U << upper | 1U << lower | 0x10001);
         right[word] = (vector16)spread(0x80000000U >> (upper - 1) | 0x10000U >> lower);
     }
 
@@ -114,8 +115,9 @@ INLINE void step_by_masks(struct board_stack *stack, const int later_rows)
         for (int word = 0; word < words; word++) {
             bool has_two_rows = word < later_rows / 2;
             vector16 queen = (vector16)(square | square << 16 * has_two_rows);
-            vector32 open = boards.words[word] &=
-                ~(vector32)(queen | queen * left[word] | high_product(queen, right[word]));
+            vector32 open = boards.words[word] =
+                but_not(boards.words[word], (vector32)(queen * left[word]),
+                        (vector32)high_product(queen, right[word]));
             reach |= open;
             if (has_two_rows)
                 dead |= (vector32)((vector16)open == 0);

@@ -47,6 +47,11 @@ INLINE void store_chosen_boards(uint32_t *to, vector32 v, unsigned chosen)
     *(vector8 *)to = shuffled((vector8)v, *(const vector8 *)orders[chosen]);
 }
 
+INLINE vector32 but_not(vector32 a, vector32 b, vector32 c)
+{
+    return a & ~(b | c);
+}
+
 INLINE vector32 lesser(vector32 a, vector32 b)
 {
     return (vector32)vminq_u32((uint32x4_t)a, (uint32x4_t)b);

@@ -5,6 +5,8 @@
 #define SHARES_SLOTS 0
 #include "methods/colours/kernel_vector.h"
 
+#include "simd/compress_order.h"
+
 INLINE unsigned words_zero(vector64 v)
 {
     return (unsigned)!v[0] | (unsigned)!v[1] << 1;
@@ -34,11 +36,22 @@ INLINE void store_chosen_words(uint64_t *to, vector64 v, unsigned chosen)
     to[chosen & 1] = v[1];
 }
 
+#define PLACES_OF(c)                                                                               \
+    {                                                                                              \
+        0, (c) % 2, __builtin_popcount((c) % 4), __builtin_popcount((c) % 8)                       \
+    }
+
 INLINE void store_chosen_boards(uint32_t *to, vector32 v, unsigned chosen)
 {
+    static const uint8_t places[][BOARDS] = {FOR_16(PLACES_OF, 0)};
     UNROLLED
-    for (unsigned i = 0; i < BOARDS; i++)
-        to[count_chosen(chosen % (1U << i))] = v[i];
+    for (int i = 0; i < BOARDS; i++)
+        to[places[chosen][i]] = v[i];
+}
+
+INLINE vector32 but_not(vector32 a, vector32 b, vector32 c)
+{
+    return a & ~(b | c);
 }
 
 INLINE vector32 lesser(vector32 a, vector32 b)

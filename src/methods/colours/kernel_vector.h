@@ -47,6 +47,9 @@ INLINE size_t count_chosen(unsigned chosen)
 INLINE void store_chosen_words(uint64_t *to, vector64 v, unsigned chosen);
 INLINE void store_chosen_boards(uint32_t *to, vector32 v, unsigned chosen);
 
+/* a & ~(b | c), which the compiler does not find to be one instruction of AVX-512. */
+INLINE vector32 but_not(vector32 a, vector32 b, vector32 c);
+
 /* Zero where either is zero, and nowhere else. */
 INLINE vector32 lesser(vector32 a, vector32 b);
 

@@ -38,6 +38,11 @@ INLINE void store_chosen_boards(uint32_t *to, vector32 v, unsigned chosen)
         (vector32)_mm512_mask_compress_epi32((__m512i)v, (__mmask16)chosen, (__m512i)v);
 }
 
+INLINE vector32 but_not(vector32 a, vector32 b, vector32 c)
+{
+    return (vector32)_mm512_ternarylogic_epi32((__m512i)a, (__m512i)b, (__m512i)c, 0x10);
+}
+
 INLINE vector32 lesser(vector32 a, vector32 b)
 {
     return (vector32)_mm512_min_epu32((__m512i)a, (__m512i)b);

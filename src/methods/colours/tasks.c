@@ -131,12 +131,11 @@ static bool is_task(const struct set_catalogue *catalogue, uint32_t key, uint32_
                                 images_if_first(catalogue->n, set_of_halves(key, even_rows)));
 }
 
-/* A whole table's time beside that of one with N/2 queens, as measured from N=22 to 32. It falls
- * faster with fewer queens than with more. */
+/* A fit to the times of tables from N=22 to 32. The dearest have two queens more than half. */
 static double cost_of_table(int n, int queens)
 {
-    double excess = queens - n / 2.0;
-    return 1 / (1 + excess * excess * (excess < 0 ? -excess * 0.6 : 0.04));
+    double distance = abs(2 * queens - n - 4) / 2.0;
+    return 1 / (1 + distance * distance * distance / 6);
 }
 
 static float cost_of_key(const struct set_catalogue *catalogue, uint32_t key)
@@ -145,7 +144,7 @@ static float cost_of_key(const struct set_catalogue *catalogue, uint32_t key)
     struct set_list labels = catalogue->odd[set_size(key)];
     double share = (double)sets_from_key(catalogue, labels, key).count / (double)labels.count;
     double tables = cost_of_table(n, queens) + cost_of_table(n, n - queens);
-    return (float)(tables * (n % 2 ? share : share * (2 + share) / 3));
+    return (float)(tables * (n % 2 ? share : share * (4 + share) / 5));
 }
 
 static bool number_chains(struct colours_numbering *numbering, struct pacer *pacer)
