@@ -46,6 +46,13 @@ static bool on_answer(void *context, const struct job_answer *answer)
     return counting->recording || !run->state.tally.disputed;
 }
 
+static void on_failed_check(void *context, const struct answer *attempt)
+{
+    const struct counting_job *run = context;
+    if (run->counting->recording)
+        recording_add_failed_check(run->counting->recording, attempt);
+}
+
 static bool on_tick(void *context, double seconds)
 {
     struct counting_job *run = context;
@@ -79,6 +86,7 @@ bool counting_run(const struct session *session, struct counting *counting,
     job.reissue = true;
     job.last_resort = last_resort;
     job.on_answer = on_answer;
+    job.on_failed_check = on_failed_check;
     job.on_tick = on_tick;
     job.context = &run;
     struct activity later = {0};

@@ -180,6 +180,11 @@ void recording_add(struct recording *recording, const struct answer *answer, boo
         recording->next_save = 0;
 }
 
+void recording_add_failed_check(struct recording *recording, const struct answer *attempt)
+{
+    journal_add_failed_check(file_for(recording, attempt->task), attempt);
+}
+
 void recording_finish_draw(struct recording *recording)
 {
     for (uint32_t i = 0; i < recording->file_folders.count; i++)

@@ -56,6 +56,7 @@ bool recording_close(struct recording *recording, bool ok, struct error *error);
 
 /* `is_recount` lets the answer settle a dispute. */
 void recording_add(struct recording *recording, const struct answer *answer, bool is_recount);
+void recording_add_failed_check(struct recording *recording, const struct answer *attempt);
 
 /* Says that every task of the draw is answered. */
 void recording_finish_draw(struct recording *recording);

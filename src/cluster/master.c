@@ -153,13 +153,20 @@ static void record_work(struct master *master, int rank, const struct report *re
 
 static void take_failure(struct master *master, struct packet *packet, const struct report *report)
 {
+    const struct job *job = master->job;
+    const struct rank_info *info = &master->cluster->rank_info[packet->from];
+    uint64_t task = selection_task(job->selection, report->failed_position);
+    bool failed_check = report->failure == STATUS_CHECK_FAILED;
     if (!master->failed)
         error_set(master->error, report->failure, "%stask %" PRIu64 " failed on rank %d on %s: %s",
-                  report->failure == STATUS_CHECK_FAILED ? "check failed: " : "",
-                  selection_task(master->job->selection, report->failed_position), packet->from,
-                  master->cluster->rank_info[packet->from].host, message_records(packet));
+                  failed_check ? "check failed: " : "", task, packet->from, info->host,
+                  message_records(packet));
+    if (!master->failed && failed_check && job->on_failed_check)
+        job->on_failed_check(
+            job->context,
+            &(struct answer){.task = task, .host = info->host, .kernel = info->kernel});
     master->failed = true;
-    master->activity->of_rank[packet->from].failed_check |= report->failure == STATUS_CHECK_FAILED;
+    master->activity->of_rank[packet->from].failed_check |= failed_check;
     end_unless(master, false);
     packet_release(packet);
 }

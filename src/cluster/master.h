@@ -32,6 +32,8 @@ struct job {
     bool (*on_answer)(void *context, const struct job_answer *answer);
     bool (*on_boards)(void *context, const char *records, uint64_t count);
     bool (*on_tick)(void *context, double seconds); /* many times a second */
+    /* Optional. Hears of the job's first task to fail its self-check, which has no result. */
+    void (*on_failed_check)(void *context, const struct answer *attempt);
     void *context;
 };
 

@@ -259,7 +259,8 @@ bool history_answered_in(const struct history *history, uint64_t task, const str
     const struct answer_entry *entry = NULL;
     do
         entry = table_next(&history->table, task, entry);
-    while (entry && !draws_are_equal(&start_of(history, entry)->draw, draw));
+    while (entry && (entry_is_failed_check(entry) ||
+                     !draws_are_equal(&start_of(history, entry)->draw, draw)));
     return entry;
 }
 

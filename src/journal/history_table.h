@@ -14,6 +14,14 @@ struct answer_entry {
     uint32_t next;        /* in the same bucket: an index plus one */
 };
 
+/* A failed self-check is kept as a void answer with this subtotal. */
+#define FAILED_CHECK_SUBTOTAL UINT64_MAX
+
+static inline bool entry_is_failed_check(const struct answer_entry *entry)
+{
+    return entry->is_void && entry->subtotal == FAILED_CHECK_SUBTOTAL;
+}
+
 /* Starts as {0}. */
 struct answer_table {
     uint64_t tasks; /* of the plan; to be set before the first answer */

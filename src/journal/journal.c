@@ -249,6 +249,19 @@ void journal_add(struct journal *journal, const struct answer *answer)
     history_take_answer(journal->history, &record, false);
 }
 
+void journal_add_failed_check(struct journal *journal, const struct answer *attempt)
+{
+    for (const struct answer_entry *entry = NULL;
+         (entry = table_next(&journal->history->table, attempt->task, entry));)
+        if (entry_is_failed_check(entry))
+            return;
+    struct answer failure = *attempt;
+    failure.result.subtotal = FAILED_CHECK_SUBTOTAL;
+    struct record record = new_record(journal, &failure);
+    write_pair(journal, "void", record, record);
+    history_take_answer(journal->history, &record, true);
+}
+
 /* A faulty host or kernel may repeat its mistake, so it cannot overrule another by agreeing with
  * itself. The answers that agree must come from two, or from the very one that they overrule. */
 static bool settles(const struct history *history, const struct answer *answer)

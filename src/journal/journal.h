@@ -29,6 +29,10 @@ void journal_add(struct journal *journal, const struct answer *answer);
  * the others become void. If not, it joins them and the task stays disputed. */
 void journal_settle(struct journal *journal, const struct answer *answer);
 
+/* Counts a failed self-check as a wrong answer of the host, unless the task has failed before: the
+ * program may then be at fault, and must not get every host's work struck out. */
+void journal_add_failed_check(struct journal *journal, const struct answer *attempt);
+
 /* Strikes out every answer that the hosts have given so far. Later ones stand.
  * A disputed task stays disputed, or becomes missing. */
 void journal_distrust_all(struct journal *journal, const char *const *hosts, size_t count);

@@ -130,6 +130,33 @@ def test_a_warning_shows_in_the_json_of_every_command():
     assert "\nwarning node2 got 1 task wrong" in run("publish", "c").stdout
 
 
+def failing(nth):
+    return {"status": CHECK_FAILED, **on_hosts("bad", **fault(f"self-check:0:{nth}"))}
+
+
+def test_a_failed_self_check_counts_against_the_host_once_for_each_task():
+    shard(0, 2, *BOARD, **failing(5))
+    shard(0, 2, *BOARD, **failing(1))
+    assert [host["wrong"] for host in run_json("status", "c")["hosts"]] == [1]
+    result = run_json(*BOARD, "--journal", "c", **on_hosts("good"))
+    assert int(result["solutions"]) == TRUTH and "bad got 1 task wrong" in result["warnings"][0]
+    assert "\nwarning bad got 1 task wrong" in run("publish", "c").stdout
+
+
+def test_a_host_that_fails_two_self_checks_has_its_work_counted_again():
+    for index in (0, 1):
+        shard(index, 2, *BOARD, **failing(5))
+    result = run_json(*BOARD, "--journal", "c", **on_hosts("good"))
+    assert (int(result["solutions"]), journals.solved(result)) == (TRUTH, result["tasks"])
+
+
+def test_an_audit_takes_a_task_again_that_failed_its_self_check():
+    run(*BOARD, "--journal", "j", **on_hosts("node1"))
+    run("audit", "j", "--fraction", 1, **failing(5))
+    result = run_json("audit", "j", "--fraction", 1, **on_hosts("node2"))
+    assert run_json("status", "j")["tasks_checked"] == result["tasks"]
+
+
 def disputed_journal():
     """The file that alone knows of the dispute."""
     run(*UNPUBLISHED, "--journal", "c/a.journal", **fault("wrong-once:0:5"))

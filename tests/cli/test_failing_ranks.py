@@ -136,7 +136,7 @@ def test_thirds_that_leave_a_remainder_are_a_failed_check():
 
 
 @pytest.mark.parametrize("ranks, rank", [(1, 0), (3, 2)])
-def test_a_failed_self_check_ends_the_count_and_is_not_journaled(ranks, rank):
+def test_a_failed_self_check_ends_the_count_and_gives_no_answer(ranks, rank):
     how = [12, "-k", 2, "--no-symmetry", "--schedule", "cyclic", "--journal", "j"]
     message = refusal(*how, "--json", status=CHECK_FAILED, ranks=ranks, **fault("self-check:all:3"))
     task = re.search(r"task (\d+) failed on rank \d+ on (\S+): an injected", message)
