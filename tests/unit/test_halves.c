@@ -346,7 +346,7 @@ END_TEST
 START_TEST(refuses_what_it_cannot_count)
 {
     struct problem problem = {.n = _i == 0 ? MAX_N + 1 : 8};
-    struct plan plan = {&problem, method, _i != 1, DEPTH_DEFAULT, 0};
+    struct plan plan = {&problem, method, _i != 1, .depth = DEPTH_DEFAULT};
     if (_i == 2)
         problem_add_queen(&problem, (struct square){0, 0});
     struct error error;

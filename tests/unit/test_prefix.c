@@ -11,7 +11,7 @@
 
 static struct plan plan_of(const struct problem *problem, bool symmetry, int depth)
 {
-    return (struct plan){problem, &prefix_method, symmetry, depth, 0};
+    return (struct plan){problem, &prefix_method, symmetry, .depth = depth};
 }
 
 static uint64_t published(int n)

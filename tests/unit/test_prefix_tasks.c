@@ -17,7 +17,7 @@ static bool start(struct trial *trial, struct setting setting)
 {
     static struct problem problem;
     problem.n = setting.n;
-    trial->plan = (struct plan){&problem, &prefix_method, setting.symmetry, setting.depth, 0};
+    trial->plan = (struct plan){&problem, &prefix_method, setting.symmetry, .depth = setting.depth};
     return trial_start(trial, fastest_kernel(trial->plan.method));
 }
 
