@@ -60,7 +60,9 @@ def test_block_at_a_small_depth_shows_its_imbalance():
 def test_waiting_for_a_core_is_not_idleness():
     """Six ranks on one core: each spends most of its busy time waiting for it."""
     launch = ["-c", min(os.sched_getaffinity(0)), PROGRAM]
-    done = run(*launch, 17, "--json", *REPORT, program="taskset", ranks=6)
+    # Each has a share of its own, many time slices long, so no early starter does the work alone.
+    work = [15, "--method", "prefix", "--kernel", "portable", "--no-symmetry", "--schedule", "cyclic"]
+    done = run(*launch, *work, "--json", *REPORT, program="taskset", ranks=6)
     (result,) = json_lines(done.stdout)
     (summary,), (notice,), shades = browser.load(
         "page.html", "#summary", "#crowded", "#timeline .waiting"
