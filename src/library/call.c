@@ -45,7 +45,11 @@ void *call_split(struct call *call, struct plan_request request, struct plan *pl
     if (!plan_choose(&request, plan, &call->error))
         return NULL;
     const struct control control = {.poll = call_poll, .context = call};
-    return plan->method->new_splitter(plan, &control, &call->error);
+    void *splitter = plan->method->new_splitter(plan, &control, &call->error);
+    /* The method knows that it was stopped, but not by whom. */
+    if (!splitter && call->error.status == STATUS_STOPPED)
+        cancelled(call);
+    return splitter;
 }
 
 void *solver_new(const struct plan *plan, size_t memory, struct error *error)
