@@ -25,8 +25,18 @@
 #define _mm512_testn_epi32_mask(a, b) _mm512_mask_testn_epi32_mask(0xffff, a, b)
 #endif
 
-#if __has_include("join_extras.h")
-#include "join_extras.h"
+#ifndef _mm512_mulhi_epu16
+static inline __m512i emulated_mulhi_epu16(__m512i a, __m512i b)
+{
+    uint16_t left[32], right[32];
+    memcpy(left, &a, sizeof left);
+    memcpy(right, &b, sizeof right);
+    for (int i = 0; i < 32; i++)
+        left[i] = (uint16_t)((uint32_t)left[i] * right[i] >> 16);
+    memcpy(&a, left, sizeof a);
+    return a;
+}
+#define _mm512_mulhi_epu16 emulated_mulhi_epu16
 #endif
 
 #endif
