@@ -9,8 +9,10 @@ def kernels(setting: Setting) -> None:
     """each kernel of each method, and AVX2 against AVX-512 for halves"""
     program, n = setting.program, setting.pick(18, 15)
     rows: list[Row] = []
-    for method in "prefix", "halves", "colours":
-        names = program.all_kernels if method == "colours" else program.kernels
+    for method in program.methods:
+        names = program.kernels_of(method)
+        if len(names) < 2:
+            continue
         contestants = {k: setting.counter(n, "--method", method, "--kernel", k) for k in names}
         race = setting.race(f"{method}, N={n}", contestants, seconds=30)
         setting.counted[method, n] = race.median(names[0])

@@ -60,6 +60,13 @@ class Program:
         done = self.run(*arguments, "--json", "-q", ranks=ranks)
         return Counted(json.loads(done.stdout), done.seconds)
 
+    def kernels_of(self, method: str) -> list[str]:
+        def has(kernel: str) -> bool:
+            words = [self.path, 4, "--method", method, "--kernel", kernel, "--json"]
+            return f'"kernel": "{kernel}"' in run(words, statuses=[0, 2]).stdout
+
+        return list(filter(has, self.all_kernels))
+
     def count(self, n: int, *options: object, ranks: int = 0) -> Counted:
         """Without the published table, the program's own copy of it stands in."""
         counted = self.json("count", n, *options, ranks=ranks)

@@ -205,7 +205,14 @@ END_TEST
 
 /* ---- The checks. A sum asks for a label's weights just before it uses that row of the tables. */
 
-enum damage { NONE, ONE_ENTRY_FAR_TOO_LARGE, ALL_ONE_TOO_LARGE, BOTH_HALVED, DAMAGES };
+enum damage {
+    NONE,
+    ONE_ENTRY_FAR_TOO_LARGE,
+    ALL_ONE_TOO_LARGE,
+    ALL_HALVED,
+    WRONG_PRODUCT,
+    DAMAGES
+};
 
 enum { CHECKED_N = 20, CHECKED_ROWS = 0x5a6c6, DAMAGED_LABEL = 100, DAMAGED_SET = 77 };
 
@@ -219,19 +226,28 @@ static const uint8_t *damaging_weights(struct colours_solver *solver, const stru
     uint16_t *row = table_row(&solver->tables[sum->own_key % 2], place);
     if (damage == ONE_ENTRY_FAR_TOO_LARGE && label == sum->labels.at[DAMAGED_LABEL])
         row[DAMAGED_SET] |= 1 << 12;
-    for (size_t i = 0; i < sum->sets.count; i++) {
-        row[i] = (uint16_t)(row[i] + (damage == ALL_ONE_TOO_LARGE));
-        for (int colour = WHITE; colour <= BLACK && damage == BOTH_HALVED; colour++)
-            table_row(&solver->tables[colour], place)[i] /= 2;
-    }
+    for (size_t i = 0; i < sum->sets.count; i++)
+        row[i] = (uint16_t)((row[i] + (damage == ALL_ONE_TOO_LARGE)) >> (damage == ALL_HALVED));
     memset(solver->weights[0], 1, sum->sets.count);
     return solver->weights[0];
 }
 
-START_TEST(a_damaged_table_fails_the_self_check)
+static struct row_product wrong_multiply(const uint16_t *white, const uint16_t *black,
+                                         const uint8_t *weights, size_t count)
+{
+    struct row_product product = colours_portable.multiply(white, black, weights, count);
+    product.sum *= 2;
+    return product;
+}
+
+START_TEST(a_damaged_table_or_kernel_fails_the_self_check)
 {
     struct colours_solver *solver =
         colours_solver_for(CHECKED_N, fastest_kernel(&colours_method), DEFAULT_MEMORY);
+    struct colours_kernel faulty = *solver->filler.kernel;
+    faulty.multiply = wrong_multiply;
+    if (_i / 2 == WRONG_PRODUCT)
+        solver->filler.kernel = &faulty;
     struct product_sum sum = {
         .row_sets = &(struct row_set){{CHECKED_ROWS, 0}, 1},
         .row_set_count = 1,
@@ -296,6 +312,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_stopped_solver_is_fit_for_more, 0, LENGTH_OF(stops));
     tcase_add_loop_test(tests, the_largest_tasks_stop_when_asked, 28, COLOURS_MAX_N + 1);
     tcase_add_loop_test(tests, an_entry_past_16_bits_is_counted_right, 0, 3);
-    tcase_add_loop_test(tests, a_damaged_table_fails_the_self_check, 0, 2 * DAMAGES);
+    tcase_add_loop_test(tests, a_damaged_table_or_kernel_fails_the_self_check, 0, 2 * DAMAGES);
     tcase_add_loop_test(tests, a_recount_takes_only_the_right_claim, 17, 25);
 }
