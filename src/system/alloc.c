@@ -35,11 +35,6 @@ char *alloc_string(const char *string)
     return checked(strdup(string));
 }
 
-void *alloc_aligned(size_t size)
-{
-    return checked(memory_aligned(size));
-}
-
 void *alloc_grown(void *array, size_t *capacity, size_t needed, size_t size)
 {
     alloc_require(memory_reserve(&array, capacity, needed, size));

@@ -13,9 +13,6 @@ void *alloc_zeroed(size_t count, size_t size) NEVER_NULL;
 void *alloc_resized(void *old, size_t count, size_t size) NEVER_NULL;
 char *alloc_string(const char *string) NEVER_NULL;
 
-/* Aligned to a cache line and not cleared, so pages that are never used are never resident. */
-void *alloc_aligned(size_t size) NEVER_NULL;
-
 void *alloc_grown(void *array, size_t *capacity, size_t needed, size_t size) NEVER_NULL;
 
 /* Makes room for `needed` elements in an array whose capacity is a size_t. */

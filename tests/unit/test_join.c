@@ -256,7 +256,7 @@ END_TEST
 START_TEST(counts_the_pairs_of_a_block)
 {
     const uint32_t lives[] = {UINT32_MAX, 0, 0x80000001, 0xff0300fe, 0x7b6ddbb7};
-    void *tables = alloc_aligned(JOIN_TABLE_BYTES);
+    void *tables = memory_aligned(JOIN_TABLE_BYTES);
     FOR_EACH_KERNEL
     {
         for (size_t i = 1; sizes[i] <= kernel->block; i++) {
@@ -286,9 +286,9 @@ static bool join_copies(const struct join_kernel *kernel, const struct word_list
 {
     struct word_list copies[2] = {copy_of(&lists[0], 8), copy_of(&lists[1], 8)};
     struct halves_walk walk = {.pacer.control = &(struct control){.poll = go_on}};
-    char *scratch = alloc_aligned(scratch_bytes);
+    char *scratch = memory_aligned(scratch_bytes);
     struct join join = {
-        kernel, &walk, alloc_aligned(JOIN_TABLE_BYTES), scratch, scratch + scratch_bytes, {0}};
+        kernel, &walk, memory_aligned(JOIN_TABLE_BYTES), scratch, scratch + scratch_bytes, {0}};
     bool done = halves_join(&join, copies);
     memcpy(pairs, join.pairs, sizeof join.pairs);
     free(copies[0].words);

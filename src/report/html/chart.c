@@ -48,7 +48,7 @@ void chart_x_tick(const struct chart *chart, double value, const char *label)
     VIEW_ADD(chart->view, "x_tick", NUMBER("x", chart_x(chart, value)), TEXT("label", label));
 }
 
-void chart_y_tick(const struct chart *chart, double value, const char *label)
+static void chart_y_tick(const struct chart *chart, double value, const char *label)
 {
     VIEW_ADD(chart->view, "y_tick", NUMBER("y", chart_y(chart, value)), TEXT("label", label));
 }

@@ -22,7 +22,6 @@ double chart_x(const struct chart *chart, double value);
 double chart_y(const struct chart *chart, double value);
 
 void chart_x_tick(const struct chart *chart, double value, const char *label);
-void chart_y_tick(const struct chart *chart, double value, const char *label);
 
 /* Ticks at round numbers of a unit, such as 60 for " min", and no closer than `least_step`. */
 void chart_x_round_ticks(const struct chart *chart, double least_step, double unit,
