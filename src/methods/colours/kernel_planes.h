@@ -7,7 +7,7 @@
 enum { SLOTS = VECTOR_BYTES, NO_SLOT = 0x80 };
 
 /* Without a fast shuffle, each lane keeps its own two. */
-enum { MOST_SLOTS_OF_LANE = SHARES_SLOTS ? 4 : 2 };
+enum { FEWEST_SLOTS_OF_LANE = SHARES_SLOTS ? 0 : 2, MOST_SLOTS_OF_LANE = SHARES_SLOTS ? 4 : 2 };
 
 struct slots {
     uint32_t planes;
@@ -25,7 +25,7 @@ INLINE bool count_slots(const uint32_t *lane_starts, uint32_t run, uint64_t *slo
     for (int lane = 0; lane < 8; lane++) {
         int32_t tails = (int32_t)(lane_starts[lane + 1] - lane_starts[lane]), each = (int32_t)run;
         int needed = (tails > 0) + (tails > each) + (tails > 2 * each) + (tails > 3 * each);
-        counts[lane] = (uint8_t)(SHARES_SLOTS ? needed : 2);
+        counts[lane] = (uint8_t)MAX(needed, FEWEST_SLOTS_OF_LANE);
     }
     memcpy(slots_of_lanes, counts, sizeof counts);
     return *slots_of_lanes * 0x0101010101010101 >> 56 <= 16;

@@ -169,8 +169,8 @@ bool sum_products(struct colours_solver *solver, const struct product_sum *sum, 
     if (!pace(&solver->pacer, 1) || !sum->row_set_count || !sum->labels.count)
         return !solver->pacer.stopped;
     struct summation work = {.solver = solver, .sum = sum};
-    work.random =
-        (uint64_t)sum->row_sets->white.rows << 17 | sum->labels.at[0] << 1 | solver->audit;
+    work.random = (uint64_t)sum->row_sets->white.rows << 17 | (uint64_t)sum->labels.at[0] << 1 |
+                  solver->audit;
     work.random_row = random_below(&work.random, sum->row_set_count * sum->labels.count);
     choose_sets(solver, sum);
     for (struct set_list rest = sum->labels; rest.count && !solver->pacer.stopped;) {
