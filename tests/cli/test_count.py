@@ -133,8 +133,11 @@ def test_tasks_depend_on_the_problem_alone(method):
 
 def plan_of(*arguments):
     """What a count that is too long to finish sets out to do."""
-    result = run_json(*arguments, "--time-limit", "0.2s", status=None)
-    return result if "tasks" in result else run_json(*arguments, "--time-limit", "5s", status=None)
+    for seconds in 0.2, 1, 4, 16, 64, 256:
+        result = run_json(*arguments, "--time-limit", f"{seconds}s", status=None)
+        if result["tasks"] is not None:
+            return result
+    pytest.fail("the tasks were never numbered")
 
 
 @pytest.mark.parametrize("method", METHODS)
