@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([nqueens-mpi], [1.0])
+AC_INIT([nqueens-mpi], [1.1])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([build-aux])
