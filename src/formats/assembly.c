@@ -286,9 +286,15 @@ static void close_bracket(struct assembly *assembly, char bracket)
     assembly->depth -= assembly->depth > 0;
 }
 
+static bool is_missing_value(const char *at)
+{
+    return strncmp(at, "null", 4) == 0 || strncmp(at, "None", 4) == 0;
+}
+
 static void add_brackets(struct assembly *assembly, const char *at, const char *end)
 {
-    for (char before = ' '; at < end; before = *at++) {
+    const char *start = at;
+    for (char before = ' '; at < end; at++) {
         if (is_one_of(*at, ")]}")) {
             close_bracket(assembly, *at);
         } else if (is_one_of(*at, "([{")) {
@@ -297,12 +303,16 @@ static void add_brackets(struct assembly *assembly, const char *at, const char *
             assembly->rows_in_bracket = 0;
             assembly->level++;
             assembly->in_bracket |= *at == '[';
-            assembly->bracket_is_empty = *at == '[' && !is_letter(before);
+            assembly->bracket_is_empty = *at == '[' && !(at > start && is_letter(at[-1]));
             if (*at == '[' && !assembly->depth++)
                 assembly->outer_bracket_line = assembly->line;
         } else if (*at != ' ') {
             assembly->bracket_is_empty = false;
+            if (is_missing_value(at) && assembly->depth && is_one_of(before, ",["))
+                assembly_hand_over(assembly,
+                                   &(struct written_board){FORM_NUMBERS, .line = assembly->line});
         }
+        before = *at == ' ' ? before : *at;
     }
 }
 

@@ -28,9 +28,10 @@ enum { FEWEST_QUEENS = 4, MOST_MARKS = 3 };
 
 /* What holds for a whole file: see layout.h. Texts are kept as hashes of their letters. */
 struct layout {
-    int n, base;                  /* -1 while the size is unknown; the number of the first column */
-    enum board_shape shape;       /* as the user gave it */
-    enum form form;               /* of most boards; FORM_TEXT while unknown */
+    int n, base;            /* -1 while the size is unknown; the number of the first column */
+    enum board_shape shape; /* as the user gave it */
+    enum form form;         /* of most boards; FORM_TEXT while unknown */
+    bool has_boards;
     bool puzzle;                  /* a drawing with blocked squares, whose rows need no queen */
     bool any_marks;               /* the marks are still to be found */
     int queen, empty[MOST_MARKS]; /* marks besides the usual ones, or 0 */
@@ -93,7 +94,12 @@ int row_spacing(const struct scan *scan);
 enum { LABEL_NUMBER = 1, LABEL_LETTER = 2 };
 int cut_row_label(const char *span[2], int side, unsigned kinds);
 
-uint64_t hash_of_letters(const char *at, const char *end);
+/* A hash of what stands before `end`, up to its last ':' or '=' if it has one. Numbers, blanks and
+ * opening brackets do not count, so "Solution 1: [" and "Solution 12:" are one label. */
+uint64_t label_before(const char *line, const char *end);
+
+/* Returns what follows the label, or NULL if the line does not start with it. */
+const char *skip_label(const char *line, uint64_t label);
 
 /* Whether the items count up from 0 or 1. */
 bool counts_up(const struct scan *scan);

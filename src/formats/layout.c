@@ -90,9 +90,8 @@ static void take_vote(void *context, const struct written_board *board)
 static void look_at_line(struct poll *poll, enum form form)
 {
     const struct scan *scan = &poll->reader.scan;
-    if (form != FORM_TEXT && scan->count && scan->items->keyed && !poll->label &&
-        (form != FORM_DIGITS || poll->boards <= 1) && form_shape(form) != SHAPE_GRID)
-        poll->label = hash_of_letters(scan->line, scan->items->at);
+    if (!poll->label && (form != FORM_DIGITS || poll->boards <= 1))
+        poll->label = poll->reader.prose.label;
     if (!poll->boards && scan->words + scan->count >= FEWEST_QUEENS) {
         poll->header |= scan->words && strchr(scan->line, ',') != strrchr(scan->line, ',');
         poll->index_header |= prose_heads_numbered_table(scan->line);
@@ -157,6 +156,7 @@ static void count_votes(const struct poll *poll, struct layout *layout)
     for (enum form form = FORM_NUMBERS; form--;)
         layout->form = forms[form] > forms[layout->form] ? form : layout->form;
     layout->label = poll->label;
+    layout->has_boards = poll->voters;
     layout->remarks = poll->header || (poll->remarks > 1 && 2 * poll->remarks > poll->boards);
 
     /* One line of columns and one drawing, just as `list` writes them, are two lists joined. */

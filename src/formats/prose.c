@@ -7,7 +7,7 @@
 #include <regex.h>
 #include <string.h>
 
-enum phrase { TOTAL, NONE, FAILURE, FAMILIAR, NUMBERED, PLACE, PHRASES };
+enum phrase { TOTAL, NONE, FAILURE, FAMILIAR, NUMBERED, PLACE, TITLE, SPELT, PHRASES };
 
 enum { LONGEST_FIGURE = 12 };
 
@@ -20,13 +20,16 @@ static const char *const phrases[PHRASES] = {
               ":=]+[0-9]+\\+?[ ,.]*$",
     [NONE] = WORD "(no (valid |possible )?(solution|board)|unsat(isfiable)?([^:a-z]|$)|infeasible|"
                   "impossible|not (exist|possible|solvable)|unsolvable)|^(false|no)\\.?$|无解",
-    [FAILURE] = WORD "(error|fault|abort(ed)?|killed|cancelled|exception|traceback)([^a-z]|$)",
+    [FAILURE] = WORD "(error|fault|abort(ed)?|killed|cancelled|exception|traceback)([^a-z]|$)|"
+                     "^(terminated|none|null|nil|nan|undefined)[ ,]*$",
     [FAMILIAR] =
         WORD "(answer|board|case|col|count|done|elapsed|end|export|finish|found|generat|note|"
              "page|queen|result|row|sat|search|size|sol|source|time|total|true|yes)|解",
     [NUMBERED] =
         "^[ \"]*(#|board|id|index|no\\.?|solution)?\"?([,;][ \"]*[a-z][^,;]*){4}|^,0,1,2,3",
     [PLACE] = "^[^a-z]*$|" WORD "(queen|row|col|[qx][^a-z])",
+    [TITLE] = "^[^a-z0-9]*((solution|answer|board) *(no|number)?[ .:#]*|第)[0-9]+[^a-z0-9]*$",
+    [SPELT] = WORD "((zero|one|two|three|four|five|six|seven|eight|nine|ten|[0-9]+)([-,; ]+|$)){4}",
 };
 
 /* Where the phrase starts in the line, or NULL. Only the start of a long line is searched. */
@@ -51,6 +54,17 @@ bool prose_heads_numbered_table(const char *line)
 bool prose_places_queen(const char *line)
 {
     return find(PLACE, line) && !find(TOTAL, line) && !strstr(line, "ank");
+}
+
+bool prose_resembles_row(const char *line, int n)
+{
+    int marks = 0, bars = 0, boxes = 0;
+    for (const char *at = line; *at; at += character_size(at)) {
+        marks += !is_one_of(*at, " ,;|()[]{}\"'");
+        bars += *at == '|';
+        boxes += *at == '[';
+    }
+    return n >= FEWEST_QUEENS && (marks == n || (!marks && MAX(bars + 1, boxes) >= n));
 }
 
 /* As in "a b c d" over the columns of a drawing. */
@@ -104,34 +118,78 @@ static bool may_hold_board(const struct scan *scan, const struct layout *layout)
            has_drawn_queen(scan->line) || is_spoilt_string(scan->line, layout);
 }
 
+/* A line with the label of the boards is a board, or with nothing more the title of one. Where
+ * only a blank ends the label, as in "queens 1 3 0 2", a board has a word for each queen. */
+static enum prose_kind kind_by_label(const char *line, uint64_t label, int n)
+{
+    const char *rest = skip_label(line, label);
+    if (!rest || (is_one_of(*rest, DIGITS) && is_digit(*line)))
+        return PROSE_REMARK;
+    if (!*skip_any(rest, " [#:.-=*" DIGITS))
+        return strpbrk(line, DIGITS) ? PROSE_TITLE : PROSE_REMARK;
+    int words = 0;
+    for (const char *at = rest; *at; at++)
+        words += is_letter(at[0]) && !is_letter(at[1]);
+    bool set_off = !is_letter(rest[-1]) || *skip_any(rest, " #" DIGITS) == ':';
+    return set_off || (!is_letter(*rest) && words == n) ? PROSE_BROKEN_BOARD : PROSE_REMARK;
+}
+
+/* As in "[a, b, c, d]" or ",,,,lost". */
+static bool has_fields_of_board(const struct scan *scan, int n)
+{
+    size_t fields = 1;
+    for (const char *at = scan->line; *at; at++)
+        fields += is_one_of(*at, ",;");
+    return fields >= (size_t)MAX(n, FEWEST_QUEENS) && scan->words + scan->count <= fields + 1;
+}
+
 enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
                               const struct layout *layout, bool after_board)
 {
     const char *line = skip_any(scan->line, " ");
     bool comment = is_one_of(*line, "#%$`<") || (line[0] == '/' && line[1] == '/');
+    if (after_board && (strcmp(line, "()") == 0 || strcmp(line, "{}") == 0))
+        return PROSE_BROKEN_BOARD;
     if (!*skip_any(line, " ,;|\"'()[]{}.*-_+#~`=:/\\<>%^") || is_alphabet(line))
         return PROSE_BLANK;
     if ((!scan->words && !comment && !strpbrk(line, ":=")) || (!scan->words && scan->count > 1) ||
         may_hold_board(scan, layout))
         return PROSE_BROKEN_BOARD;
+    if (!after_board && scan->count == 1 && find(TITLE, line)) {
+        prose->title = label_before(line, scan->items->at);
+        prose->title_letters = scan->letters;
+    }
+    if (prose->title && scan->count == 1 && scan->letters == prose->title_letters) {
+        bool again = after_board && scan->items->value == prose->title_number;
+        prose->title_number = scan->items->value;
+        return again ? PROSE_REMARK : PROSE_TITLE;
+    }
+    enum prose_kind kind = kind_by_label(line, layout->label, layout->n);
+    if (kind == PROSE_REMARK)
+        kind = kind_by_label(line, prose->label, layout->n);
+    bool seen = false;
     for (size_t i = 0; i < MIN(prose->remark_count, REMARKS_KEPT); i++)
-        if (prose->remarks[i] == scan->letters)
-            return PROSE_REMARK;
+        seen |= prose->remarks[i] == scan->letters;
+    if (seen && kind == PROSE_REMARK)
+        return PROSE_REMARK;
     const char *total = scan->count ? find(TOTAL, line) : NULL;
     if (total && skip_whole(total + strcspn(total, DIGITS), &prose->total))
         return PROSE_TOTAL;
-    const char *label = strrchr(line, strchr(line, ':') ? ':' : '=');
-    if (label && layout->label && *skip_any(label + 1, " [") &&
-        hash_of_letters(line, label) == layout->label)
+    if (kind != PROSE_REMARK)
+        return kind;
+    if ((scan->words >= scan->count && find(SPELT, line)) ||
+        (after_board && !comment && has_fields_of_board(scan, layout->n)))
         return PROSE_BROKEN_BOARD;
     if (find(NONE, line))
         return PROSE_NO_SOLUTION;
     if (after_board && !comment && find(FAILURE, line) &&
         !(scan->count == 1 && !scan->items->value))
         return PROSE_BROKEN_BOARD;
+    if (scan->count && scan->items->value != prose->title_number &&
+        kind_by_label(line, prose->title, layout->n) == PROSE_BROKEN_BOARD)
+        return PROSE_TITLE;
     if (after_board && !comment && !strpbrk(line, DIGITS ":=") && !find(FAMILIAR, line))
         return PROSE_STRAY;
-    if (!layout->label || hash_of_letters(line, scan->end) != layout->label)
-        prose->remarks[prose->remark_count++ % REMARKS_KEPT] = scan->letters;
+    prose->remarks[prose->remark_count++ % REMARKS_KEPT] = scan->letters;
     return PROSE_REMARK;
 }

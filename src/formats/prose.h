@@ -10,6 +10,7 @@ enum prose_kind {
     PROSE_NO_SOLUTION,
     PROSE_TOTAL,
     PROSE_REMARK,
+    PROSE_TITLE, /* a board must follow */
     PROSE_STRAY, /* words that say nothing about solutions, after a board */
 };
 
@@ -19,11 +20,17 @@ enum { REMARKS_KEPT = 8 };
 struct prose {
     uint64_t remarks[REMARKS_KEPT]; /* the letters of recent ones */
     size_t remark_count;
-    uint64_t total; /* that the last PROSE_TOTAL gave */
+    uint64_t total;                /* that the last PROSE_TOTAL gave */
+    uint64_t label;                /* of the last board that had one; the caller keeps it */
+    uint64_t title, title_letters; /* of a line such as "Solution 1" above the first board */
+    int title_number;              /* of the last such line */
 };
 
 enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
                               const struct layout *layout, bool after_board);
+
+/* Whether the line has n marks, or n blank boxes. */
+bool prose_resembles_row(const char *line, int n);
 
 /* For a header such as "id,row0,row1,row2,row3", whose first column numbers the boards. */
 bool prose_heads_numbered_table(const char *line);

@@ -19,13 +19,28 @@ static void report_text(struct reader *reader, uint64_t line, struct short_text 
     report(reader, line, fault);
 }
 
+/* Only among boards is this a sign that one is lost. */
+static void report_lost(struct reader *reader, uint64_t line, const char *fault)
+{
+    if (reader->assembly.layout.has_boards)
+        report(reader, line, fault);
+}
+
 /* Unknown words pass only as the heading of statistics, or among them. */
 static void end_text(struct reader *reader)
 {
     if (reader->stray_line && !reader->statistics)
         report_text(reader, reader->stray_line, reader->stray);
-    reader->stray_line = 0;
+    reader->stray_line = reader->bare_rows = 0;
     reader->statistics = false;
+}
+
+static void end_title(struct reader *reader)
+{
+    const struct assembly *assembly = &reader->assembly;
+    if (reader->title_line && assembly->boards == reader->boards_at_title)
+        report_lost(reader, reader->title_line, "no board follows this title");
+    reader->title_line = 0;
 }
 
 static void take_total(struct reader *reader, uint64_t total, uint64_t line)
@@ -101,16 +116,22 @@ static void take_text(struct reader *reader, bool header)
 {
     struct assembly *assembly = &reader->assembly;
     const char *text = skip_any(reader->scan.line, " "), *opening = strrchr(text, '[');
-    enum prose_kind kind =
-        header ? PROSE_REMARK
-               : prose_kind_of(&reader->prose, &reader->scan, &assembly->layout,
-                               assembly->boards || assembly->list.count || assembly->columns.count);
+    bool caption = !assembly->boards && assembly->drawn_count; /* just under the first drawing */
+    enum prose_kind kind = header
+                               ? PROSE_REMARK
+                               : prose_kind_of(&reader->prose, &reader->scan, &assembly->layout,
+                                               assembly->boards || assembly_is_in_board(assembly));
     if (kind != PROSE_BLANK || !(assembly->in_bracket || strpbrk(text, "()[]{}")))
         assembly_end(assembly, kind == PROSE_BLANK);
     if (kind != PROSE_BROKEN_BOARD &&
         (!opening || strchr(opening, ']') || !*skip_any(opening, "[ ")))
         assembly_add(assembly, &reader->scan, FORM_TEXT);
     assembly->gap += kind == PROSE_BLANK;
+    if (kind != PROSE_BROKEN_BOARD && prose_resembles_row(text, assembly->layout.n)) {
+        reader->first_bare_row = reader->bare_rows++ ? reader->first_bare_row : assembly->line;
+        if (reader->bare_rows == (uint64_t)assembly->layout.n)
+            report_lost(reader, reader->first_bare_row, "this drawing has no queen");
+    }
     if (kind == PROSE_BLANK)
         return;
     if (kind == PROSE_BROKEN_BOARD) {
@@ -120,9 +141,15 @@ static void take_text(struct reader *reader, bool header)
     reader->says_empty |= (header && strpbrk(text, ",;")) || kind == PROSE_NO_SOLUTION;
     const char *key = strpbrk(text, ":=");
     reader->statistics |= key && is_digit(*skip_any(key + 1, " "));
+    if (kind == PROSE_TITLE) {
+        end_title(reader);
+        reader->title_line = assembly->line;
+        reader->title_label = label_before(text, reader->scan.end);
+        reader->boards_at_title = assembly->boards;
+    }
     if (kind == PROSE_TOTAL)
         take_total(reader, reader->prose.total, assembly->line);
-    if (kind == PROSE_STRAY && !reader->stray_line) {
+    if (kind == PROSE_STRAY && !reader->stray_line && !caption) {
         reader->stray_line = assembly->line;
         reader->stray = excerpt_of(text, strlen(text));
     }
@@ -130,6 +157,17 @@ static void take_text(struct reader *reader, bool header)
         reader->no_solution_line = assembly->line;
     else if (!reader->text_lines++)
         reader->first_text_line = assembly->line;
+}
+
+static void take_label(struct reader *reader, enum form form)
+{
+    const struct scan *scan = &reader->scan;
+    uint64_t label = label_before(scan->line, scan->items->at);
+    if (!label || (form_shape(form) == SHAPE_GRID && !strpbrk(scan->line, ":=")))
+        return;
+    reader->prose.label = label;
+    if (label == reader->title_label && !assembly_is_in_board(&reader->assembly))
+        end_title(reader);
 }
 
 enum form reader_line(struct reader *reader, const struct line *line)
@@ -144,7 +182,7 @@ enum form reader_line(struct reader *reader, const struct line *line)
     if (!reader->first_line && *skip_any(line->text, " "))
         reader->first_line = line->number;
     if (!reader->stray_line && assembly_add_listed(assembly, line->text)) {
-        reader->statistics = false;
+        end_text(reader);
         return FORM_NUMBERS;
     }
     reader->scan.in_bracket = assembly->in_bracket;
@@ -157,6 +195,7 @@ enum form reader_line(struct reader *reader, const struct line *line)
         return FORM_TEXT;
     }
     end_text(reader);
+    take_label(reader, form);
     assembly_add(assembly, &reader->scan, form);
     return form;
 }
@@ -166,6 +205,7 @@ void reader_finish(struct reader *reader)
     struct assembly *assembly = &reader->assembly;
     assembly_end(assembly, false);
     end_text(reader);
+    end_title(reader);
     end_count(reader);
     bool ends_with_count = !reader->first_index.value && reader->indices == assembly->boards + 1;
     if (reader->indices && ends_with_count && assembly->layout.n >= 0)

@@ -15,13 +15,38 @@ static bool is_word_character(char character)
     return is_letter(character) || (unsigned char)character >= 0x80;
 }
 
-uint64_t hash_of_letters(const char *at, const char *end)
+static uint64_t hash_of_letters(const char *at, const char *end)
 {
     uint64_t hash = 0;
     for (; at < end; at++)
         if (is_word_character(*at))
             hash = (hash + (unsigned char)*at) * 0x100000001b3;
     return hash;
+}
+
+static uint64_t extend_label(uint64_t label, char character)
+{
+    return is_one_of(character, " \"'([{#" DIGITS)
+               ? label
+               : (label + (unsigned char)character) * 0x100000001b3;
+}
+
+uint64_t label_before(const char *line, const char *end)
+{
+    uint64_t label = 0, keyed = 0;
+    for (; line < end; line++) {
+        label = extend_label(label, *line);
+        keyed = is_one_of(*line, ":=") ? label : keyed;
+    }
+    return keyed ? keyed : label;
+}
+
+const char *skip_label(const char *line, uint64_t label)
+{
+    for (uint64_t start = 0; label && *line; line++)
+        if ((start = extend_label(start, *line)) == label)
+            return line + 1;
+    return NULL;
 }
 
 /* A date or a time of day, which has three parts. */
@@ -215,7 +240,7 @@ bool read_joined(struct scan *scan, const struct layout *layout)
 static bool has_label_of_boards(const struct scan *scan, const struct item *item,
                                 const struct layout *layout)
 {
-    return layout->label && item->keyed && hash_of_letters(scan->line, item->at) == layout->label;
+    return layout->label && item->keyed && label_before(scan->line, item->at) == layout->label;
 }
 
 bool read_digit_string(struct scan *scan, const struct layout *layout)

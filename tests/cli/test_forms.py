@@ -110,6 +110,44 @@ def test_no_wrong_board_hides_in_another_form(text):
     assert "FAILED" in check(text, status=CHECK_FAILED)
 
 
+@pytest.mark.parametrize(
+    "right, lost",
+    [
+        ("Solution 1: " + FOUR, "Solution 2: one three zero two\n"),
+        ("Solution 1: " + FOUR, "Solution 2: x: y\n"),
+        ("Solution 1: " + FOUR, "Solution 2:\n"),
+        ("Solution 1 - " + FOUR, "Solution 2 - lost\n"),
+        ("Solution 1: .Q.. ...Q Q... ..Q.\n", "Solution 2: nothing here\n"),
+        ("1: " + FOUR, "2: eins drei null zwei\n"),
+        ("queens\t1, 3, 0, 2,\n", "queens\teins, drei, null, zwei,\n"),
+        ("<values> 1 3 0 2 </values>\n", "<values> * * * * </values>\n"),
+        ("Solution 1:\n" + FOUR, "Solution 2:\n"),
+        ("Answer: 1\n" + DRAWN, "Answer: 2\n\n"),
+        (FOUR, "one three zero two\n"),
+        (FOUR, "|   |   |   |   |\n" * 4),
+        ("".join(f"| {row.replace(' ', ' | ')} |\n" for row in DRAWN.splitlines()), "|   |   |   |   |\n" * 4),
+        (DRAWN, "* . . .\n" * 4),
+        (DRAWN, "-+-+\n+-+-\n" * 2),
+    ],
+)
+def test_a_lost_board_in_the_frame_of_the_others_is_reported(right, lost):
+    check(right + "Time: 3\n")
+    for text in (right + lost, lost + right):
+        assert "bad line" in check(text + "Time: 3\n", status=CHECK_FAILED)
+
+
+@pytest.mark.parametrize("lost", ["[a,b,c,d]", "None", "{}", "[null]", ",,,,lost solution"])
+def test_a_missing_value_is_not_a_statistic(lost):
+    check(f"[1, 3, 0, 2]\n{lost}\nTime: 3\n", status=CHECK_FAILED)
+
+
+@pytest.mark.parametrize("board", [FOUR, DRAWN])
+@pytest.mark.parametrize("message", ["Killed", "error", "Terminated"])
+def test_a_failure_after_the_first_board_is_reported(board, message):
+    assert f"'{message}' is not a board" in check(f"{board}{message}\n", status=CHECK_FAILED)
+    check(DRAWN + "Thank you\n")
+
+
 @pytest.mark.parametrize("text", ["Solutions:\n", "s UNKNOWN\n", "- - - -\n" * 4, "Page 1 of 2\n"])
 def test_text_without_a_board_is_not_an_empty_list(text):
     assert ":1: found text" in check(text, "-n", 4, status=USAGE)
