@@ -12,7 +12,7 @@
 
 enum { FAULT_SIZE = 200 };
 
-static void refuse(struct assembly *assembly, const char *cause)
+void assembly_refuse(struct assembly *assembly, const char *cause)
 {
     assembly->refusal = cause;
     assembly->refused_line = assembly->line;
@@ -27,7 +27,7 @@ static inline void add(struct assembly *assembly, struct numbers *numbers, int n
     if (numbers->count < BOARD_MAX_N)
         numbers->at[numbers->count++] = number;
     else
-        refuse(assembly, "the board passes the limit of N=10000000");
+        assembly_refuse(assembly, "the board passes the limit of N=10000000");
 }
 
 static int least_of(const int *numbers, size_t count)
@@ -201,8 +201,9 @@ static void add_model(struct assembly *assembly, const struct numbers *list, int
     for (n = MAX(n, 1); assembly->layout.n < 0 && n * n < variables;)
         n++;
     if ((int64_t)n * n > variables) {
-        refuse(assembly, "this SAT model has no variable for each square of a board; if it has "
-                         "others too, give the size with -n N");
+        assembly_refuse(assembly,
+                        "this SAT model has no variable for each square of a board; if it has "
+                        "others too, give the size with -n N");
         return;
     }
     for (int square = 0; square < n * n; square++)

@@ -48,6 +48,7 @@ struct assembly {
     struct drawn_row *drawing;
     size_t drawn_count, drawn_capacity, rows_in_bracket;
     char *row_pattern;
+    size_t pattern_n;
     enum board_shape first_shape;
     uint64_t fingerprint; /* of the last board, until it is shown again */
 };
@@ -55,10 +56,15 @@ struct assembly {
 /* A quick way through lines just as `list` writes them. False for any other line. */
 bool assembly_add_listed(struct assembly *assembly, const char *line);
 
+/* The line, or just four names if it is the CSV header that `list` writes for a large board. */
+const char *listed_header_start(const char *line);
+
 /* For FORM_TEXT, only the line's brackets count. */
 void assembly_add(struct assembly *assembly, const struct scan *scan, enum form form);
 void assembly_hand_over(struct assembly *assembly, struct written_board *board);
 void assembly_add_row(struct assembly *assembly, struct drawn_row row);
+
+void assembly_refuse(struct assembly *assembly, const char *cause);
 
 /* Whether part of a board is waiting for more lines. */
 bool assembly_is_in_board(const struct assembly *assembly);

@@ -62,6 +62,11 @@ static const char *skip_bullet(const char *line)
     return !*next || (after > next && *after == '.' && !is_digit(after[1])) ? line : next;
 }
 
+static bool starts_word(const char *at)
+{
+    return is_letter(at[0]) && is_letter(at[1]);
+}
+
 /* Where a comment of words starts after a board, or else the end of the line. */
 static const char *find_comment(const char *line)
 {
@@ -69,7 +74,15 @@ static const char *find_comment(const char *line)
     while (at && (at = strpbrk(at + 1, "#/"))) {
         const char *word = skip_any(at + 1, "/ ");
         size_t numbers = 0;
-        if (at[-1] != ' ' || !is_letter(word[0]) || !is_letter(word[1]))
+        bool marked = *at == '#' ? !is_digit(at[1]) : at[1] == '/';
+        if (at[-1] != ' ')
+            continue;
+        const char *letters = word;
+        while (marked && *letters && !starts_word(letters))
+            letters++;
+        if (!*letters)
+            break;
+        if (!starts_word(letters))
             continue;
         for (; *word; word++)
             numbers +=
@@ -79,10 +92,36 @@ static const char *find_comment(const char *line)
     return line + strlen(line);
 }
 
+/* Steps over the '[' of "Solution [2: 1 3 0 2", which opens no list. */
+static const char *skip_stray_bracket(const char *line)
+{
+    const char *bracket = line + strcspn(line, "[:,"), *colon = bracket;
+    if (*bracket == '[')
+        colon += 1 + strcspn(bracket + 1, ":,[]({\"'");
+    if (colon == bracket || *colon != ':' || line + strcspn(line, DIGITS "Q") < bracket)
+        return line;
+    int depth = 0;
+    for (const char *at = colon; *at; at++)
+        depth += (*at == '[') - (*at == ']');
+    return depth || line[strlen(line) - 1] == ',' ? line : bracket + 1;
+}
+
+/* Where the remarks start in a row of a table, or else `end`. */
+static const char *find_remarks(const char *line, const char *end, int fields)
+{
+    const char *at = line;
+    for (; fields && at < end && is_digit(*skip_any(at, " \"")); at++) {
+        at += strcspn(at, ",;");
+        if (!--fields)
+            return MIN(at, end);
+    }
+    return end;
+}
+
 enum form form_read(struct scan *scan, const char *line, const struct layout *layout)
 {
-    scan->line = skip_bullet(skip_rank(line, layout->n));
-    scan->end = find_comment(scan->line);
+    scan->line = skip_stray_bracket(skip_bullet(skip_rank(line, layout->n)));
+    scan->end = find_remarks(scan->line, find_comment(scan->line), layout->fields);
     if (layout->dimacs && scan->line[0] == 'c' && (!scan->line[1] || scan->line[1] == ' '))
         scan->line = scan->end += strlen(scan->end);
     enum form form = scan->line == scan->end ? FORM_QUEEN : FORM_FEN;

@@ -26,6 +26,9 @@ enum form {
 /* Smaller boards than this have no solution, or one queen. */
 enum { FEWEST_QUEENS = 4, MOST_MARKS = 3 };
 
+/* The queen's mark in a drawing that gives each queen its own number. */
+enum { MARK_NUMBERED = 1 };
+
 /* What holds for a whole file: see layout.h. Texts are kept as hashes of their letters. */
 struct layout {
     int n, base;            /* -1 while the size is unknown; the number of the first column */
@@ -41,6 +44,7 @@ struct layout {
     unsigned labelled[2];         /* it has a label there, of these kinds */
     bool rulers;                  /* "1 2 3 4" is not a board but the names of the columns */
     bool numbered, remarks;       /* a table has a column before, or text after, the boards */
+    int fields;                   /* of a table before its remarks, if its header tells; or 0 */
     bool dimacs;                  /* lines that start with "c " are comments */
     uint64_t label, queen_line;   /* what stands before a board; a line that places one queen */
     unsigned redrawn;             /* each board is shown again, in this orientation; or 0 */
@@ -100,6 +104,12 @@ uint64_t label_before(const char *line, const char *end);
 
 /* Returns what follows the label, or NULL if the line does not start with it. */
 const char *skip_label(const char *line, uint64_t label);
+
+/* For a header such as "id,q1,q2,q3,q4,note", how many fields stand before the remarks; or 0. */
+int fields_before_remarks(const char *line);
+
+/* Whether the line is like "1,3,0,2,2 tries": a board, and a number that may be one queen more. */
+bool has_unclear_remark(const struct scan *scan, int n);
 
 /* Whether the items count up from 0 or 1. */
 bool counts_up(const struct scan *scan);

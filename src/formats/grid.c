@@ -153,11 +153,23 @@ static bool read_decorated(struct scan *scan, const struct layout *layout, row_r
     return false;
 }
 
+/* Returns what follows a queen such as "Q3", or "3" where queens are numbered; or NULL. */
+static const char *skip_numbered_queen(const char *at, const struct layout *layout)
+{
+    const char *digits = at + (*at == 'Q'), *end = skip_any(digits, DIGITS);
+    bool zero = *digits == '0' && (is_found_empty('0', layout) || end > digits + 1);
+    if (end == digits || zero || (digits == at && layout->queen != MARK_NUMBERED))
+        return NULL;
+    if (digits == at && !layout->spacing)
+        return at + 1;
+    return !*end || is_one_of(*end, SEPARATORS) ? end : NULL;
+}
+
 /* Marks side by side are a row of their own, and so are several in one pair of quotes. */
 static bool read_marks_in(struct scan *scan, const char *at, const char *end,
                           const struct layout *layout)
 {
-    size_t joined = 0, quoted = 0;
+    size_t joined = 0, quoted = 0, numbered = 0;
     bool new_row = false;
     for (scan->count = 0; at < end;) {
         struct item item = {.at = at, .end = at + character_size(at), .value = mark_at(at)};
@@ -166,7 +178,11 @@ static bool read_marks_in(struct scan *scan, const char *at, const char *end,
         int number;
         const char *decimal =
             is_digit(*at) && is_one_of(at[1], ".eE") && !joined ? read_integer(at, &number) : NULL;
-        if (enclosed) {
+        const char *queen = joined && *at == 'Q' ? NULL : skip_numbered_queen(at, layout);
+        if (queen) {
+            item = (struct item){.at = at, .end = queen, .value = 'Q'};
+            numbered++;
+        } else if (enclosed) {
             item = (struct item){.at = at, .end = at + 3, .value = (unsigned char)at[1]};
         } else if (decimal && (!*decimal || is_one_of(*decimal, SEPARATORS))) {
             if (number > 9)
@@ -190,7 +206,8 @@ static bool read_marks_in(struct scan *scan, const char *at, const char *end,
         scan_add(scan, item);
         at = item.end;
     }
-    return are_rows(scan, layout);
+    return (!numbered || (scan->count >= FEWEST_QUEENS && 2 * numbered <= scan->count)) &&
+           are_rows(scan, layout);
 }
 
 bool read_marks(struct scan *scan, const struct layout *layout)

@@ -157,7 +157,8 @@ static void count_votes(const struct poll *poll, struct layout *layout)
         layout->form = forms[form] > forms[layout->form] ? form : layout->form;
     layout->label = poll->label;
     layout->has_boards = poll->voters;
-    layout->remarks = poll->header || (poll->remarks > 1 && 2 * poll->remarks > poll->boards);
+    layout->remarks =
+        poll->header || layout->fields || (poll->remarks > 1 && 2 * poll->remarks > poll->boards);
 
     /* One line of columns and one drawing, just as `list` writes them, are two lists joined. */
     size_t fewest =
@@ -197,6 +198,12 @@ bool layout_find(struct source *source, struct layout *layout, struct error *err
     bool read = layout_find_marks(source, layout, error) &&
                 hold_poll(source, layout, &poll, error) &&
                 (!find_decoration(&poll, layout) || hold_poll(source, layout, &poll, error));
+    /* A board of one queen, as in "1: 0", is taken for one only where there is no other. */
+    if (read && layout->n < 0 && !poll.voters) {
+        struct layout single = *layout;
+        single.n = 1;
+        read = hold_poll(source, &single, &poll, error);
+    }
     source_rewind(source);
     count_votes(&poll, layout);
     if (read && layout->n < 0)

@@ -17,7 +17,7 @@ struct mark_count {
 struct mark_tally {
     struct reader reader;
     struct mark_count marks[MOST_TALLIED];
-    size_t count, rows, rows_with_q;
+    size_t count, rows, rows_with_q, rows_with_number;
     uint64_t first_line;
     int spacing;
 };
@@ -55,6 +55,7 @@ static void tally_row(void *context, const struct numbers *row)
         return;
     tally->first_line = tally->rows++ ? tally->first_line : row->line;
     tally->rows_with_q += queens > 0;
+    tally->rows_with_number += digits > (zeros > 1);
     tally->spacing = row_spacing(&tally->reader.scan);
     for (size_t i = 0; i < count; i++) {
         struct mark_count *mark =
@@ -140,6 +141,10 @@ static bool choose_marks(const struct mark_tally *tally, const char *name, struc
     if (layout->queen ||
         (layout->puzzle ? tally->rows_with_q : 2 * tally->rows_with_q >= most_rows))
         return true;
+    if (!rare && empties && !layout->puzzle && 2 * tally->rows_with_number > most_rows) {
+        layout->queen = MARK_NUMBERED;
+        return true;
+    }
     layout->queen =
         rare == 1 && empties && !(layout->puzzle && is_usual_empty_mark(queen)) ? queen : 0;
     return rare < 2 || layout->puzzle ||
@@ -156,7 +161,7 @@ bool layout_find_marks(struct source *source, struct layout *layout, struct erro
     struct edge edges[2] = {{.label = -2}, {.label = -2}};
     struct scan *scan = &tally.reader.scan;
     struct line line;
-    bool read = true;
+    bool read = true, in_table = false;
     for (int pass = 0; read && pass < 2; pass++) {
         tally.reader.assembly.layout = *layout;
         tally.reader.assembly.layout.any_marks = true;
@@ -169,6 +174,9 @@ bool layout_find_marks(struct source *source, struct layout *layout, struct erro
             for (const char *bar = "|,;"; !pass && *bar && !layout->bar; bar++)
                 if (has_boxes(text, *bar))
                     layout->bar = *bar;
+            in_table |= is_digit(*skip_any(text, " \""));
+            if (!in_table && !layout->fields)
+                layout->fields = fields_before_remarks(text);
             if (!pass)
                 find_row_labels(edges, text, layout);
             else if (reader_line(&tally.reader, &line) == FORM_BOXES)

@@ -6,9 +6,10 @@
 #include "problem/construct.h"
 #include "system/alloc.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { TUTORIAL_STRIDE = 6 };
+enum { TUTORIAL_STRIDE = 6, LARGE = 100 };
 
 /* Room for a number from every other byte, in a list that stays empty. */
 static int *room_in(struct numbers *numbers, size_t length)
@@ -30,14 +31,18 @@ static bool hand_over(struct assembly *assembly, enum form form, size_t count, c
 }
 
 /* The column of a row with one 'Q' among the layout's empty squares, which are `stride` apart. */
-static int match_row(struct assembly *assembly, const char *at, size_t stride)
+static inline int match_row(struct assembly *assembly, const char *at, size_t n, size_t stride)
 {
-    size_t n = (size_t)assembly->layout.n, length = (n - 1) * stride + 1;
+    size_t length = (n - 1) * stride + 1;
     char *pattern = assembly->row_pattern;
-    if (!pattern) {
+    if (assembly->pattern_n != n) {
+        free(pattern);
+        assembly->pattern_n = n;
         pattern = assembly->row_pattern = memset(alloc_zeroed(2 * length, 1), ' ', 2 * length);
         for (size_t i = 0; i < 2 * n - 1; i++)
-            pattern[i * stride] = (char)(i == n - 1 ? 'Q' : assembly->layout.empty[0]);
+            pattern[i * stride] = (char)(i == n - 1                         ? 'Q'
+                                         : assembly->layout.empty[0] == '*' ? '*'
+                                                                            : '.');
     }
     const char *queen = memchr(at, 'Q', length);
     if (!queen || memcmp(at, pattern + length - 1 - (queen - at), length) != 0)
@@ -45,26 +50,25 @@ static int match_row(struct assembly *assembly, const char *at, size_t stride)
     return (int)(stride == 1 ? queen - at : (queen - at) / TUTORIAL_STRIDE);
 }
 
-static bool add_row(struct assembly *assembly, const char *at, size_t length)
+static bool add_row(struct assembly *assembly, const char *at, size_t length, size_t n)
 {
     size_t stride = assembly->layout.spacing ? TUTORIAL_STRIDE : 1;
-    size_t end = (size_t)(assembly->layout.n - 1) * stride + 1;
-    int column = length < end || *skip_any(at + end, " ") ? -1 : match_row(assembly, at, stride);
+    size_t end = (n - 1) * stride + 1;
+    int column = length < end || *skip_any(at + end, " ") ? -1 : match_row(assembly, at, n, stride);
     if (column >= 0)
-        assembly_add_row(assembly,
-                         (struct drawn_row){assembly->layout.n, 1, column, .line = assembly->line});
+        assembly_add_row(assembly, (struct drawn_row){(int)n, 1, column, .line = assembly->line});
     return column >= 0;
 }
 
-static bool add_json(struct assembly *assembly, const char *at, size_t length)
+static bool add_json(struct assembly *assembly, const char *at, size_t length, size_t n)
 {
-    size_t n = (size_t)assembly->layout.n, end = 1 + n * (n + 3);
+    size_t end = 1 + n * (n + 3);
     if (assembly->layout.spacing || length < end || *skip_any(at + end, ","))
         return false;
     int *columns = room_in(&assembly->list, 2 * n);
     for (size_t row = 0; row < n; row++, at += n + 3)
         if (at[1] != '"' || at[n + 2] != '"' || at[n + 3] != (row < n - 1 ? ',' : ']') ||
-            (columns[row] = match_row(assembly, at + 2, 1)) < 0)
+            (columns[row] = match_row(assembly, at + 2, n, 1)) < 0)
             return false;
     return hand_over(assembly, FORM_MARKS, n, NULL);
 }
@@ -99,6 +103,17 @@ static bool add_numbers(struct assembly *assembly, const char *at, size_t length
            hand_over(assembly, FORM_NUMBERS, count, NULL);
 }
 
+const char *listed_header_start(const char *line)
+{
+    int names = 0, number;
+    const char *at = line, *end;
+    for (; strncmp(at, "row", 3) == 0 && (end = read_digits(at + 3, &number)) &&
+           number == names + (line[3] == '1');
+         names++)
+        at = end + (*end == ',');
+    return names >= LARGE && !*at ? "row0,row1,row2,row3" : line;
+}
+
 bool assembly_add_listed(struct assembly *assembly, const char *line)
 {
     const struct layout *layout = &assembly->layout;
@@ -106,12 +121,16 @@ bool assembly_add_listed(struct assembly *assembly, const char *line)
     if (assembly->list.count || assembly->columns.count || assembly->marks.count ||
         (assembly->in_bracket && *line != '['))
         return false;
-    if (layout->form == FORM_MARKS)
-        return layout->n >= FEWEST_QUEENS && layout->n <= PROBLEM_MAX_CONSTRAINED_N &&
-               (layout->empty[0] == '.' || layout->empty[0] == '*') &&
-               (*line == '[' ? add_json : add_row)(assembly, line, length);
+    size_t n = layout->form == FORM_MARKS ? (size_t)layout->n : 0;
+    /* Before the vote, a large drawing gives its own size. */
+    if (layout->form == FORM_TEXT && !layout->any_marks && is_one_of(*skip_any(line, "[\""), ".*Q"))
+        n = layout->spacing ? length / TUTORIAL_STRIDE : strspn(skip_any(line, "[\""), ".Q");
+    if (layout->form == FORM_MARKS || n >= LARGE)
+        return n >= FEWEST_QUEENS && n <= PROBLEM_MAX_CONSTRAINED_N && layout->queen != '.' &&
+               (!layout->empty[0] || layout->empty[0] == '.' || layout->empty[0] == '*') &&
+               (*line == '[' ? add_json : add_row)(assembly, line, length, n);
     if (layout->form == FORM_SQUARES)
         return add_squares(assembly, line, length);
     return !layout->any_marks && !layout->queen && !layout->numbered && !layout->rulers &&
-           layout->shape != SHAPE_PAIRS && add_numbers(assembly, line, length);
+           !layout->fields && layout->shape != SHAPE_PAIRS && add_numbers(assembly, line, length);
 }

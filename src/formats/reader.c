@@ -107,7 +107,7 @@ static bool is_header(const struct reader *reader, enum form form)
         return false;
     return scan->items->square
                ? (usual != FORM_SQUARES && usual != FORM_TEXT) ||
-                     (scan->words && strchr(scan->line, ',') && !strpbrk(scan->line, ":=["))
+                     (scan->words && strpbrk(scan->line, ",;") && !strpbrk(scan->line, ":=["))
                : scan->items[1].worded && scan->letters && !strchr(scan->line, '(') &&
                      form != FORM_QUEEN;
 }
@@ -186,8 +186,13 @@ enum form reader_line(struct reader *reader, const struct line *line)
         return FORM_NUMBERS;
     }
     reader->scan.in_bracket = assembly->in_bracket;
-    enum form form = form_read(&reader->scan, line->text, &assembly->layout);
+    const char *text = assembly->boards ? line->text : listed_header_start(line->text);
+    enum form form = form_read(&reader->scan, text, &assembly->layout);
     bool header = is_header(reader, form);
+    if (assembly->layout.has_boards && !assembly->layout.fields &&
+        has_unclear_remark(&reader->scan, assembly->layout.n))
+        assembly_refuse(assembly, "the last number could be a queen or start a remark; name the "
+                                  "columns in a header such as q1,q2,q3,q4,note");
     if ((form == FORM_NUMBERS || form == FORM_TEXT) && take_lone_number(reader, &reader->scan))
         return FORM_TEXT;
     if (form == FORM_TEXT || header) {

@@ -57,7 +57,7 @@ static bool is_date(const char *line, const char *at, const char *end)
     for (; is_one_of(separator, "-/:") && *end == separator && is_digit(end[1]) && parts < 4;
          parts++)
         end = skip_any(end + 1, DIGITS);
-    return parts == 3 && (at == line || at[-1] != separator);
+    return parts == 3 && (at < line + 2 || at[-1] != separator || !is_digit(at[-2]));
 }
 
 /* Returns what follows the item at `at`, or NULL. */
@@ -126,6 +126,44 @@ bool counts_up(const struct scan *scan)
             return false;
     return scan->count > 1 &&
            (items->square ? items->row <= 0 : !items->value || items->value == 1);
+}
+
+int fields_before_remarks(const char *line)
+{
+    uint64_t last = 0;
+    int run = 0, fields = 0;
+    char letter = 0;
+    for (const char *at = line, *end; *at; at = end + (*end != 0), fields++) {
+        end = at + strcspn(at, ",;");
+        const char *name = skip_any(at, " \"");
+        uint64_t letters = hash_of_letters(at, end);
+        bool next = letters && (letters == last || (*name == letter + 1 && !is_letter(name[1])));
+        if (!next && run >= FEWEST_QUEENS)
+            return is_letter(name[0]) && is_letter(name[1]) ? fields : 0;
+        run = next ? run + 1 : 1;
+        last = letters;
+        letter = *name;
+    }
+    return 0;
+}
+
+bool has_unclear_remark(const struct scan *scan, int n)
+{
+    const struct item *items = scan->items;
+    size_t last = 0;
+    int least = scan->count ? items->value : 0, most = least;
+    for (; last + 1 < scan->count && !items[last + 1].worded && !items[last].square &&
+           is_one_of(*skip_any(items[last].end, "\""), ",;");
+         last++) {
+        least = MIN(least, items[last].value);
+        most = MAX(most, items[last].value);
+    }
+    if (last < FEWEST_QUEENS || *items[last].end != ' ' || !is_letter(items[last].end[1]))
+        return false;
+    int number = items[last].value;
+    bool completes = number == most + 1 || (!number && least == 1);
+    return (least == 0 || least == 1) && most - least == (int)last - 1 &&
+           (n == (int)last || !completes);
 }
 
 size_t count_patterned(const struct scan *scan, bool beside_board)
@@ -272,6 +310,14 @@ static bool is_index(const struct scan *scan, const struct item *item)
     return item[1].bracketed && !item->opened && !scan->in_bracket;
 }
 
+static bool starts_list(const struct scan *scan, const struct item *item)
+{
+    const char *at = item->at;
+    while (at > scan->line && is_one_of(at[-1], " \"'({"))
+        at--;
+    return at > scan->line && at[-1] == '[' && (at - 1 == scan->line || at[-2] != '#');
+}
+
 /* Runs with only separators and brackets between their items. */
 static bool read_runs(struct scan *scan, const struct layout *layout, bool squares)
 {
@@ -283,9 +329,12 @@ static bool read_runs(struct scan *scan, const struct layout *layout, bool squar
         bool to_the_end = end == scan->count && !scan->odd_tail;
         bool bare = !first && to_the_end &&
                     (!item->worded || (*scan->line == 'v' && item->at == scan->line + 2));
+        /* The one queen of N=1, as in "1: 0" or "Solution 1: (0)". */
+        bool only = layout->n == 1 && item->keyed && (item->value == 0 || item->value == 1) &&
+                    (is_one_of(item->at[-1], "({") || (!scan->words && item->at[-1] == ' '));
         bool labelled =
-            to_the_end && (has_label_of_boards(scan, item, layout) ||
-                           (item->opened && (layout->n <= 1 || !strchr(item->at, ']'))));
+            to_the_end && (only || has_label_of_boards(scan, item, layout) ||
+                           (starts_list(scan, item) && (layout->n <= 1 || !strchr(item->at, ']'))));
         if (item->square == squares && (end - first >= SHORTEST_RUN || bare || labelled))
             use(scan, first + (end - first >= SHORTEST_RUN && is_index(scan, item)), end);
     }

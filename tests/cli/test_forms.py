@@ -85,6 +85,15 @@ def test_random_lists_under_random_decoration(form, seeds):
         "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]\n",
         "1. ['.Q..', '...Q', 'Q...', '..Q.'] # board 1\n",
         FOUR + DRAWN,
+        "0: 1\n1: 3\n2: 0\n3: 2\n",
+        "2413 #*f)rst\nTime:12:00:01\n",
+        "1 3 0 2 # s[econd\n",
+        "Sol[ution 1: [1, 3, 0, 2]\n",
+        "Board [#1\n" + FOUR + "Total[: 1\n",
+        "q1,q2,q3,q4,note\n1,3,0,2,4 tries\n",
+        "id;a;b;c;d;seconds;note\n1;1;3;0;2;17;2 of 3\n",
+        'a,b,c,d,note\n1,3,0,2,"2 tries"\n',
+        "0100\n0002\n3000\n0040\n",
     ],
 )
 def test_one_board_of_four(text):
@@ -168,6 +177,39 @@ def test_options_settle_an_ambiguous_file():
     assert "-n N" in check(model, status=USAGE)
     check(model, "-n", 4)
     assert "one character" in refusal("check", "--queen-mark", "QQ")
+
+
+@pytest.mark.parametrize("queen, empty, first", [("", "0", 1), ("", ".", 0), ("", "-", 1), ("Q", ".", 1)])
+@pytest.mark.parametrize("n", [4, 10])
+def test_numbered_queens(n, queen, empty, first):
+    def drawn(board):
+        rows = ([f"{queen}{r + first}" if c == board[r] else empty for c in range(n)] for r in range(n))
+        return "".join(" ".join(f"{cell:>3}" for cell in row) + "\n" for row in rows) + "\n"
+
+    right = "".join(map(drawn, plain.solutions(n)[:2]))
+    assert check(right + "Total: 2\n").startswith(f"OK: 2 boards of size {n}")
+    assert f"3 boards of size {n}, 1 invalid" in check(right + drawn(range(n)), status=CHECK_FAILED)
+
+
+def test_a_remark_that_starts_with_a_number():
+    assert ":2: the last number" in check("1,3,0,2,fine\n2,0,3,1,5 tries\n", status=USAGE)
+    assert ":1: the last number" in check("1,3,0,2,2 tries\n", status=USAGE)
+    check("0,2,4,1,3 ok\n1,3,0,2,4 ok\n")
+    for wrong in ("0,1,2,3,2 tries", "2,0,3,x,2 tries", "2,0,3"):
+        check(f"a,b,c,d,note\n1,3,0,2,ok\n{wrong}\n", status=CHECK_FAILED)
+
+
+@pytest.mark.parametrize("text", ["1: 0\n", "#1: 1\nTotal: 1\n", "Solution 1: (0)\n"])
+def test_a_labelled_board_of_one(text):
+    assert check(text).startswith("OK: 1 board of size 1")
+
+
+@pytest.mark.parametrize("style", ["board", "json", "csv", "tutorial"])
+def test_a_large_board_is_read_to_its_end(style):
+    text = run("solve", 200, "--format", style).stdout
+    assert check(text).startswith("OK: 1 board of size 200")
+    head, _, tail = text.rpartition("," if style == "csv" else "Q")
+    check(head + (",0\n" if style == "csv" else "." + tail), status=CHECK_FAILED)
 
 
 def test_a_total_that_differs_gets_a_note():
