@@ -313,7 +313,8 @@ static void add_brackets(struct assembly *assembly, const char *at, const char *
                 assembly_hand_over(assembly,
                                    &(struct written_board){FORM_NUMBERS, .line = assembly->line});
         }
-        before = *at == ' ' ? before : *at;
+        if (*at != ' ')
+            before = *at;
     }
 }
 

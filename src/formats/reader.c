@@ -31,16 +31,14 @@ static void end_text(struct reader *reader)
 {
     if (reader->stray_line && !reader->statistics)
         report_text(reader, reader->stray_line, reader->stray);
-    reader->stray_line = reader->bare_rows = 0;
+    reader->stray_line = reader->bare_rows = reader->title_line = 0;
     reader->statistics = false;
 }
 
 static void end_title(struct reader *reader)
 {
-    const struct assembly *assembly = &reader->assembly;
-    if (reader->title_line && assembly->boards == reader->boards_at_title)
+    if (reader->title_line)
         report_lost(reader, reader->title_line, "no board follows this title");
-    reader->title_line = 0;
 }
 
 static void take_total(struct reader *reader, uint64_t total, uint64_t line)
@@ -144,8 +142,8 @@ static void take_text(struct reader *reader, bool header)
     if (kind == PROSE_TITLE) {
         end_title(reader);
         reader->title_line = assembly->line;
+        read_digits(text + strcspn(text, DIGITS), &reader->title_number);
         reader->title_label = label_before(text, reader->scan.end);
-        reader->boards_at_title = assembly->boards;
     }
     if (kind == PROSE_TOTAL)
         take_total(reader, reader->prose.total, assembly->line);
@@ -166,7 +164,11 @@ static void take_label(struct reader *reader, enum form form)
     if (!label || (form_shape(form) == SHAPE_GRID && !strpbrk(scan->line, ":=")))
         return;
     reader->prose.label = label;
-    if (label == reader->title_label && !assembly_is_in_board(&reader->assembly))
+    /* "Solution 3: 1 3 0 2" is not the board of the title "Solution 2:". */
+    int number;
+    const char *digits = scan->line + strcspn(scan->line, DIGITS ":=");
+    if (label == reader->title_label && read_digits(digits, &number) &&
+        number != reader->title_number)
         end_title(reader);
 }
 
@@ -199,8 +201,8 @@ enum form reader_line(struct reader *reader, const struct line *line)
         take_text(reader, header);
         return FORM_TEXT;
     }
-    end_text(reader);
     take_label(reader, form);
+    end_text(reader);
     assembly_add(assembly, &reader->scan, form);
     return form;
 }
@@ -209,8 +211,8 @@ void reader_finish(struct reader *reader)
 {
     struct assembly *assembly = &reader->assembly;
     assembly_end(assembly, false);
-    end_text(reader);
     end_title(reader);
+    end_text(reader);
     end_count(reader);
     bool ends_with_count = !reader->first_index.value && reader->indices == assembly->boards + 1;
     if (reader->indices && ends_with_count && assembly->layout.n >= 0)

@@ -25,7 +25,8 @@ struct reader {
     struct lone_number count, first_index;
     uint64_t indices, no_solution_line, stray_line;
     struct short_text stray;
-    uint64_t title_line, title_label, boards_at_title; /* the last title, until the next */
+    uint64_t title_line, title_label; /* of a title that has no board yet */
+    int title_number;
     uint64_t first_bare_row, bare_rows; /* text since the last board that is as wide as a row */
     bool statistics;                    /* the text since the last board has a "name: number" */
 };
