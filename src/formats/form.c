@@ -110,10 +110,11 @@ static const char *skip_stray_bracket(const char *line)
 static const char *find_remarks(const char *line, const char *end, int fields)
 {
     const char *at = line;
-    for (; fields && at < end && is_digit(*skip_any(at, " \"")); at++) {
+    for (bool numbers = false; fields && at < end; at++) {
+        numbers |= is_digit(*skip_any(at, " \""));
         at += strcspn(at, ",;");
         if (!--fields)
-            return MIN(at, end);
+            return numbers ? MIN(at, end) : end;
     }
     return end;
 }

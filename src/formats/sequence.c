@@ -153,12 +153,13 @@ bool has_unclear_remark(const struct scan *scan, int n)
     size_t last = 0;
     int least = scan->count ? items->value : 0, most = least;
     for (; last + 1 < scan->count && !items[last + 1].worded && !items[last].square &&
-           is_one_of(*skip_any(items[last].end, "\""), ",;");
+           !items[last + 1].bracketed;
          last++) {
         least = MIN(least, items[last].value);
         most = MAX(most, items[last].value);
     }
-    if (last < FEWEST_QUEENS || *items[last].end != ' ' || !is_letter(items[last].end[1]))
+    if (last < FEWEST_QUEENS || *items[last].end != ' ' || !is_letter(items[last].end[1]) ||
+        !is_letter(items[last].end[2]) || items->worded)
         return false;
     int number = items[last].value;
     bool completes = number == most + 1 || (!number && least == 1);

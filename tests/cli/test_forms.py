@@ -197,8 +197,9 @@ def test_numbered_queens(n, queen, empty, first):
 def test_a_remark_that_starts_with_a_number():
     assert ":2: the last number" in check("1,3,0,2,fine\n2,0,3,1,5 tries\n", status=USAGE)
     assert ":1: the last number" in check("1,3,0,2,2 tries\n", status=USAGE)
+    assert ":1: the last number" in check("1\t3\t0\t2\t2 tries\n", status=USAGE)
     check("0,2,4,1,3 ok\n1,3,0,2,4 ok\n")
-    for wrong in ("0,1,2,3,2 tries", "2,0,3,x,2 tries", "2,0,3"):
+    for wrong in ("0,1,2,3,2 tries", "2,0,3,x,2 tries", "2,0,3,,1 try", "NaN,2,0,3,1 try", "2,0,3"):
         check(f"a,b,c,d,note\n1,3,0,2,ok\n{wrong}\n", status=CHECK_FAILED)
 
 
