@@ -31,8 +31,10 @@ struct run {
 static void start(struct run *run, int n)
 {
     struct error error;
-    *run =
-        (struct run){.problem = {.n = n}, .plan = {&run->problem, method, true, DEPTH_DEFAULT, 0}};
+    *run = (struct run){
+        .problem = {.n = n},
+        .plan = {
+            .problem = &run->problem, .method = method, .symmetry = true, .depth = DEPTH_DEFAULT}};
     run->splitter = method->new_splitter(&run->plan, &endless, &error);
     ck_assert(run->splitter != NULL);
     run->solver = solver_for(&run->plan, fastest_kernel(method), AMPLE);
