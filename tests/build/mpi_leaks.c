@@ -1,6 +1,10 @@
 /* Linked into the sanitized build, to excuse what MPI allocates for itself and never frees. */
 #include <mpi.h>
 
+/* The library's tests are linked without MPI. */
+#pragma weak PMPI_Init_thread
+#pragma weak PMPI_Finalize
+
 void __lsan_disable(void);
 void __lsan_enable(void);
 const char *__lsan_default_suppressions(void);

@@ -91,7 +91,7 @@ def test_the_mpi_example_of_the_docs(installed):
 def test_two_callers_are_clean_under_thread_sanitizer(source):
     """This build also shows that the library needs no MPI."""
     build = Build(source, "threads", {"TSAN_OPTIONS": "halt_on_error=1", "CK_FORK": "no"})
-    flags = "CFLAGS=-O1 -g1 -fsanitize=thread"
+    flags = "CFLAGS=-O1 -g1 -fsanitize=thread -DNO_UNROLLING"
     build.configure("--without-mpi", "--disable-shared", "MPICC=false", flags)
     build.make("all", "tests/unit/test_library")
     assert not build.program.exists()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from builds import UNIT_TESTS, Build, execute, require
-from harness import run
+from harness import FULL, run
 
 # Each command, in an order that lets one use what another wrote: (status, words).
 TOUR = [
@@ -28,6 +28,10 @@ TOUR = [
     (3, "8 -o missing/file"),
 ]
 
+# These take most of the time under the sanitizers, and the tour or the fuzzers reach their code.
+SLOW = "backtrack check colours constrained halves journal_damage prefix".split()
+QUICK_TESTS = [name for name in UNIT_TESTS if name.removeprefix("test_") not in SLOW]
+
 
 def require_clang_runtime():
     require("clang")
@@ -43,7 +47,7 @@ def sanitized_build(source):
     excuses = build.folder / "mpi_leaks.o"
     execute("mpicc", "-c", source / "tests/build/mpi_leaks.c", "-o", excuses)
     flags = "-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
-    build.configure("CC=clang", f"CFLAGS={flags}")
+    build.configure("CC=clang", f"CFLAGS={flags}", "CPPFLAGS=-DNO_UNROLLING")
     build.settings = [f"LIBS={excuses}"]
     build.make()
     return build
@@ -51,7 +55,8 @@ def sanitized_build(source):
 
 @pytest.fixture(scope="module")
 def unit_logs(sanitized_build):
-    sanitized_build.make("-k", "unit-logs", status=None)
+    logs = [f"tests/unit/{name}.log" for name in (UNIT_TESTS if FULL else QUICK_TESTS)]
+    sanitized_build.make("-k", *logs, status=None)
     return sanitized_build.folder / "tests/unit"
 
 
@@ -67,7 +72,10 @@ def sanitized(sanitized_build, tmp_path, monkeypatch):
     assert [line for line in reports.splitlines() if "symbolizer" not in line] == []
 
 
-@pytest.mark.parametrize("name", UNIT_TESTS)
+@pytest.mark.parametrize(
+    "name",
+    [n if n in QUICK_TESTS else pytest.param(n, marks=pytest.mark.full) for n in UNIT_TESTS],
+)
 def test_unit_tests_under_sanitizers(unit_logs, name):
     log = (unit_logs / f"{name}.log").read_text()
     assert "100%: Checks: " in log and log.endswith("(exit status: 0)\n"), log

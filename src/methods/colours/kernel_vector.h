@@ -11,8 +11,11 @@
 
 #define INLINE static inline __attribute__((always_inline))
 
-/* Given a count, clang would unroll a loop before inlining has made its length a constant. */
-#ifdef __clang__
+/* Sanitizers are slow to compile long loops. Given a count, clang would unroll a loop before
+ * inlining has made its length a constant. */
+#if defined(NO_UNROLLING)
+#define UNROLLED
+#elif defined(__clang__)
 #define UNROLLED _Pragma("clang loop unroll(full)")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
