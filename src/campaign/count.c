@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 
+#include <inttypes.h>
+
 static bool count_tasks(const struct session *session, const struct count_request *request,
                         struct count *count, struct error *error)
 {
@@ -93,6 +95,26 @@ static bool count_with_journal(const struct session *session, const struct count
                        : planning_split_new_journal(&request->plan, request->journal,
                                                     count->result.shard, split, error);
     return ok && record_tasks(session, request, count, error);
+}
+
+bool count_can_show_tasks(const struct count_request *request, uint64_t most, struct error *error)
+{
+    struct split split;
+    if (!planning_choose(&request->plan, &split, error))
+        return false;
+    if (!split.plan.method->task_queens)
+        return FAIL(error, STATUS_USAGE,
+                    "--tasks needs --method prefix: a task of the %s method has no queens to show",
+                    split.plan.method->name);
+    /* A stop is left to the count, which knows how to report it. */
+    if (!planning_split(&split, error))
+        return error->status == STATUS_STOPPED;
+    planning_free(&split);
+    uint64_t tasks = split.plan.tasks / MAX(request->shard.of, 1);
+    return tasks <= most ||
+           FAIL(error, STATUS_USAGE,
+                "--tasks takes up to %" PRIu64 " tasks, not %" PRIu64 "; use a smaller -k", most,
+                tasks);
 }
 
 bool count_run(const struct session *session, const struct count_request *request,

@@ -23,6 +23,9 @@ struct count {
     struct activity activity;
 };
 
+/* Fails unless the count's tasks are placements of queens, and no more than `most`. */
+bool count_can_show_tasks(const struct count_request *request, uint64_t most, struct error *error);
+
 /* A stop or a failed check on the total is no failure: the result says so. The count is to be freed
  * in any case. */
 bool count_run(const struct session *session, const struct count_request *request,

@@ -92,7 +92,7 @@ static bool count_one(struct invocation *invocation, struct series_item *item, s
         .distrusted = names_of_words(&options->distrusted),
         .listener = options->tasks ? task_table_listener(&tasks) : (struct task_listener){0},
     };
-    if (options->tasks && !task_table_check(&request.plan, options->shard, error))
+    if (options->tasks && !count_can_show_tasks(&request, TASK_TABLE_MOST_TASKS, error))
         return false;
     struct count count;
     bool ok = count_run(&invocation->session, &request, &count, error);

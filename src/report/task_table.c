@@ -13,26 +13,6 @@ struct task_row {
     int rank;
 };
 
-bool task_table_check(const struct plan_request *request, struct shard shard, struct error *error)
-{
-    struct split split;
-    if (!planning_choose(request, &split, error))
-        return false;
-    if (!split.plan.method->task_queens)
-        return FAIL(error, STATUS_USAGE,
-                    "--tasks needs --method prefix: a task of the %s method has no queens to show",
-                    split.plan.method->name);
-    /* A stop is left to the count, which knows how to report it. */
-    if (!planning_split(&split, error))
-        return error->status == STATUS_STOPPED;
-    planning_free(&split);
-    uint64_t tasks = split.plan.tasks / MAX(shard.of, 1);
-    return tasks <= TASK_TABLE_MOST_TASKS ||
-           FAIL(error, STATUS_USAGE,
-                "--tasks takes up to %d tasks, not %" PRIu64 "; use a smaller -k",
-                TASK_TABLE_MOST_TASKS, tasks);
-}
-
 static void add_row(void *context, const struct job_answer *answer)
 {
     struct task_table *table = context;

@@ -14,9 +14,6 @@ struct task_table {
     size_t count, capacity;
 };
 
-/* Fails unless the plan's tasks are placements of queens, and few enough. */
-bool task_table_check(const struct plan_request *request, struct shard shard, struct error *error);
-
 struct task_listener task_table_listener(struct task_table *table);
 
 /* In the order of the tasks, with squares that count from `base`. */
