@@ -39,20 +39,24 @@ bool recording_read(struct recording *recording, struct name_list paths, const c
     if ((extra && !folders_add(&recording->folders, extra, NULL, error)) ||
         !folders_read(&recording->folders, recording->history, error))
         return false;
-    return history_summary(recording->history)->plan ||
-           FAIL(error, STATUS_USAGE, "there is no journal in '%s'%s", paths.at[0],
-                paths.count > 1 ? " or the other folders" : "");
+    const struct plan *plan = history_summary(recording->history)->plan;
+    folders_warn_of_deeper(&recording->folders, plan ? plan->problem : NULL);
+    return plan || FAIL(error, STATUS_USAGE, "there is no journal in '%s'%s", paths.at[0],
+                        paths.count > 1 ? " or the other folders" : "");
 }
 
 bool recording_read_own(struct recording *recording, const char *path,
                         const struct problem *problem, struct error *error)
 {
     struct journal_folders *folders = &recording->folders;
-    if (!recording->history)
+    bool is_first_read = !recording->history;
+    if (is_first_read)
         recording->history = history_new();
     folders_free(folders);
     if (!folders_add(folders, path, problem, error))
         return false;
+    if (is_first_read)
+        folders_warn_of_deeper(folders, problem);
     text_clear(&recording->own_journal);
     if (folders->has_campaign && strcmp(folders->at[0].path, path) != 0)
         path_join(&recording->own_journal, path, CAMPAIGN_JOURNAL);

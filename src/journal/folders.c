@@ -2,7 +2,7 @@
 
 #include "journal/record_file.h"
 #include "system/alloc.h"
-#include "system/names.h"
+#include "system/note.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -26,6 +26,7 @@ void folders_free(struct journal_folders *folders)
     for (size_t i = 0; i < folders->count; i++)
         free_folder(&folders->at[i]);
     free(folders->at);
+    names_free(&folders->other_subfolders);
     *folders = (struct journal_folders){0};
 }
 
@@ -137,9 +138,14 @@ bool folders_add(struct journal_folders *folders, const char *path, const struct
                                  spelled_problem};
     struct names paths = list_folder(path);
     bool ok = true;
-    for (uint32_t i = 0; ok && i < paths.count; i++)
-        if (is_open_folder(paths.strings[i]))
-            ok = add_journal(folders, paths.strings[i], filter, error);
+    for (uint32_t i = 0; ok && i < paths.count; i++) {
+        if (!is_open_folder(paths.strings[i]))
+            continue;
+        size_t journals = folders->count;
+        ok = add_journal(folders, paths.strings[i], filter, error);
+        if (folders->count == journals)
+            names_number(&folders->other_subfolders, paths.strings[i]);
+    }
     bool is_campaign = folders->count > with_own;
     for (uint32_t i = 0; ok && is_campaign && i < paths.count; i++)
         ok = check_not_hidden(paths.strings[i], error);
@@ -165,6 +171,34 @@ void folders_add_neighbours(struct journal_folders *folders, const char *path,
     names_free(&paths);
     free(copy);
     free(spelled_problem);
+}
+
+static bool has_folder(const struct journal_folders *folders, const char *path)
+{
+    struct stat wanted, other;
+    if (stat(path, &wanted) != 0)
+        return false;
+    for (size_t i = 0; i < folders->count; i++)
+        if (stat(folders->at[i].path, &other) == 0 && other.st_dev == wanted.st_dev &&
+            other.st_ino == wanted.st_ino)
+            return true;
+    return false;
+}
+
+void folders_warn_of_deeper(const struct journal_folders *folders, const struct problem *problem)
+{
+    for (uint32_t i = 0; i < folders->other_subfolders.count; i++) {
+        const char *subfolder = folders->other_subfolders.strings[i];
+        struct journal_folders deeper = {0};
+        folders_add(&deeper, subfolder, problem, &(struct error){0});
+        size_t read = deeper.has_campaign ? 0 : deeper.count;
+        while (read < deeper.count && has_folder(folders, deeper.at[read].path))
+            read++;
+        if (read < deeper.count)
+            note("warning: the journals in %s lie too deep to be read; move them up one folder",
+                 subfolder);
+        folders_free(&deeper);
+    }
 }
 
 /* The first of the journals that have the commonest plan. NULL unless the plans differ and are all

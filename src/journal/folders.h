@@ -3,6 +3,7 @@
 #define JOURNAL_FOLDERS_H
 
 #include "journal/history.h"
+#include "system/names.h"
 
 struct journal_folder {
     char *path;
@@ -15,6 +16,7 @@ struct journal_folders {
     struct journal_folder *at;
     size_t count, capacity;
     bool has_campaign;
+    struct names other_subfolders; /* those that were passed over */
 };
 
 void folders_free(struct journal_folders *folders);
@@ -28,6 +30,10 @@ bool folders_add(struct journal_folders *folders, const char *path, const struct
 /* Adds the journals of shards of the problem that lie beside the path, and can be read. */
 void folders_add_neighbours(struct journal_folders *folders, const char *path,
                             const struct problem *problem);
+
+/* Names each subfolder that was passed over and is itself a campaign of `problem`, which may be
+ * NULL. A copy of a campaign into itself leaves one, and it may hold a dispute. */
+void folders_warn_of_deeper(const struct journal_folders *folders, const struct problem *problem);
 
 /* Reads them all into the history. If they split one problem in different ways, the error says
  * which to count again. */

@@ -267,6 +267,16 @@ def test_a_count_of_a_campaign_finishes_every_shard():
     assert count("merge", *Path("c").glob("*.journal")) == SOLUTIONS[12]
 
 
+def test_journals_two_folders_deep_get_a_warning():
+    run(8, "--shard", "0/2", "--journal", "c/a.journal")
+    run(8, "--shard", "1/2", "--journal", "c/copy/b.journal")
+    run(9, "--journal", "c/another-problem/c.journal")
+    assert "c/copy lie too deep" in run("merge", "c", status=STOPPED).stderr
+    assert messages(run("merge", "c", "./c/copy").stderr) == []
+    (warning,) = messages(run(8, "--journal", "c").stderr)
+    assert "c/copy lie too deep" in warning
+
+
 def test_a_journal_may_lie_above_those_of_other_problems():
     run(9, "--journal", "j/nine")
     assert count(8, "--journal", "j") == count("merge", "j") == SOLUTIONS[8]
