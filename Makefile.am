@@ -76,7 +76,7 @@ libprogram_a_SOURCES = $(program_sources)
 nodist_libprogram_a_SOURCES = $(generated_program_sources)
 
 nqueens_mpi_SOURCES = src/cli/main.c
-nqueens_mpi_LDADD = libprogram.a libengine.la $(MPI_LIBS)
+nqueens_mpi_LDADD = libprogram.a libengine.la $(MPI_LIBS) $(ICONV_LIBS)
 
 if WITH_MPI
 noinst_PROGRAMS = nqueens-mpi

@@ -70,6 +70,13 @@ AS_IF([test "$have_mpi" = no],
 AC_SUBST([MPI_CPPFLAGS])
 AC_SUBST([MPI_LIBS])
 
+# iconv is a library of its own on macOS, and where an MPI's folder holds GNU's header, as in Conda.
+saved_CPPFLAGS=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $MPI_CPPFLAGS"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <iconv.h>]], [[return iconv_close(iconv_open("", ""));]])],
+  [], [AC_SUBST([ICONV_LIBS], [-liconv])])
+CPPFLAGS=$saved_CPPFLAGS
+
 # NQ_KERNEL(NAME, FLAGS, HEADER, CODE): builds the kernel if the compiler can.
 # Only that kernel's own files get the flags, so the program still runs on any CPU.
 AC_DEFUN([NQ_KERNEL],

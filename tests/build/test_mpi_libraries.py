@@ -47,7 +47,11 @@ def intel_mpi():
     if platform.machine() != "x86_64":
         pytest.skip("Intel MPI needs an x86-64 machine")
     mpi = installed("intel", "impi_rt")
-    wrapper = wrapper_like_intels(mpich()[0] / "include", mpi / "lib")
+    headers = Path("include").resolve()
+    headers.mkdir()
+    for header in (mpich()[0] / "include").glob("mpi*.h"):
+        (headers / header.name).symlink_to(header)
+    wrapper = wrapper_like_intels(headers, mpi / "lib")
     env = {"I_MPI_ROOT": str(mpi), "FI_PROVIDER_PATH": f"{mpi}/lib", "FI_PROVIDER": "tcp"}
     return mpi, ["CC=gcc", f"MPICC={wrapper}"], env
 
