@@ -26,10 +26,14 @@ def test_the_tarball_holds_every_tracked_file(source):
     assert [name for name in held if re.search(r"__pycache__|\.deps|\.(l?o|l?a|pyc)$", name)] == []
 
 
-def test_sixteen_installed_ranks_count_eighteen_queens(release):
+@pytest.fixture(scope="module")
+def prefix(release):
     release.make("install")
-    program = release.folder.parent / "installed/bin/nqueens-mpi"
-    assert run(18, ranks=16, program=program).stdout == "666090624\n"
+    return release.folder.parent / "installed"
+
+
+def test_sixteen_installed_ranks_count_eighteen_queens(prefix):
+    assert run(18, ranks=16, program=prefix / "bin/nqueens-mpi").stdout == "666090624\n"
 
 
 def test_install_and_uninstall(release, tmp_path):
@@ -53,12 +57,17 @@ def test_install_and_uninstall(release, tmp_path):
     assert files_under(tmp_path) == set()
 
 
-def test_installed_scripts_and_manual_know_the_prefix(release):
-    release.make("install")
-    prefix = release.folder.parent / "installed"
+def test_the_docs_are_installed(prefix, source):
+    assert files_under(prefix / "share/doc/nqueens-mpi") == documents(source)
+
+
+def test_the_installed_manual_says_where_the_scripts_and_docs_are(prefix):
     manual = (prefix / "share/man/man1/nqueens-mpi.1").read_text()
     assert f"{prefix}/share/nqueens-mpi" in manual and f"{prefix}/share/doc/nqueens-mpi" in manual
-    # This much of a job needs no Slurm: the launcher only shows what it is given.
+
+
+def test_an_installed_job_script_finds_the_program_of_its_prefix(prefix):
+    """This much of a job needs no Slurm: the launcher only shows what it is given."""
     Path("scontrol").symlink_to(shutil.which("true"))
     job = {"SLURM_JOB_ID": "1", "SLURM_TASKS_PER_NODE": "1", "NQUEENS_LAUNCHER": "echo"}
     job.update(NQUEENS_PROGRAM="", PATH=f"{os.getcwd()}:/usr/bin:/bin")
@@ -73,9 +82,10 @@ def test_configure_refuses_arithmetic_without_nan(source, flag):
 
 def test_peak_memory_has_the_unit_of_macos_there(source):
     """No Mac is at hand, so this sees only what its preprocessor would."""
-    file = source / "src/cluster/rank_info.c"
+    (file,) = [path for path in (source / "src").rglob("*.c") if "ru_maxrss" in path.read_text()]
     text = execute("cc", "-E", "-dD", "-D__APPLE__", f"-I{source}/src", file).stdout
-    assert text.index("#define _DARWIN_C_SOURCE") < text.index("ru_maxrss")
+    before_system_headers = text.partition("/features.h")[0]
+    assert "#define _DARWIN_C_SOURCE" in before_system_headers
     assert "MAXRSS_UNIT = 1 " in text
 
 
