@@ -31,7 +31,8 @@ FIELDS = "n solutions complete method kernel depth tasks ranks seconds version".
 @pytest.mark.parametrize("method", METHODS)
 def test_the_summary(method):
     arguments = [12, "--method", method, "--kernel", "portable"]
-    summary = run(*arguments, ranks=2).stderr
+    # Open MPI 5 may add lines about the network, which begin with the host in brackets.
+    summary = re.sub(r"(?m)^\[.*\n", "", run(*arguments, ranks=2).stderr)
     tasks = run_json(*arguments)["tasks"]
     for part in ["14200", method, "portable", "2 ranks", f"{tasks} tasks", "time", "agrees"]:
         assert summary.count(part) == 1, summary
