@@ -19,15 +19,22 @@
         PARTS(choice, 0), PARTS(choice, 1), PARTS(choice, 2), PARTS(choice, 3)                     \
     }
 
-/* The same with a lane for each number. */
-#define COMPRESS_SLOT(choice, slot) (PACKED_ORDER(choice) >> 4 * (slot)&7)
-#define LANE_ORDER(c)                                                                              \
+/* All 256 choices, with a lane for each number. Each macro lists those without a lane, then those
+ * with it. */
+#define FROM_LANE_0(...)                                                                           \
+    {__VA_ARGS__},                                                                                 \
     {                                                                                              \
-        COMPRESS_SLOT(c, 0), COMPRESS_SLOT(c, 1), COMPRESS_SLOT(c, 2), COMPRESS_SLOT(c, 3),        \
-            COMPRESS_SLOT(c, 4), COMPRESS_SLOT(c, 5), COMPRESS_SLOT(c, 6), COMPRESS_SLOT(c, 7)     \
+        0, __VA_ARGS__                                                                             \
     }
+#define FROM_LANE_1(...) FROM_LANE_0(__VA_ARGS__), FROM_LANE_0(1, __VA_ARGS__)
+#define FROM_LANE_2(...) FROM_LANE_1(__VA_ARGS__), FROM_LANE_1(2, __VA_ARGS__)
+#define FROM_LANE_3(...) FROM_LANE_2(__VA_ARGS__), FROM_LANE_2(3, __VA_ARGS__)
+#define FROM_LANE_4(...) FROM_LANE_3(__VA_ARGS__), FROM_LANE_3(4, __VA_ARGS__)
+#define FROM_LANE_5(...) FROM_LANE_4(__VA_ARGS__), FROM_LANE_4(5, __VA_ARGS__)
+#define FROM_LANE_6(...) FROM_LANE_5(__VA_ARGS__), FROM_LANE_5(6, __VA_ARGS__)
+#define LANE_ORDERS FROM_LANE_6(0), FROM_LANE_6(7)
 
-/* The same for four lanes: the numbers of their bytes. */
+/* For four lanes: the numbers of their bytes. */
 #define BYTES(choice, slot) (0x03020100 + 0x04040404 * (PACKED_ORDER(choice) >> 4 * (slot)&3))
 #define BYTE_ORDER_OF(choice)                                                                      \
     {                                                                                              \

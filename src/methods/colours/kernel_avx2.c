@@ -38,7 +38,7 @@ INLINE void store_chosen_words(uint64_t *to, vector64 v, unsigned chosen)
 
 INLINE void store_chosen_boards(uint32_t *to, vector32 v, unsigned chosen)
 {
-    _Alignas(VECTOR_BYTES) static const uint32_t orders[][BOARDS] = {FOR_256(LANE_ORDER)};
+    _Alignas(VECTOR_BYTES) static const uint32_t orders[][BOARDS] = {LANE_ORDERS};
     *(vector32 *)to =
         (vector32)_mm256_permutevar8x32_epi32((__m256i)v, *(const __m256i *)orders[chosen]);
 }

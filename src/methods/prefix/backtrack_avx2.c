@@ -8,7 +8,7 @@ enum { LANES = 8 };
 typedef uint32_t lanes __attribute__((vector_size(4 * LANES)));
 typedef __m256i verdict; /* yes is any value but 0 */
 
-static const lanes packing[1 << LANES] = {FOR_256(LANE_ORDER)};
+static const lanes packing[1 << LANES] = {LANE_ORDERS};
 
 static inline verdict nonzero(lanes a)
 {
