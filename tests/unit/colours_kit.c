@@ -39,8 +39,3 @@ uint64_t plain_entry(struct colour colour, uint32_t columns)
 {
     return completions(colour, columns, 0, 0);
 }
-
-struct colour other_colour(int n, struct colour colour)
-{
-    return (struct colour){colour.rows ^ set_of_all(n), !colour.parity};
-}

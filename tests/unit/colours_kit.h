@@ -18,7 +18,4 @@ struct colours_solver *colours_solver_for(int n, enum instruction_set kernel, si
  */
 uint64_t plain_entry(struct colour colour, uint32_t columns);
 
-/* The other rows and the other squares. */
-struct colour other_colour(int n, struct colour colour);
-
 #endif

@@ -16,4 +16,24 @@ enum instruction_set fastest_kernel(const struct method *method);
 
 void *solver_for(const struct plan *plan, enum instruction_set kernel, size_t memory);
 
+/* A poll whose context, if any, is the number of polls left before a stop. */
+bool count_down(void *context);
+
+extern const struct control endless;
+
+/* A method on the plain board, with a solver on its fastest kernel. */
+struct method_run {
+    struct problem problem;
+    struct plan plan;
+    void *splitter, *solver;
+};
+
+void run_start(struct method_run *run, const struct method *method, int n);
+void run_change_solver(struct method_run *run, enum instruction_set kernel, size_t memory,
+                       bool audit);
+void run_finish(struct method_run *run);
+
+struct task run_task(const struct method_run *run, uint64_t number);
+uint64_t run_solve(const struct method_run *run, struct task task);
+
 #endif

@@ -8,62 +8,13 @@
 
 #include <string.h>
 
-/* The context, if any, is the number of polls left before a stop. */
-static bool count_down(void *context)
+static uint64_t subtotal(const struct method_run *run, uint64_t number)
 {
-    return !context || (*(int *)context)-- > 0;
-}
-
-static const struct control endless = {.poll = count_down};
-
-struct run {
-    struct problem problem;
-    struct plan plan;
-    void *splitter, *solver;
-};
-
-static void change_solver(struct run *run, enum instruction_set kernel, size_t memory, bool audit)
-{
-    colours_solver_free(run->solver);
-    struct solver_settings settings = {kernel, memory, audit};
-    run->solver = run->plan.method->new_solver(&run->plan, &settings, NO_ERROR);
-    ck_assert_ptr_nonnull(run->solver);
-}
-
-static void start(struct run *run, const struct method *method, int n)
-{
-    *run = (struct run){.problem = {.n = n}};
-    run->plan = (struct plan){&run->problem, method, true, .depth = DEPTH_DEFAULT};
-    run->splitter = method->new_splitter(&run->plan, &endless, NO_ERROR);
-    ck_assert_ptr_nonnull(run->splitter);
-    change_solver(run, fastest_kernel(method), DEFAULT_MEMORY, false);
-}
-
-static void finish(struct run *run)
-{
-    run->plan.method->free_solver(run->solver);
-    run->plan.method->free_splitter(run->splitter);
-}
-
-static struct task task_at(const struct run *run, uint64_t number)
-{
-    struct task task;
-    run->plan.method->seek(run->splitter, number, &task);
-    return task;
-}
-
-static uint64_t subtotal(const struct run *run, uint64_t number)
-{
-    struct task task = task_at(run, number);
-    struct task_result result;
-    struct error error = {0};
-    if (!run->plan.method->count(run->solver, &task, &endless, &result, &error))
-        ck_abort_msg("N=%d: %s", run->problem.n, error.message);
-    return result.subtotal;
+    return run_solve(run, run_task(run, number));
 }
 
 /* The first from here on that has solutions. */
-static uint64_t fruitful_task(const struct run *run, uint64_t number)
+static uint64_t fruitful_task(const struct method_run *run, uint64_t number)
 {
     while (!subtotal(run, number))
         number = (number + 1) % run->plan.tasks;
@@ -72,18 +23,18 @@ static uint64_t fruitful_task(const struct run *run, uint64_t number)
 
 static void check_total(const struct method *method, int n, bool audit)
 {
-    struct run run;
-    start(&run, method, n);
+    struct method_run run;
+    run_start(&run, method, n);
     count128 published;
     ck_assert(published_solutions(&run.problem, &published));
     FOR_EACH_KERNEL_OF (method, kernel) {
-        change_solver(&run, kernel, DEFAULT_MEMORY, audit);
+        run_change_solver(&run, kernel, DEFAULT_MEMORY, audit);
         uint64_t total = 0;
         for (uint64_t number = 0; number < run.plan.tasks; number++)
             total += subtotal(&run, number);
         ck_assert_uint_eq(total, (uint64_t)published * method->scale);
     }
-    finish(&run);
+    run_finish(&run);
 }
 
 START_TEST(gives_the_published_counts)
@@ -102,23 +53,23 @@ END_TEST
 START_TEST(no_subtotal_depends_on_the_cap_or_on_an_audit)
 {
     static const size_t caps[] = {TINY_MEMORY, 1 << 19, 4 << 20, SMALLEST_MEMORY};
-    struct run run;
-    start(&run, &colours_method, _i);
+    struct method_run run;
+    run_start(&run, &colours_method, _i);
     uint64_t seed = (uint64_t)_i;
     uint64_t number = fruitful_task(&run, random_below(&seed, run.plan.tasks / 2));
     uint64_t expected = subtotal(&run, number);
     for (size_t i = 0; i < LENGTH_OF(caps); i++) {
-        change_solver(&run, fastest_kernel(&colours_method), caps[i], i == 2);
+        run_change_solver(&run, fastest_kernel(&colours_method), caps[i], i == 2);
         ck_assert_uint_eq(subtotal(&run, number), expected);
     }
-    finish(&run);
+    run_finish(&run);
 }
 END_TEST
 
 /* True if the task ended before the stop came. */
-static bool stop_after(const struct run *run, uint64_t number, int polls, bool sampling)
+static bool stop_after(const struct method_run *run, uint64_t number, int polls, bool sampling)
 {
-    struct task task = task_at(run, number);
+    struct task task = run_task(run, number);
     struct control control = {.poll = count_down, .context = &polls};
     struct error error = {0};
     const struct method *method = run->plan.method;
@@ -143,26 +94,26 @@ static const struct {
 
 START_TEST(a_stopped_solver_is_fit_for_more)
 {
-    struct run run;
-    start(&run, &colours_method, stops[_i].n);
+    struct method_run run;
+    run_start(&run, &colours_method, stops[_i].n);
     uint64_t stopped = fruitful_task(&run, run.plan.tasks / 3);
     uint64_t next = fruitful_task(&run, run.plan.tasks * 9 / 10), expected = subtotal(&run, next);
-    change_solver(&run, fastest_kernel(&colours_method), stops[_i].memory, stops[_i].audit);
+    run_change_solver(&run, fastest_kernel(&colours_method), stops[_i].memory, stops[_i].audit);
     int polls = 0;
     for (; !stop_after(&run, stopped, polls, stops[_i].sampling); polls += 1 + polls / 2)
         ck_assert_uint_eq(subtotal(&run, next), expected);
     ck_assert(polls > !stops[_i].sampling);
-    finish(&run);
+    run_finish(&run);
 }
 END_TEST
 
 START_TEST(the_largest_tasks_stop_when_asked)
 {
-    struct run run;
-    start(&run, &colours_method, _i);
+    struct method_run run;
+    run_start(&run, &colours_method, _i);
     for (uint64_t fifth = 1; fifth < 4; fifth++)
         ck_assert(!stop_after(&run, run.plan.tasks * fifth / 5, 10, false));
-    finish(&run);
+    run_finish(&run);
 }
 END_TEST
 
@@ -174,22 +125,23 @@ static const uint8_t *doubling_weights(struct colours_solver *solver, const stru
     return solver->weights[0];
 }
 
-/* The large entry is white's, black's, and white's again where there is no room for lanes. */
+/* The large entry is white's, then black's. */
 START_TEST(an_entry_past_16_bits_is_counted_right)
 {
     struct colour large = {LARGE_ENTRY_ROWS, 0};
-    struct colour white = _i == BLACK ? other_colour(COLOURS_MAX_N, large) : large;
+    struct colour white = colour_of(COLOURS_MAX_N, large, _i);
     uint32_t columns = _i == BLACK ? ~LARGE_ENTRY_COLUMNS : LARGE_ENTRY_COLUMNS;
     uint16_t label = (uint16_t)set_odd_half(columns);
     uint16_t sets[] = {0x0ff0, (uint16_t)set_even_half(columns)};
     uint64_t boards = 0, total = 0;
     for (size_t i = 0; i < LENGTH_OF(sets); i++)
-        boards += plain_entry(white, set_of_halves(label, sets[i])) *
-                  plain_entry(other_colour(COLOURS_MAX_N, white), ~set_of_halves(label, sets[i]));
+        boards +=
+            plain_entry(white, set_of_halves(label, sets[i])) *
+            plain_entry(colour_of(COLOURS_MAX_N, white, BLACK), ~set_of_halves(label, sets[i]));
     ck_assert(boards > ENTRY_TOO_LARGE);
 
-    struct colours_solver *solver = colours_solver_for(
-        COLOURS_MAX_N, fastest_kernel(&colours_method), _i > BLACK ? TINY_MEMORY : DEFAULT_MEMORY);
+    struct colours_solver *solver =
+        colours_solver_for(COLOURS_MAX_N, fastest_kernel(&colours_method), DEFAULT_MEMORY);
     struct product_sum sum = {
         .row_sets = &(struct row_set){white, 4},
         .row_set_count = 1,
@@ -296,7 +248,7 @@ START_TEST(a_recount_takes_only_the_right_claim)
         claim.columns = random_balanced_set(_i, &seed);
         claim.count = plain_entry(claim.colour, claim.columns);
         boards = claim.count *
-                 plain_entry(other_colour(_i, claim.colour), claim.columns ^ set_of_all(_i));
+                 plain_entry(colour_of(_i, claim.colour, BLACK), claim.columns ^ set_of_all(_i));
     }
     check_recount(_i, claim, false);
     claim.count = boards;
@@ -311,7 +263,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, no_subtotal_depends_on_the_cap_or_on_an_audit, 17, 24);
     tcase_add_loop_test(tests, a_stopped_solver_is_fit_for_more, 0, LENGTH_OF(stops));
     tcase_add_loop_test(tests, the_largest_tasks_stop_when_asked, 28, COLOURS_MAX_N + 1);
-    tcase_add_loop_test(tests, an_entry_past_16_bits_is_counted_right, 0, 3);
+    tcase_add_loop_test(tests, an_entry_past_16_bits_is_counted_right, WHITE, BLACK + 1);
     tcase_add_loop_test(tests, a_damaged_table_or_kernel_fails_the_self_check, 0, 2 * DAMAGES);
     tcase_add_loop_test(tests, a_recount_takes_only_the_right_claim, 17, 25);
 }

@@ -17,18 +17,29 @@ struct table_case {
     size_t sets;     /* drawn at random; 0 for all, of which the table may then copy some */
     size_t memory;   /* 0 for ample */
     size_t entries;  /* for the plain search */
+    enum table_route route;
 };
 
 /* What to fill. The labels and sets are white's, as in a sum. */
 struct table_request {
     int n;
-    struct colour colour;
+    struct table_step step;
     bool flipped, copies;
     struct set_list labels, sets;
     size_t memory;
 };
 
-/* Label after label. Released with free(). */
+static size_t tables_of(const struct table_request *request)
+{
+    return request->step.route == ROUTE_FORK ? 2 : 1;
+}
+
+static size_t entries_of(const struct table_request *request)
+{
+    return tables_of(request) * request->labels.count * request->sets.count;
+}
+
+/* Table after table, and label after label. Released with free(). */
 static uint16_t *entries_by(enum instruction_set kernel, const struct table_request *request)
 {
     struct colours_solver *solver = colours_solver_for(request->n, kernel, request->memory);
@@ -37,33 +48,38 @@ static uint16_t *entries_by(enum instruction_set kernel, const struct table_requ
     int odds = request->n / 2, evens = request->n - odds;
     ck_assert(request->labels.count <= solver->most_labels);
     table_choose_sets(table, request->sets, flip & set_of_all(evens), evens, request->copies);
-    table_choose_labels(table, request->labels, flip & set_of_all(odds));
+    table_choose_labels(table, request->labels, flip & set_of_all(odds), odds, evens);
     size_t row_bytes = request->sets.count * sizeof(uint16_t);
     for (size_t i = 0; i < request->labels.count; i++)
         memset(table_row(table, i), 0x5a, row_bytes); /* as an earlier table might have left it */
-    table_fill(table, request->colour, &solver->filler);
-    uint16_t *entries = alloc_zeroed(request->labels.count, row_bytes);
-    for (size_t i = 0; i < request->labels.count; i++)
-        memcpy(entries + i * request->sets.count, table_row(table, i), row_bytes);
+    uint16_t *entries = alloc_zeroed(entries_of(request), sizeof *entries), *row = entries;
+    struct table_step steps[] = {request->step, {ROUTE_FROM_FORK, .colour = request->step.next}};
+    for (size_t step = 0; step < tables_of(request); step++) {
+        table_take_step(table, steps[step], &solver->filler);
+        for (size_t i = 0; i < request->labels.count; i++, row += request->sets.count)
+            memcpy(row, table_row(table, i), row_bytes);
+    }
     colours_solver_free(solver);
     return entries;
 }
 
 static void check_entry(const struct table_request *request, const uint16_t *entries, size_t place)
 {
-    uint32_t columns = set_of_halves(request->labels.at[place / request->sets.count],
+    size_t row = place / request->sets.count;
+    struct colour colour = row < request->labels.count ? request->step.colour : request->step.next;
+    uint32_t columns = set_of_halves(request->labels.at[row % request->labels.count],
                                      request->sets.at[place % request->sets.count]);
     columns ^= request->flipped ? set_of_all(request->n) : 0;
-    uint64_t plain = plain_entry(request->colour, columns);
+    uint64_t plain = plain_entry(colour, columns);
     ck_assert_msg(entries[place] == MIN(plain, ENTRY_TOO_LARGE),
                   "N=%d, rows %#" PRIx32 ", columns %#" PRIx32 ": %u, not %" PRIu64, request->n,
-                  request->colour.rows, columns, entries[place], plain);
+                  colour.rows, columns, entries[place], plain);
 }
 
 /* The plain search gets the largest entry and a few more, evenly spread. Returns the largest. */
 static uint16_t check_table(struct table_request request, size_t plain_entries)
 {
-    size_t count = request.labels.count * request.sets.count, largest = 0;
+    size_t count = entries_of(&request), largest = 0;
     uint16_t *portable = entries_by(SIMD_PORTABLE, &request);
     for (size_t i = 0; i < count; i++)
         largest = portable[i] > portable[largest] ? i : largest;
@@ -80,7 +96,7 @@ static uint16_t check_table(struct table_request request, size_t plain_entries)
         uint16_t *entries = entries_by(kernel, &request);
         ck_assert_msg(memcmp(entries, portable, count * sizeof *entries) == 0,
                       "kernel %d differs at N=%d with the rows %#" PRIx32, (int)kernel, request.n,
-                      request.colour.rows);
+                      request.step.colour.rows);
         free(entries);
     }
     uint16_t result = portable[largest];
@@ -107,20 +123,45 @@ static struct set_list random_labels(const struct set_catalogue *catalogue, stru
     return (struct set_list){labels.at, count};
 }
 
+/* The next table of the colour along the chain of an even board. */
+static struct colour next_in_chain(int n, struct colour colour)
+{
+    struct colour next = colour;
+    for (int turn = 0; turn < n && colours_are_shifts(colour, next); turn++)
+        next = (struct colour){set_rotated(next.rows, n), !next.parity};
+    return next;
+}
+
+static struct table_step random_step(const struct set_catalogue *catalogue, struct table_case table,
+                                     uint64_t *seed)
+{
+    for (;;) {
+        uint16_t odd_rows = random_member(catalogue->odd[table.odd_rows], seed);
+        uint16_t even_rows = random_member(catalogue->even[table.odd_rows + table.n % 2], seed);
+        struct colour white = {set_of_halves(odd_rows, even_rows), 0};
+        struct colour colour = colour_of(table.n, white, table.colour);
+        struct table_step step = {table.route, colour, next_in_chain(table.n, colour)};
+        if (step.route == ROUTE_LANES && !can_use_lanes(colour))
+            step.route = ROUTE_BACKTRACK;
+        if (step.route != ROUTE_FORK || can_fork(colour, step.next))
+            return step;
+    }
+}
+
 static uint16_t check_random_table(struct table_case table, uint64_t seed)
 {
     struct set_catalogue *catalogue = set_catalogue_new(table.n);
     struct set_list odd = catalogue->odd[table.odd_rows];
     struct set_list even = catalogue->even[table.odd_rows + table.n % 2];
-    uint16_t odd_rows = random_member(odd, &seed), sets[MOST_SETS_OF_A_SIZE];
-    struct colour white = {set_of_halves(odd_rows, random_member(even, &seed)), 0};
+    struct table_step step = random_step(catalogue, table, &seed);
+    uint16_t sets[MOST_SETS_OF_A_SIZE];
     size_t set_count = 0;
     for (size_t i = 0; i < even.count; i++)
         if (!table.sets || random_below(&seed, even.count - i) < table.sets - set_count)
             sets[set_count++] = even.at[i];
     struct table_request request = {
         .n = table.n,
-        .colour = table.colour == BLACK ? other_colour(table.n, white) : white,
+        .step = step,
         .flipped = table.colour == BLACK,
         .copies = !table.sets,
         .labels = random_labels(catalogue, odd, table.labels, !table.sets, &seed),
@@ -137,8 +178,9 @@ START_TEST(whole_tables_of_every_crowding)
     unsigned largest = 0;
     for (int odd_rows = 0; odd_rows <= _i / 2; odd_rows++)
         for (int colour = WHITE; colour <= BLACK; colour++) {
-            struct table_case table = {_i, odd_rows, colour, .labels = SIZE_MAX, .entries = 500};
-            largest |= check_random_table(table, 100 * (uint64_t)_i + (uint64_t)odd_rows);
+            struct table_case table = {_i, odd_rows, colour, .labels = SIZE_MAX, .entries = 250};
+            for (table.route = ROUTE_BACKTRACK; table.route <= ROUTE_LANES; table.route++)
+                largest |= check_random_table(table, 100 * (uint64_t)_i + (uint64_t)odd_rows);
         }
     ck_assert(largest > 0);
 }
@@ -146,27 +188,36 @@ END_TEST
 
 static const struct table_case large_tables[] = {
     /* Many blocks of lanes, with copies. */
-    {20, 5, WHITE, 252, .entries = 300},
-    {21, 5, BLACK, 252, .entries = 300},
-    {22, 5, WHITE, 200, .entries = 200},
-    {23, 5, WHITE, 150, .entries = 200},
-    {24, 6, BLACK, 100, .entries = 100},
+    {20, 5, WHITE, 252, .entries = 300, ROUTE_LANES},
+    {21, 5, BLACK, 252, .entries = 300, ROUTE_LANES},
+    {22, 5, WHITE, 200, .entries = 200, ROUTE_LANES},
+    {23, 5, WHITE, 150, .entries = 200, ROUTE_LANES},
+    {24, 6, BLACK, 100, .entries = 100, ROUTE_LANES},
     /* Several groups of labels; members for only a few labels; no room for any. */
-    {22, 5, WHITE, 64, .memory = 1 << 19, .entries = 100},
-    {24, 6, WHITE, 40, 100, .memory = 1 << 19, .entries = 100},
-    {22, 6, BLACK, 48, .memory = TINY_MEMORY, .entries = 100},
+    {22, 5, WHITE, 64, .memory = 1 << 19, .entries = 100, ROUTE_LANES},
+    {24, 6, WHITE, 40, 100, .memory = 1 << 19, .entries = 100, ROUTE_LANES},
+    {22, 6, BLACK, 48, .memory = TINY_MEMORY, .entries = 100, ROUTE_LANES},
     /* Crowded. */
-    {22, 7, WHITE, 48, .entries = 100},
-    {24, 7, WHITE, 10, 500, .entries = 100},
-    {26, 5, BLACK, 4, 500, .entries = 30},
+    {22, 7, WHITE, 48, .entries = 100, ROUTE_BACKTRACK},
+    {24, 7, WHITE, 10, 500, .entries = 100, ROUTE_BACKTRACK},
+    {26, 5, BLACK, 4, 500, .entries = 30, ROUTE_BACKTRACK},
+    /* Forks, from the fewest rows that can have one to the widest diagonals. */
+    {18, 5, WHITE, 126, .entries = 300, ROUTE_FORK},
+    {20, 4, BLACK, 210, .entries = 300, ROUTE_FORK},
+    {24, 7, WHITE, 30, .entries = 100, ROUTE_FORK},
+    {30, 10, BLACK, 40, .entries = 100, ROUTE_FORK},
+    {32, 6, WHITE, 5, 200, .entries = 30, ROUTE_FORK},
     /* So sparse that most members live, and a lane needs several passes. */
-    {28, 6, WHITE, 40, 200, .entries = 30},
-    {32, 10, BLACK, 35, 200, .entries = 30},
+    {28, 6, WHITE, 40, 200, .entries = 30, ROUTE_LANES},
+    {32, 10, BLACK, 35, 200, .entries = 30, ROUTE_LANES},
+    /* The largest boards that have a wide search. */
+    {29, 4, WHITE, 40, .entries = 100, ROUTE_LANES},
+    {30, 5, WHITE, 40, .entries = 100, ROUTE_LANES},
     /* The largest boards, with long walks. */
-    {29, 6, WHITE, 35, 20, .entries = 8},
-    {30, 8, BLACK, 35, 20, .entries = 8},
-    {31, 7, BLACK, 3, 10, .entries = 4},
-    {32, 8, WHITE, 3, 10, .entries = 4},
+    {29, 6, WHITE, 35, 20, .entries = 8, ROUTE_LANES},
+    {30, 8, BLACK, 35, 20, .entries = 8, ROUTE_LANES},
+    {31, 7, BLACK, 3, 10, .entries = 4, ROUTE_LANES},
+    {32, 8, WHITE, 3, 10, .entries = 4, ROUTE_LANES},
 };
 
 START_TEST(parts_of_large_tables)
@@ -181,7 +232,7 @@ START_TEST(a_large_entry_saturates_and_spares_its_neighbours)
     uint16_t set = (uint16_t)set_even_half(LARGE_ENTRY_COLUMNS);
     struct table_request request = {
         .n = COLOURS_MAX_N,
-        .colour = {LARGE_ENTRY_ROWS, 0},
+        .step = {_i ? ROUTE_LANES : ROUTE_BACKTRACK, .colour = {LARGE_ENTRY_ROWS, 0}},
         .labels = {(uint16_t[]){0x0ff0, label, 0x3333}, 3},
         .sets = {(uint16_t[]){0x00ff, set, 0x5555}, 3},
         .memory = 256 << 20,
@@ -194,5 +245,5 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, whole_tables_of_every_crowding, 12, 19);
     tcase_add_loop_test(tests, parts_of_large_tables, 0, LENGTH_OF(large_tables));
-    tcase_add_test(tests, a_large_entry_saturates_and_spares_its_neighbours);
+    tcase_add_loop_test(tests, a_large_entry_saturates_and_spares_its_neighbours, 0, 2);
 }

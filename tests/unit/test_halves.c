@@ -14,59 +14,6 @@ enum { AMPLE = 1 << 30, TINY = 1 << 19, MAX_N = 32 };
 
 static const struct method *const method = &halves_method;
 
-/* The context, if any, is the number of polls left before a stop. */
-static bool count_down(void *context)
-{
-    return !context || (*(int *)context)-- > 0;
-}
-
-static const struct control endless = {.poll = count_down};
-
-struct run {
-    struct problem problem;
-    struct plan plan;
-    void *splitter, *solver;
-};
-
-static void start(struct run *run, int n)
-{
-    struct error error;
-    *run = (struct run){
-        .problem = {.n = n},
-        .plan = {
-            .problem = &run->problem, .method = method, .symmetry = true, .depth = DEPTH_DEFAULT}};
-    run->splitter = method->new_splitter(&run->plan, &endless, &error);
-    ck_assert(run->splitter != NULL);
-    run->solver = solver_for(&run->plan, fastest_kernel(method), AMPLE);
-}
-
-static void change_solver(struct run *run, enum instruction_set kernel, size_t memory)
-{
-    method->free_solver(run->solver);
-    run->solver = solver_for(&run->plan, kernel, memory);
-}
-
-static void finish(struct run *run)
-{
-    method->free_solver(run->solver);
-    method->free_splitter(run->splitter);
-    problem_free(&run->problem);
-}
-
-static struct task task_at(const struct run *run, uint64_t number)
-{
-    struct task task;
-    method->seek(run->splitter, number, &task);
-    return task;
-}
-
-static uint64_t solve(const struct run *run, struct task task)
-{
-    struct task_result result = {0};
-    ck_assert(method->count(run->solver, &task, &endless, &result, NO_ERROR));
-    return result.subtotal;
-}
-
 /* The rules of docs/methods.md, for one whole board: its task, and what it adds to the subtotal. */
 static uint64_t thirds_of_board(int n, const uint32_t *columns, struct halves_task *task)
 {
@@ -118,17 +65,17 @@ static void expect_board(void *context, const uint32_t *columns)
     *sum += thirds;
 }
 
-static void check_against_plain(struct run *run, struct expectation *expected)
+static void check_against_plain(struct method_run *run, struct expectation *expected)
 {
     plain_solve(&run->problem, expect_board, expected);
     ck_assert_uint_eq(expected->elsewhere, 0);
     FOR_EACH_KERNEL_OF (method, kernel)
         for (int tiny = 0; tiny < 2; tiny++) {
-            change_solver(run, kernel, tiny ? TINY : AMPLE);
+            run_change_solver(run, kernel, tiny ? TINY : AMPLE, false);
             for (size_t i = 0; i < expected->count; i++) {
                 struct task task = {.size = sizeof expected->tasks[i]};
                 memcpy(task.data, &expected->tasks[i], task.size);
-                ck_assert_uint_eq(solve(run, task), expected->thirds[i]);
+                ck_assert_uint_eq(run_solve(run, task), expected->thirds[i]);
             }
         }
 }
@@ -137,30 +84,30 @@ START_TEST(gives_the_published_counts)
 {
     static const uint64_t published[] = {1,   1,   0,    0,     2,     10,     4,       40,      92,
                                          352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512};
-    struct run run;
-    start(&run, _i);
+    struct method_run run;
+    run_start(&run, method, _i);
     ck_assert_int_eq(run.plan.depth, _i / 2);
     FOR_EACH_KERNEL_OF (method, kernel) {
-        change_solver(&run, kernel, AMPLE);
+        run_change_solver(&run, kernel, AMPLE, false);
         uint64_t thirds = 0;
         for (uint64_t number = 0; number < run.plan.tasks; number++)
-            thirds += solve(&run, task_at(&run, number));
+            thirds += run_solve(&run, run_task(&run, number));
         ck_assert_uint_eq(thirds, method->scale * published[_i]);
     }
-    finish(&run);
+    run_finish(&run);
 }
 END_TEST
 
 START_TEST(each_task_matches_the_plain_solver)
 {
-    struct run run;
-    start(&run, _i);
+    struct method_run run;
+    run_start(&run, method, _i);
     struct expectation expected = {.n = _i, .count = run.plan.tasks};
     ck_assert(expected.count <= LENGTH_OF(expected.tasks));
     for (size_t i = 0; i < expected.count; i++)
-        memcpy(&expected.tasks[i], task_at(&run, i).data, sizeof expected.tasks[i]);
+        memcpy(&expected.tasks[i], run_task(&run, i).data, sizeof expected.tasks[i]);
     check_against_plain(&run, &expected);
-    finish(&run);
+    run_finish(&run);
 }
 END_TEST
 
@@ -207,8 +154,8 @@ START_TEST(parts_of_large_tasks_match_the_plain_solver)
         random_solution(n, n % 2 && _i % 2, &seed, columns);
     while (!thirds_of_board(n, columns, &task));
 
-    struct run run;
-    start(&run, n);
+    struct method_run run;
+    run_start(&run, method, n);
     double open = 0.29 + 0.02 * (MAX_N - n) + 0.0017 * (MAX_N - n) * (MAX_N - n);
     for (int queen = 0; queen < n; queen++)
         for (int row = 0; row < n; row++)
@@ -220,7 +167,7 @@ START_TEST(parts_of_large_tasks_match_the_plain_solver)
         expected.tasks[part] = (struct halves_task){task.left, task.right, part};
     check_against_plain(&run, &expected);
     ck_assert(expected.thirds[task.part] > 0);
-    finish(&run);
+    run_finish(&run);
 }
 END_TEST
 
@@ -248,45 +195,45 @@ static const struct {
 
 START_TEST(task_numbers_are_permanent)
 {
-    struct run run;
-    start(&run, pinned[_i].n);
+    struct method_run run;
+    run_start(&run, method, pinned[_i].n);
     ck_assert_int_eq(method->numbering, 1);
     ck_assert_uint_eq(run.plan.tasks, pinned[_i].tasks);
-    struct task task = task_at(&run, pinned[_i].number);
+    struct task task = run_task(&run, pinned[_i].number);
     ck_assert(task.size == sizeof pinned[_i].task);
     ck_assert(memcmp(task.data, &pinned[_i].task, task.size) == 0);
     double last = method->weight(run.splitter, run.plan.tasks - 1);
     ck_assert(last > 0 && last < method->weight(run.splitter, pinned[_i].number));
     if (pinned[_i].thirds)
-        ck_assert_uint_eq(solve(&run, task), pinned[_i].thirds);
-    finish(&run);
+        ck_assert_uint_eq(run_solve(&run, task), pinned[_i].thirds);
+    run_finish(&run);
 }
 END_TEST
 
 /* The first and last tasks include the lopsided ones, which have all their queens on one side. */
 START_TEST(a_tiny_memory_cap_changes_no_subtotal)
 {
-    struct run ample, tiny;
-    start(&ample, _i);
-    start(&tiny, _i);
-    change_solver(&tiny, fastest_kernel(method), _i < 20 ? 0 : 2 * TINY);
+    struct method_run ample, tiny;
+    run_start(&ample, method, _i);
+    run_start(&tiny, method, _i);
+    run_change_solver(&tiny, fastest_kernel(method), _i < 20 ? 0 : 2 * TINY, false);
     for (uint64_t step = 0; step <= 8; step++) {
-        struct task task = task_at(&ample, (ample.plan.tasks - 1) * step / 8);
-        ck_assert_uint_eq(solve(&tiny, task), solve(&ample, task));
+        struct task task = run_task(&ample, (ample.plan.tasks - 1) * step / 8);
+        ck_assert_uint_eq(run_solve(&tiny, task), run_solve(&ample, task));
     }
-    finish(&ample);
-    finish(&tiny);
+    run_finish(&ample);
+    run_finish(&tiny);
 }
 END_TEST
 
 START_TEST(a_stopped_solver_is_fit_for_more)
 {
-    struct run run;
-    start(&run, 19 + _i / 2);
-    struct task task = task_at(&run, run.plan.tasks / 5), other = task_at(&run, 77);
-    uint64_t expected = solve(&run, task);
+    struct method_run run;
+    run_start(&run, method, 19 + _i / 2);
+    struct task task = run_task(&run, run.plan.tasks / 5), other = run_task(&run, 77);
+    uint64_t expected = run_solve(&run, task);
     struct task_result result = {0};
-    change_solver(&run, fastest_kernel(method), _i % 2 ? (size_t)TINY << _i : AMPLE);
+    run_change_solver(&run, fastest_kernel(method), _i % 2 ? (size_t)TINY << _i : AMPLE, false);
     int allowed = 0;
     for (;; allowed += 1 + allowed) {
         int polls = allowed;
@@ -294,27 +241,27 @@ START_TEST(a_stopped_solver_is_fit_for_more)
         if (method->count(run.solver, &task, &control, &result, NO_ERROR))
             break;
         ck_assert_int_eq(polls, -1);
-        ck_assert_uint_eq(solve(&run, task), expected);
-        solve(&run, other);
+        ck_assert_uint_eq(run_solve(&run, task), expected);
+        run_solve(&run, other);
     }
     ck_assert(allowed > 2);
     ck_assert_uint_eq(result.subtotal, expected);
-    finish(&run);
+    run_finish(&run);
 }
 END_TEST
 
 START_TEST(the_largest_tasks_stop_when_asked)
 {
-    struct run run;
-    start(&run, _i);
-    change_solver(&run, fastest_kernel(method), 64 << 20);
-    struct task task = task_at(&run, run.plan.tasks / 3);
+    struct method_run run;
+    run_start(&run, method, _i);
+    run_change_solver(&run, fastest_kernel(method), 64 << 20, false);
+    struct task task = run_task(&run, run.plan.tasks / 3);
     int polls = 50;
     struct control control = {.poll = count_down, .context = &polls};
     ck_assert(!method->count(run.solver, &task, &control, &(struct task_result){0}, NO_ERROR));
     ck_assert_int_eq(polls, -1);
     ck_assert(!method->sample(run.solver, &task, &control, 1, &(struct sample){0}, NO_ERROR));
-    finish(&run);
+    run_finish(&run);
 }
 END_TEST
 
@@ -327,11 +274,11 @@ static const struct {
 
 START_TEST(samples_average_to_the_subtotal)
 {
-    struct run run;
-    start(&run, samplings[_i].n);
-    struct task task = task_at(&run, run.plan.tasks / 7);
-    double exact = (double)solve(&run, task), sum = 0;
-    change_solver(&run, fastest_kernel(method), samplings[_i].memory);
+    struct method_run run;
+    run_start(&run, method, samplings[_i].n);
+    struct task task = run_task(&run, run.plan.tasks / 7);
+    double exact = (double)run_solve(&run, task), sum = 0;
+    run_change_solver(&run, fastest_kernel(method), samplings[_i].memory, false);
     for (int seed = 0; seed < samplings[_i].samples; seed++) {
         struct sample sample;
         ck_assert(method->sample(run.solver, &task, &endless, (uint64_t)seed, &sample, NO_ERROR));
@@ -341,7 +288,7 @@ START_TEST(samples_average_to_the_subtotal)
     double ratio = sum / samplings[_i].samples / exact, tolerance = samplings[_i].tolerance;
     ck_assert_msg(ratio >= 1 - tolerance && ratio <= 1 + tolerance, "ratio %f", ratio);
     ck_assert((ratio == 1) == (tolerance == 0));
-    finish(&run);
+    run_finish(&run);
 }
 END_TEST
 

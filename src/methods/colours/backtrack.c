@@ -8,17 +8,18 @@
 #include <string.h>
 
 /* More labels at a time would push their counts out of the cache. */
-enum { CACHED_SETS = 1 << 14 };
+enum { CACHED_SETS = 1 << 15 };
 
 struct backtracker {
     const struct colours_kernel *kernel;
     struct pacer *pacer;
-    int evens, rows;
+    int evens;
+    int last_row; /* or the first of the two that end a forked search */
+    bool forked;
     uint64_t *words; /* NULL for a tally */
     size_t found, most;
-    uint32_t needed_column;
     struct board_stack stacks[COLOURS_MAX_N + 1];
-    uint32_t counts[COUNT_INDEX(HALF_SETS)]; /* by tag and the even columns left free */
+    uint16_t counts[2][COUNT_INDEX(HALF_SETS)]; /* by table, tag and the even columns left free */
 };
 
 struct backtracker *backtracker_new(const struct colours_kernel *kernel, int evens,
@@ -40,13 +41,15 @@ static void drain(struct backtracker *search, int depth, size_t enough)
     while (stack->count >= enough && search->found <= search->most &&
            pace(search->pacer, stack->count / 4 + 8)) {
         assert(stack->count < 2 * STEP_BOARDS);
-        if (depth + 1 < search->rows) {
+        if (depth < search->last_row) {
             search->kernel->step(stack);
             drain(search, depth + 1, STEP_BOARDS);
+            if (search->forked && depth + 1 == search->last_row)
+                drain(search, depth + 2, STEP_BOARDS);
         } else if (search->words) {
             search->found += search->kernel->list(stack, search->words + search->found);
         } else {
-            search->found += search->kernel->tally(stack, search->counts);
+            search->found += search->kernel->tally(stack, search->counts[depth - search->last_row]);
         }
     }
 }
@@ -55,16 +58,19 @@ static enum step_kind kind_of_step(const struct row_order *order, int depth)
 {
     if (depth < order->listed)
         return depth + 1 < order->listed ? STEP_BY_DIAGONALS : STEP_TO_WALKED_ROWS;
-    int first_with_masks = order->listed + MAX(order->walked - 1 - MOST_MASK_ROWS, 1);
+    int first_with_masks =
+        order->listed + MAX(order->walked + order->forked - 1 - MOST_MASK_ROWS, 1);
     return depth >= first_with_masks       ? STEP_BY_MASKS
            : depth + 1 == first_with_masks ? STEP_TO_MASKS
                                            : STEP_BY_DIAGONALS;
 }
 
 static void run(struct backtracker *search, const struct row_order *order, struct set_list labels,
-                uint32_t even_columns)
+                struct even_columns columns, uint32_t walked_columns)
 {
-    int rows = search->rows = order->listed + (search->words ? 0 : order->walked);
+    search->forked = order->forked && !search->words;
+    search->last_row = order->listed + (search->words ? 0 : order->walked) - 1;
+    int rows = search->last_row + 1 + search->forked;
     for (int depth = 0; depth < rows; depth++) {
         struct board_stack *stack = &search->stacks[depth];
         int last = (depth + 1 < order->listed ? order->listed : rows) - 1;
@@ -73,16 +79,17 @@ static void run(struct backtracker *search, const struct row_order *order, struc
         stack->kind = kind_of_step(order, depth);
         for (int ahead = 0; ahead < (int)LENGTH_OF(stack->rows); ahead++)
             stack->rows[ahead] = order->row[MIN(depth + ahead, last)];
-        stack->all_columns = set_of_all(search->evens);
-        stack->even_columns = even_columns;
-        stack->needed_column = search->needed_column;
+        stack->forked = search->forked;
+        stack->columns =
+            depth + 1 < order->listed ? even_columns_of(search->evens, false) : columns;
+        stack->walked_columns = walked_columns;
     }
     search->found = 0;
     struct board_stack *first = search->stacks;
     for (size_t i = 0; i < labels.count; i++) {
-        uint32_t columns = order->listed ? labels.at[i] : even_columns;
+        uint32_t free = order->listed ? labels.at[i] : walked_columns;
         first->words[0][i] = first->words[1][i] = 0;
-        first->choices[i] = ((uint32_t)i << search->evens | columns) << 16 | columns;
+        first->choices[i] = ((uint32_t)i * (columns.all + 1) | free) << 16 | free;
     }
     first->count = labels.count;
     for (int depth = 0; depth < rows; depth++)
@@ -97,54 +104,57 @@ size_t backtrack_members(struct backtracker *search, const struct row_order *ord
         return 1;
     search->words = words;
     search->most = room;
-    run(search, order, (struct set_list){&(uint16_t){(uint16_t)label}, 1}, 0);
+    run(search, order, (struct set_list){&(uint16_t){(uint16_t)label}, 1},
+        even_columns_of(search->evens, false), 0);
     return search->found;
 }
 
-/* A search finds a few hundred million placements at most, so no count wraps. */
 static void run_tally(struct backtracker *search, const struct row_order *order,
-                      struct set_list labels, uint32_t even_columns)
+                      struct set_list labels, struct even_columns columns, uint32_t walked_columns)
 {
     search->words = NULL;
     search->most = SIZE_MAX;
-    run(search, order, labels, even_columns);
-    if (!search->rows)
-        search->found = search->counts[0] = 1;
-    assert(search->found <= UINT32_MAX);
+    run(search, order, labels, columns, walked_columns);
+    if (search->last_row < 0)
+        search->found = search->counts[0][0] = 1;
 }
 
 uint32_t backtrack_entry(struct backtracker *search, const struct row_order *order, uint32_t label,
                          uint32_t set)
 {
-    run_tally(search, order, (struct set_list){&(uint16_t){(uint16_t)label}, 1}, set);
-    search->counts[0] = 0;
+    run_tally(search, order, (struct set_list){&(uint16_t){(uint16_t)label}, 1},
+              even_columns_of(search->evens, false), set);
+    search->counts[0][0] = 0;
+    assert(search->found <= UINT32_MAX);
     return (uint32_t)search->found;
 }
 
-size_t backtrack_most_labels(int evens)
+size_t backtrack_most_labels(struct even_columns columns)
 {
-    size_t labels = CACHED_SETS >> evens;
+    size_t labels = CACHED_SETS / (columns.all + 1);
     return MIN(MAX(labels, 1), STEP_BOARDS);
 }
 
 void backtrack_rows(struct backtracker *search, const struct row_order *order,
-                    struct set_list labels, struct set_list sets, uint32_t needed_column,
-                    uint16_t *const *rows)
+                    struct even_columns columns, struct set_list labels, struct set_list sets,
+                    uint16_t *const *rows, ptrdiff_t to_second)
 {
-    assert(labels.count <= backtrack_most_labels(search->evens));
-    uint32_t all = order->walked ? set_of_all(search->evens) : 0;
-    search->needed_column = needed_column;
-    run_tally(search, order, labels, all);
-    search->needed_column = 0;
-    for (size_t label = 0; label < labels.count; label++) {
-        const uint32_t *counts = search->counts + COUNT_INDEX(label << search->evens);
-        uint16_t *row = rows[label];
-        if (!search->found)
-            memset(row, 0, sets.count * sizeof *row);
-        for (size_t i = 0; search->found && i < sets.count; i++)
-            row[i] = (uint16_t)MIN(counts[COUNT_INDEX(sets.at[i] ^ all)], ENTRY_TOO_LARGE);
+    assert(labels.count <= backtrack_most_labels(columns));
+    assert(!order->forked || order->walked >= FEWEST_FORKED_ROWS);
+    uint32_t all = order->walked ? columns.all : 0;
+    size_t of_label = columns.all + 1;
+    run_tally(search, order, labels, columns, all);
+    for (int table = 0; table <= order->forked; table++) {
+        for (size_t label = 0; label < labels.count; label++) {
+            const uint16_t *counts = search->counts[table] + COUNT_INDEX(label * of_label);
+            uint16_t *row = rows[label] + table * to_second;
+            if (!search->found)
+                memset(row, 0, sets.count * sizeof *row);
+            for (size_t i = 0; search->found && i < sets.count; i++)
+                row[i] = counts[COUNT_INDEX(sets.at[i] ^ all)];
+        }
+        if (search->found)
+            memset(search->counts[table], 0,
+                   COUNT_INDEX(labels.count * of_label + 1) * sizeof(uint16_t));
     }
-    if (search->found)
-        memset(search->counts, 0,
-               COUNT_INDEX((labels.count << search->evens) + 1) * sizeof *search->counts);
 }

@@ -21,13 +21,16 @@ size_t backtrack_members(struct backtracker *search, const struct row_order *ord
 uint32_t backtrack_entry(struct backtracker *search, const struct row_order *order, uint32_t label,
                          uint32_t set);
 
-/* How many labels one search can take. Small boards need many to keep the vectors full. */
-size_t backtrack_most_labels(int evens);
+/* A fork needs so many walked rows, for the kernel knows of it only where it has masks. */
+enum { FEWEST_FORKED_ROWS = MOST_MASK_ROWS + 1 };
 
-/* Fills a row for each label, with an entry up to ENTRY_TOO_LARGE for each of the `sets`. The
- * entries of sets that lack the needed column, unless that is 0, mean nothing. */
+/* How many labels one search can take. Small boards need many to keep the vectors full. */
+size_t backtrack_most_labels(struct even_columns columns);
+
+/* Fills a row for each label, with an entry up to ENTRY_TOO_LARGE for each of the `sets`. A forked
+ * order also fills a row of the second table, which lies `to_second` entries further on. */
 void backtrack_rows(struct backtracker *search, const struct row_order *order,
-                    struct set_list labels, struct set_list sets, uint32_t needed_column,
-                    uint16_t *const *rows);
+                    struct even_columns columns, struct set_list labels, struct set_list sets,
+                    uint16_t *const *rows, ptrdiff_t to_second);
 
 #endif

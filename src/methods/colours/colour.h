@@ -14,19 +14,44 @@ struct colour {
     int parity;
 };
 
+enum { EVEN_COLUMNS, ODD_COLUMNS };
+
+static inline uint32_t colour_rows_with(struct colour colour, int column_parity)
+{
+    return colour.rows & 0x55555555U << (colour.parity + column_parity) % 2;
+}
+
+enum { WHITE, BLACK };
+
+/* Black has the other rows and squares. */
+static inline struct colour colour_of(int n, struct colour white, int which)
+{
+    return which == WHITE ? white : (struct colour){white.rows ^ set_of_all(n), !white.parity};
+}
+
 /* The numbers of the diagonals through a row's first square. Square i has those plus i. */
 struct colour_row {
     int rising, falling;
 };
 
 /* The order of a search: the rows with odd columns, which are listed, then those with even columns,
- * which are walked. Each lot starts in the middle, where a queen attacks most. */
+ * which are walked. Each lot starts in the middle, where a queen attacks most. A forked search
+ * fills two tables: one more row follows, which takes the last one's place in the second. */
 struct row_order {
     int listed, walked;
-    struct colour_row row[COLOURS_MAX_N];
+    bool forked;
+    struct colour_row row[COLOURS_MAX_N + 1];
 };
 
 struct row_order colour_row_order(struct colour colour);
+
+/* Whether the second is a shift of the first, less its last row and with a new first one, and both
+ * those rows are walked. Only then have they a forked order. */
+bool colours_fork(struct colour first, struct colour second);
+struct row_order colour_forked_order(struct colour first, struct colour second);
+
+/* The mean distance between two of its rows. */
+double colour_spread(struct colour colour);
 
 /* Whether one is the other moved up or down, so that both have the same table. */
 bool colours_are_shifts(struct colour a, struct colour b);
@@ -40,6 +65,24 @@ static inline uint64_t diagonals_of(struct colour_row row, int square)
 static inline uint32_t attacked_squares(struct colour_row row, uint64_t placement)
 {
     return (uint32_t)(placement >> row.rising | placement >> (32 + row.falling));
+}
+
+/* The even columns of a search. A wide one has a column past the board's last, which no placement
+ * may have together with the first: see table.c. */
+struct even_columns {
+    uint32_t all;
+    uint32_t edges; /* those two, or 0 */
+};
+
+static inline struct even_columns even_columns_of(int evens, bool wide)
+{
+    return (struct even_columns){set_of_all(evens + wide), wide ? 1U << evens | 1 : 0};
+}
+
+/* The columns that these leave to no other queen. */
+static inline uint32_t closed_columns(struct even_columns columns, uint32_t used)
+{
+    return used & columns.edges ? used | columns.edges : used;
 }
 
 #endif

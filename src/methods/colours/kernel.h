@@ -53,7 +53,7 @@ enum { ENTRY_STEP = 8 };
 
 /* ---- For backtrack.c */
 
-enum { STEP_BOARDS = 256, STACK_BOARDS = 2 * STEP_BOARDS + WIDEST_VECTOR_BYTES / 4 };
+enum { STEP_BOARDS = 1024, STACK_BOARDS = 2 * STEP_BOARDS + WIDEST_VECTOR_BYTES / 4 };
 enum { DIAGONAL_ROWS_AHEAD = 3, MOST_MASK_ROWS = 4 };
 
 enum step_kind {
@@ -77,8 +77,9 @@ struct board_stack {
     enum step_kind kind;
     int later_rows;
     struct colour_row rows[2 + MOST_MASK_ROWS]; /* its own first; the last may be repeated */
-    uint32_t all_columns, even_columns;
-    uint32_t needed_column; /* or 0: boards that can no longer use it may be dropped */
+    bool forked; /* a board needs only one of the last two rows, which each have a stack */
+    struct even_columns columns; /* that the next row may have */
+    uint32_t walked_columns;     /* that are free when the walk begins */
 };
 
 /* The sets that are counted have one size, so their first column says nothing new. */
@@ -108,9 +109,9 @@ struct colours_kernel {
 
     /* Tries one more square on each of a stack's newest boards, and passes on those that live. */
     void (*step)(struct board_stack *stack);
-    /* Steps of the last row: into counts by COUNT_INDEX of the tag and free columns, or into a
-     * list. Say how many. */
-    size_t (*tally)(struct board_stack *stack, uint32_t *counts);
+    /* Steps of the last row: into counts by COUNT_INDEX of the tag and free columns, up to
+     * ENTRY_TOO_LARGE, or into a list. Say how many. */
+    size_t (*tally)(struct board_stack *stack, uint16_t *counts);
     size_t (*list)(struct board_stack *stack, uint64_t *words);
 
     struct row_product (*multiply)(const uint16_t *white, const uint16_t *black,

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_HEAD_ROWS = 5, MOST_LABELS = 512, MOST_MEMBERS = 1 << 22 };
+enum { MOST_LABELS = 1024, MOST_MEMBERS = 1 << 22 };
 
 /* The members at each depth of the head, and two lists of tails. None outgrows the first. */
 enum { LISTS = MOST_HEAD_ROWS + 2, MEMBER_SLACK = STACK_BOARDS + LIST_SLACK };
@@ -112,7 +112,7 @@ static uint16_t *cells_of_block(const struct lane_counter *counter, size_t block
 static uint32_t open_squares(const struct lane_counter *counter, int row, uint64_t placement,
                              uint32_t columns)
 {
-    return set_of_all(counter->group->evens) & ~columns &
+    return counter->group->columns.all & ~closed_columns(counter->group->columns, columns) &
            ~attacked_squares(counter->rows[row], placement);
 }
 

@@ -6,14 +6,13 @@
 #include "methods/colours/backtrack.h"
 #include "methods/colours/sampling.h"
 
-enum { NO_PLACE = UINT16_MAX };
+enum { NO_PLACE = UINT16_MAX, MOST_HEAD_ROWS = 5 };
 
 struct lane_group {
-    const struct row_order *order; /* with TAIL_ROWS walked rows or more */
-    int evens;
+    const struct row_order *order; /* whose walked rows are a head and a tail */
+    struct even_columns columns;
     const uint16_t *place_of_set; /* its entry in a row, or NO_PLACE */
     size_t row_length;
-    uint32_t needed_column; /* as a bit, or 0: the entries of sets without it may be left at 0 */
     const uint16_t *labels;
     uint16_t *const *rows;
     size_t count;

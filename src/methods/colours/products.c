@@ -4,6 +4,7 @@
 
 #include "base/macros.h"
 #include "methods/colours/recount.h"
+#include "methods/colours/schedule.h"
 
 #include <assert.h>
 
@@ -21,12 +22,6 @@ struct summation {
     struct claim entries[ENTRY_CLAIMS], boards[BOARD_CLAIMS];
 };
 
-static struct colour colour_of(const struct colours_solver *solver, struct colour white, int colour)
-{
-    return colour == WHITE ? white
-                           : (struct colour){white.rows ^ set_of_all(solver->n), !white.parity};
-}
-
 /* Entries have 16 bits, which keeps the lanes narrow. The rare larger one is counted by itself. */
 static uint64_t exact_entry(struct colours_solver *solver, int colour, size_t label, size_t set)
 {
@@ -42,7 +37,7 @@ static struct claim claim_of(struct colours_solver *solver, struct colour white,
                              size_t label, size_t set)
 {
     const struct colour_table *table = &solver->tables[colour];
-    return (struct claim){colour_of(solver, white, colour),
+    return (struct claim){colour_of(solver->n, white, colour),
                           set_of_halves(table->labels[label], table->sets[set]),
                           exact_entry(solver, colour, label, set)};
 }
@@ -127,15 +122,6 @@ static void multiply_tables(struct summation *work, struct row_set row_set)
     }
 }
 
-/* An audit shares no table and copies no entry, so it does not rest on the reasons for either. */
-static bool needs_table(const struct colours_solver *solver, const struct product_sum *sum,
-                        size_t row_set, int colour)
-{
-    return !row_set || solver->audit ||
-           !colours_are_shifts(colour_of(solver, sum->row_sets[row_set - 1].white, colour),
-                               colour_of(solver, sum->row_sets[row_set].white, colour));
-}
-
 static void choose_sets(struct colours_solver *solver, const struct product_sum *sum)
 {
     int evens = solver->catalogue->evens;
@@ -157,10 +143,16 @@ static struct set_list next_labels(const struct colours_solver *solver, struct s
     return (struct set_list){at, count};
 }
 
-static void choose_labels(struct colours_solver *solver, struct set_list labels)
+/* An audit shares no table and copies no entry, so it does not rest on the reasons for either. */
+static void begin_range(struct colours_solver *solver, const struct product_sum *sum,
+                        struct set_list labels, struct schedule *schedule)
 {
-    table_choose_labels(&solver->tables[WHITE], labels, 0);
-    table_choose_labels(&solver->tables[BLACK], labels, set_of_all(solver->catalogue->odds));
+    int odds = solver->catalogue->odds;
+    for (int colour = WHITE; colour <= BLACK; colour++)
+        table_choose_labels(&solver->tables[colour], labels, colour ? set_of_all(odds) : 0, odds,
+                            solver->catalogue->evens);
+    schedule_plan(schedule, sum->row_sets, sum->row_set_count, !solver->audit, solver->tables,
+                  &solver->filler);
 }
 
 bool sum_products(struct colours_solver *solver, const struct product_sum *sum, uint64_t *total,
@@ -174,13 +166,13 @@ bool sum_products(struct colours_solver *solver, const struct product_sum *sum, 
     work.random_row = random_below(&work.random, sum->row_set_count * sum->labels.count);
     choose_sets(solver, sum);
     for (struct set_list rest = sum->labels; rest.count && !solver->pacer.stopped;) {
-        choose_labels(solver, next_labels(solver, &rest));
+        struct schedule schedule;
+        begin_range(solver, sum, next_labels(solver, &rest), &schedule);
         for (size_t i = 0; i < sum->row_set_count && !solver->pacer.stopped; i++) {
             for (int colour = WHITE; colour <= BLACK; colour++)
-                if (needs_table(solver, sum, i, colour))
-                    table_fill(&solver->tables[colour],
-                               colour_of(solver, sum->row_sets[i].white, colour), &solver->filler);
-            multiply_tables(&work, sum->row_sets[i]);
+                table_take_step(&solver->tables[colour], schedule.steps[i][colour],
+                                &solver->filler);
+            multiply_tables(&work, schedule.row_sets[i]);
         }
     }
     if (work.products_differ && !solver->pacer.stopped)
@@ -214,7 +206,7 @@ static double sampled_count(struct colours_solver *solver, const struct product_
         uint32_t set = sum->sets.at[place];
         double product = row_set.weight * sum->weights(solver, sum, label)[place];
         for (int colour = WHITE; colour <= BLACK && product > 0; colour++) {
-            struct row_order order = colour_row_order(colour_of(solver, row_set.white, colour));
+            struct row_order order = colour_row_order(colour_of(solver->n, row_set.white, colour));
             product *= backtrack_entry(solver->filler.search, &order, label, set);
             label ^= set_of_all(solver->catalogue->odds);
             set ^= set_of_all(solver->catalogue->evens);
@@ -237,15 +229,16 @@ static double sampled_seconds(struct colours_solver *solver, const struct produc
     struct set_list rest = sum->labels, range = next_labels(solver, &rest);
     while (rest.at <= chosen)
         range = next_labels(solver, &rest);
-    choose_labels(solver, range);
+    struct schedule schedule;
+    begin_range(solver, sum, range, &schedule);
     for (int colour = WHITE; colour <= BLACK; colour++) {
         size_t tables = 0, row_set = 0;
         for (size_t i = 0; i < sum->row_set_count; i++)
-            if (needs_table(solver, sum, i, colour) && !random_below(&sampling->random, ++tables))
+            if (route_searches(schedule.steps[i][colour].route) &&
+                !random_below(&sampling->random, ++tables))
                 row_set = i;
         start = sampling_clock(sampling);
-        table_fill(&solver->tables[colour], colour_of(solver, sum->row_sets[row_set].white, colour),
-                   &solver->filler);
+        table_take_step(&solver->tables[colour], schedule.steps[row_set][colour], &solver->filler);
         for_range += (sampling_clock(sampling) - start) * (double)tables;
     }
     start = sampling_clock(sampling);

@@ -8,6 +8,7 @@
 enum {
     OTHER_BYTES = 32 << 20, /* of the cap: the rest of the process, and our parts of fixed size */
     MOST_LABELS_OF_A_KEY = 4 * HALF_MAX_LINES,
+    TABLES = 4, /* of each colour, one and the next */
 };
 
 void *colours_solver_new(const struct plan *plan, const struct solver_settings *settings,
@@ -23,8 +24,8 @@ void *colours_solver_new(const struct plan *plan, const struct solver_settings *
     solver->catalogue = catalogue;
     solver->audit = settings->audit;
 
-    size_t row_length = table_row_length(catalogue->even[catalogue->evens / 2].count);
-    size_t label_bytes = 2 * row_length * sizeof(uint16_t);
+    size_t row_length = table_longest_row(catalogue);
+    size_t label_bytes = TABLES * row_length * sizeof(uint16_t);
     size_t bytes = settings->memory - MIN(settings->memory / 2, OTHER_BYTES);
     solver->most_labels =
         MIN(MAX(bytes / 3 / label_bytes, MOST_LABELS_OF_A_KEY), MOST_TABLE_LABELS);
@@ -42,11 +43,14 @@ void *colours_solver_new(const struct plan *plan, const struct solver_settings *
     };
     size_t entries =
         MIN(solver->most_labels, catalogue->odd[catalogue->odds / 2].count) * row_length;
-    for (int colour = WHITE; colour <= BLACK; colour++)
-        solver->tables[colour].entries = memory_zeroed(entries, sizeof(uint16_t));
-    if (solver->filler.search && solver->filler.lanes && solver->tables[WHITE].entries &&
-        solver->tables[BLACK].entries)
+    solver->entries = memory_zeroed(TABLES * entries, sizeof *solver->entries);
+    if (solver->filler.search && solver->filler.lanes && solver->entries) {
+        for (size_t colour = WHITE; colour <= BLACK; colour++) {
+            solver->tables[colour].entries = solver->entries + 2 * colour * entries;
+            solver->tables[colour].next_entries = solver->tables[colour].entries + entries;
+        }
         return solver;
+    }
     colours_solver_free(solver);
     return null_for_no_memory(error);
 }
@@ -59,7 +63,6 @@ void colours_solver_free(void *opaque)
     free(solver->catalogue);
     free(solver->filler.search);
     lane_counter_free(solver->filler.lanes);
-    free(solver->tables[WHITE].entries);
-    free(solver->tables[BLACK].entries);
+    free(solver->entries);
     free(solver);
 }

@@ -2,10 +2,8 @@
 #ifndef METHODS_COLOURS_SOLVER_H
 #define METHODS_COLOURS_SOLVER_H
 
-#include "methods/colours/table.h"
+#include "methods/colours/filling.h"
 #include "methods/colours/tasks.h"
-
-enum { WHITE, BLACK };
 
 struct colours_solver {
     int n;
@@ -16,6 +14,7 @@ struct colours_solver {
     struct table_filler filler;
     size_t most_labels; /* that the tables hold at a time */
     struct colour_table tables[2];
+    uint16_t *entries; /* of both */
 
     /* For the caller, to build a sum in. */
     struct row_set row_sets[MOST_ROW_SETS];

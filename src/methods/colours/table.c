@@ -1,142 +1,112 @@
+/* An entry stays the same when its columns are mirrored onto their own colour, or moved by two, so
+ * one search gives the rows of several labels. A wide search has one more even column. That adds
+ * only the placements which use it, and gives the row of the label moved down by two as well. */
 #include "methods/colours/table.h"
 
 #include "base/macros.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
-static uint32_t last_line(int width)
+static bool has_room_to_widen(int evens)
 {
-    return (uint32_t)(UINT64_C(1) << width >> 1);
+    return evens > 0 && evens < HALF_MAX_LINES;
+}
+
+size_t table_longest_row(const struct set_catalogue *catalogue)
+{
+    size_t longest = 0, evens = (size_t)catalogue->evens;
+    for (size_t size = 0; size <= evens; size++) {
+        size_t sets = catalogue->even[size].count;
+        size_t wide = has_room_to_widen(catalogue->evens) ? sets * size / evens : 0;
+        longest = MAX(longest, sets + wide);
+    }
+    return table_row_length(longest);
 }
 
 void table_choose_sets(struct colour_table *table, struct set_list sets, uint32_t flip, int evens,
                        bool copies)
 {
-    table->copies = copies;
-    table->set_count = sets.count;
-    table->row_length = table_row_length(sets.count);
-    memset(table->place_of_set, 0xff, sizeof *table->place_of_set << evens);
+    bool widens = copies && has_room_to_widen(evens);
+    size_t count = table->set_count = sets.count;
     for (size_t i = 0; i < sets.count; i++) {
-        table->sets[i] = (uint16_t)(sets.at[i] ^ flip);
-        table->place_of_set[table->sets[i]] = (uint16_t)i;
+        uint32_t set = sets.at[i] ^ flip;
+        table->sets[i] = (uint16_t)set;
+        if (widens && set >> (evens - 1))
+            table->sets[count++] = (uint16_t)(set << 1);
     }
-    table->shifted_count = 0;
-    for (size_t i = 0; copies && i < sets.count; i++) {
-        uint32_t set = table->sets[i];
-        table->mirrored[i] = table->place_of_set[set_reversed(set, evens)];
-        assert(table->mirrored[i] != NO_PLACE);
-        if (!(set & last_line(evens)))
-            table->shifted[table->shifted_count++] =
-                (struct entry_copy){(uint16_t)i, table->place_of_set[set << 1]};
+    table->copies = copies;
+    table->wide_set_count = count;
+    table->row_length = table_row_length(count);
+    memset(table->place_of_set, 0xff, sizeof *table->place_of_set << (evens + widens));
+    for (size_t i = 0; i < count; i++)
+        table->place_of_set[table->sets[i]] = (uint16_t)i;
+    for (int way = 1; copies && way < COPY_WAYS; way++)
+        for (size_t i = 0; i < sets.count && (widens || !(way & COPY_SHIFTED)); i++) {
+            uint32_t set =
+                way & COPY_MIRRORED ? set_reversed(table->sets[i], evens) : table->sets[i];
+            table->copied_entry[way][i] = table->place_of_set[set << (way & COPY_SHIFTED)];
+            assert(table->copied_entry[way][i] != NO_PLACE);
+        }
+}
+
+/* The label whose row is a copy of this one's in that way, or a number past all labels. On the way
+ * it has a bit for column -1, which on an even board the mirror swaps with the last. */
+static uint32_t copy_of(uint32_t label, int way, int evens)
+{
+    uint32_t lines = label << !(way & COPY_SHIFTED);
+    if (way & COPY_MIRRORED)
+        lines = set_reversed(lines, evens + 1);
+    return lines & 1 ? UINT32_MAX : lines >> 1;
+}
+
+static void choose_for_search(struct colour_table *table, size_t place, int odds, int evens)
+{
+    table->sources[place] = (struct row_source){.place = (uint16_t)place};
+    static const int narrow_first[] = {COPY_MIRRORED, COPY_SHIFTED, COPY_SHIFTED | COPY_MIRRORED};
+    size_t ways = !table->copies ? 0 : has_room_to_widen(evens) ? LENGTH_OF(narrow_first) : 1;
+    for (const int *way = narrow_first; way < narrow_first + ways; way++) {
+        uint32_t label = copy_of(table->labels[place], *way, evens);
+        if (label >> odds)
+            continue;
+        size_t copy = table->place_of_label[label];
+        assert(copy < table->label_count && table->labels[copy] == label);
+        if (table->sources[copy].place == NO_PLACE) {
+            table->sources[copy] = (struct row_source){(uint16_t)place, (uint16_t)*way, false};
+            table->sources[place].wide |= *way & COPY_SHIFTED;
+        }
     }
 }
 
-void table_choose_labels(struct colour_table *table, struct set_list labels, uint32_t flip)
+void table_choose_labels(struct colour_table *table, struct set_list labels, uint32_t flip,
+                         int odds, int evens)
 {
     assert(labels.count <= MOST_TABLE_LABELS);
     table->label_count = labels.count;
     for (size_t i = 0; i < labels.count; i++) {
         table->labels[i] = (uint16_t)(labels.at[i] ^ flip);
         table->place_of_label[table->labels[i]] = (uint16_t)i;
+        table->sources[i].place = NO_PLACE;
     }
+    /* Labels that reach furthest come first, so that each has the next one left to pair with. */
+    for (int reach = odds; reach >= 0; reach--)
+        for (size_t i = 0; i < labels.count; i++)
+            if (table->sources[i].place == NO_PLACE && table->labels[i] >= (1U << reach) / 2)
+                choose_for_search(table, i, odds, evens);
 }
 
-/* An entry stays the same when its columns are mirrored onto their own colour, or moved by two. So
- * of a label and its mirror image only the larger is computed. If it lacks the last odd column, it
- * needs only the sets with the last even one: the rest can move, which makes the label larger. */
-enum label_role { ALL_SETS, SETS_WITH_LAST_COLUMN, MIRROR_IMAGE };
-
-/* On an even board the mirror leaves out the last column, so that it keeps the colours. */
-static uint32_t mirror_image(uint32_t label, const struct table_filler *filler)
+void table_copy_rows(const struct colour_table *table, uint16_t *entries, struct pacer *pacer)
 {
-    int width = filler->evens - 1;
-    return width < 0 || label >> width ? label : set_reversed(label, width);
-}
-
-static enum label_role role_of(const struct colour_table *table, uint32_t label,
-                               const struct table_filler *filler)
-{
-    if (!table->copies || !label)
-        return ALL_SETS;
-    if (mirror_image(label, filler) > label)
-        return MIRROR_IMAGE;
-    return label & last_line(filler->odds) ? ALL_SETS : SETS_WITH_LAST_COLUMN;
-}
-
-static const uint16_t *completed_row(struct colour_table *table, uint32_t label, bool *complete,
-                                     const struct table_filler *filler)
-{
-    size_t place = table->place_of_label[label];
-    assert(place < table->label_count && table->labels[place] == label);
-    uint16_t *row = table_row(table, place);
-    if (complete[place])
-        return row;
-    complete[place] = true;
-    if (role_of(table, label, filler) == MIRROR_IMAGE) {
-        const uint16_t *from = completed_row(table, mirror_image(label, filler), complete, filler);
-        for (size_t i = 0; i < table->set_count; i++)
-            row[i] = from[table->mirrored[i]];
-    } else {
-        const uint16_t *from = completed_row(table, label << 1, complete, filler);
-        for (size_t i = 0; i < table->shifted_count; i++)
-            row[table->shifted[i].to] = from[table->shifted[i].from];
+    size_t sets = table->set_count;
+    for (size_t place = 0; place < table->label_count && pace(pacer, sets / 4); place++) {
+        struct row_source source = table->sources[place];
+        const uint16_t *from = entries + source.place * table->row_length;
+        const uint16_t *places = table->copied_entry[source.way];
+        uint16_t *row = entries + place * table->row_length;
+        if (!source.way)
+            continue;
+#pragma GCC unroll 8
+        for (size_t i = 0; i < sets; i++)
+            row[i] = from[places[i]];
     }
-    pace(filler->pacer, table->set_count / 4);
-    return row;
-}
-
-/* With many queens on one colour, or few rows to list, few members reach a tail and the lanes run
- * nearly empty. The bound is where both routes were measured to cost the same. */
-static bool suits_lanes(const struct row_order *order, int n)
-{
-    int excess = 4 * order->walked - n;
-    return order->walked >= TAIL_ROWS && excess <= MAX(n / 2 - 11, 0);
-}
-
-void table_fill(struct colour_table *table, struct colour colour, const struct table_filler *filler)
-{
-    table->colour = colour;
-    uint16_t labels[MOST_TABLE_LABELS], *rows[MOST_TABLE_LABELS];
-    bool complete[MOST_TABLE_LABELS] = {0};
-    size_t count = 0, whole = 0;
-    for (enum label_role role = ALL_SETS; role < MIRROR_IMAGE; role++)
-        for (size_t i = 0; i < table->label_count; i++)
-            if (role_of(table, table->labels[i], filler) == role) {
-                labels[count] = table->labels[i];
-                rows[count++] = table_row(table, i);
-                complete[i] = role == ALL_SETS;
-                whole += role == ALL_SETS;
-            }
-
-    struct row_order order = colour_row_order(colour);
-    struct set_list sets = {table->sets, table->set_count};
-    bool in_lanes = suits_lanes(&order, filler->odds + filler->evens);
-    /* Lanes that a block has to spare cost nothing, and a short second group saves nothing. */
-    size_t lanes = filler->kernel->lanes, at = 0;
-    if (in_lanes)
-        whole = whole + 2 * lanes > count ? count : whole + -whole % lanes;
-    for (size_t done = in_lanes; done && at < count && !filler->pacer->stopped; at += done) {
-        struct lane_group group = {
-            .order = &order,
-            .evens = filler->evens,
-            .place_of_set = table->place_of_set,
-            .row_length = table->row_length,
-            .needed_column = at < whole ? 0 : last_line(filler->evens),
-            .labels = labels + at,
-            .rows = rows + at,
-            .count = (at < whole ? whole : count) - at,
-        };
-        done = lanes_fill(filler->lanes, filler->search, &group);
-    }
-    size_t most = backtrack_most_labels(filler->evens);
-    struct sampled_loop loop = sampling_begin(filler->sampling, (count - at) / MAX(most, 2));
-    for (at += loop.first * most; at < count && !filler->pacer->stopped; at += loop.stride * most)
-        backtrack_rows(filler->search, &order,
-                       (struct set_list){labels + at, MIN(most, count - at)}, sets,
-                       at < whole ? 0 : last_line(filler->evens), rows + at);
-    sampling_end(filler->sampling, loop);
-    for (size_t i = 0; i < table->label_count && !filler->pacer->stopped; i++)
-        completed_row(table, table->labels[i], complete, filler);
 }

@@ -5,37 +5,36 @@
 
 #include "methods/colours/lanes.h"
 
-enum { MOST_TABLE_LABELS = 1024 };
+enum { MOST_TABLE_LABELS = 2048 };
 
-struct table_filler {
-    int odds, evens;
-    const struct colours_kernel *kernel;
-    struct backtracker *search;
-    struct lane_counter *lanes;
-    struct pacer *pacer;
-    struct sampling *sampling;
-};
+/* How a row is copied from that of a label that is searched. */
+enum { COPY_SHIFTED = 1, COPY_MIRRORED = 2, COPY_WAYS = 4 };
 
 struct colour_table {
     struct colour colour;
-    bool copies;
     uint16_t labels[MOST_TABLE_LABELS], sets[MOST_SETS_OF_A_SIZE];
     size_t label_count, set_count, row_length;
-    uint16_t *entries; /* the caller's; ENTRY_TOO_LARGE stands for any value from there on */
 
+    /* Both lie in one array of the caller's; a forked search fills the second too.
+     * ENTRY_TOO_LARGE stands for any value from there on. */
+    uint16_t *entries, *next_entries;
+
+    bool copies;
+    size_t wide_set_count; /* with the sets that only a wide search has, which come last */
     uint16_t place_of_label[HALF_SETS], place_of_set[HALF_SETS];
-    /* For each entry of a row, the place of its set when mirrored, and when shifted. */
-    uint16_t mirrored[MOST_SETS_OF_A_SIZE];
-    struct entry_copy {
-        uint16_t to, from;
-    } shifted[MOST_SETS_OF_A_SIZE];
-    size_t shifted_count;
+    uint16_t copied_entry[COPY_WAYS][MOST_SETS_OF_A_SIZE];
+    struct row_source {
+        uint16_t place, way; /* its own and 0, if the label is searched */
+        bool wide;
+    } sources[MOST_TABLE_LABELS];
 };
 
 static inline size_t table_row_length(size_t sets)
 {
     return (sets + ENTRY_STEP - 1) / ENTRY_STEP * ENTRY_STEP;
 }
+
+size_t table_longest_row(const struct set_catalogue *catalogue);
 
 static inline uint16_t *table_row(const struct colour_table *table, size_t label_place)
 {
@@ -46,10 +45,10 @@ static inline uint16_t *table_row(const struct colour_table *table, size_t label
  * sets and the labels must then each hold all rotations and reversals of their members. */
 void table_choose_sets(struct colour_table *table, struct set_list sets, uint32_t flip, int evens,
                        bool copies);
-void table_choose_labels(struct colour_table *table, struct set_list labels, uint32_t flip);
+void table_choose_labels(struct colour_table *table, struct set_list labels, uint32_t flip,
+                         int odds, int evens);
 
-/* If the pacer stops it, the entries mean nothing. */
-void table_fill(struct colour_table *table, struct colour colour,
-                const struct table_filler *filler);
+/* Completes either half of the table, once the rows of the searched labels are in it. */
+void table_copy_rows(const struct colour_table *table, uint16_t *entries, struct pacer *pacer);
 
 #endif

@@ -1,0 +1,108 @@
+#include "methods/colours/filling.h"
+
+#include "base/macros.h"
+
+bool can_use_lanes(struct colour colour)
+{
+    int walked = set_size(colour_rows_with(colour, EVEN_COLUMNS));
+    return walked >= TAIL_ROWS && walked <= TAIL_ROWS + MOST_HEAD_ROWS;
+}
+
+bool can_fork(struct colour colour, struct colour next)
+{
+    return set_size(colour_rows_with(colour, EVEN_COLUMNS)) >= FEWEST_FORKED_ROWS &&
+           colours_fork(colour, next);
+}
+
+/* Labels that are searched alike. */
+struct search {
+    const struct colour_table *table;
+    const struct table_filler *filler;
+    struct row_order order;
+    struct even_columns columns;
+    struct set_list sets;
+    uint16_t labels[MOST_TABLE_LABELS], *rows[MOST_TABLE_LABELS];
+};
+
+/* Says where it had to end: at a label whose members do not fit in memory. */
+static size_t fill_in_lanes(const struct search *search, size_t at, size_t end)
+{
+    const struct table_filler *filler = search->filler;
+    for (size_t done = 1; done && at < end && !filler->pacer->stopped; at += done) {
+        struct lane_group group = {
+            .order = &search->order,
+            .columns = search->columns,
+            .place_of_set = search->table->place_of_set,
+            .row_length = table_row_length(search->sets.count),
+            .labels = search->labels + at,
+            .rows = search->rows + at,
+            .count = end - at,
+        };
+        done = lanes_fill(filler->lanes, filler->search, &group);
+    }
+    return at;
+}
+
+static void fill_by_backtracking(const struct search *search, size_t at, size_t end)
+{
+    const struct table_filler *filler = search->filler;
+    size_t most = backtrack_most_labels(search->columns);
+    struct sampled_loop loop = sampling_begin(filler->sampling, (end - at) / MAX(most, 2));
+    for (at += loop.first * most; at < end && !filler->pacer->stopped; at += loop.stride * most)
+        backtrack_rows(filler->search, &search->order, search->columns,
+                       (struct set_list){search->labels + at, MIN(most, end - at)}, search->sets,
+                       search->rows + at, search->table->next_entries - search->table->entries);
+    sampling_end(filler->sampling, loop);
+}
+
+/* Appends those of one width, and returns the new count. */
+static size_t add_labels(struct search *search, size_t count, bool wide)
+{
+    const struct colour_table *table = search->table;
+    for (size_t i = 0; i < table->label_count; i++)
+        if (!table->sources[i].way && table->sources[i].wide == wide) {
+            search->labels[count] = table->labels[i];
+            search->rows[count++] = table_row(table, i);
+        }
+    return count;
+}
+
+static void fill(const struct colour_table *table, struct table_step step,
+                 const struct table_filler *filler)
+{
+    struct search search; /* too large to clear for each table of a small board */
+    search.table = table;
+    search.filler = filler;
+    search.order = step.route == ROUTE_FORK ? colour_forked_order(step.colour, step.next)
+                                            : colour_row_order(step.colour);
+    size_t wide = add_labels(&search, 0, true), count = add_labels(&search, wide, false);
+    /* Lanes that a block has to spare cost nothing, and a short second group saves nothing. */
+    size_t lanes = filler->kernel->lanes;
+    if (wide && step.route == ROUTE_LANES)
+        wide = wide + 2 * lanes > count ? count : wide + -wide % lanes;
+    for (int is_wide = 1; is_wide >= 0; is_wide--) {
+        size_t at = is_wide ? 0 : wide, end = is_wide ? wide : count;
+        search.columns = even_columns_of(filler->evens, is_wide);
+        search.sets =
+            (struct set_list){table->sets, is_wide ? table->wide_set_count : table->set_count};
+        if (step.route == ROUTE_LANES)
+            at = fill_in_lanes(&search, at, end);
+        fill_by_backtracking(&search, at, end);
+    }
+    table_copy_rows(table, table->entries, filler->pacer);
+    if (step.route == ROUTE_FORK)
+        table_copy_rows(table, table->next_entries, filler->pacer);
+}
+
+void table_take_step(struct colour_table *table, struct table_step step,
+                     const struct table_filler *filler)
+{
+    table->colour = step.colour;
+    if (route_searches(step.route)) {
+        fill(table, step, filler);
+    } else if (step.route == ROUTE_FROM_FORK) {
+        uint16_t *entries = table->next_entries;
+        table->next_entries = table->entries;
+        table->entries = entries;
+    }
+}

@@ -1,0 +1,41 @@
+/* The ways to bring a table to a colour's entries. */
+#ifndef METHODS_COLOURS_FILLING_H
+#define METHODS_COLOURS_FILLING_H
+
+#include "methods/colours/table.h"
+
+struct table_filler {
+    int odds, evens;
+    const struct colours_kernel *kernel;
+    struct backtracker *search;
+    struct lane_counter *lanes;
+    struct pacer *pacer;
+    struct sampling *sampling;
+};
+
+enum table_route {
+    ROUTE_KEPT,      /* the colour is a shift of the last */
+    ROUTE_FROM_FORK, /* it is a shift of the last fork's `next` */
+    ROUTE_BACKTRACK,
+    ROUTE_LANES,
+    ROUTE_FORK, /* backtracks for `next` as well */
+};
+
+struct table_step {
+    enum table_route route;
+    struct colour colour, next;
+};
+
+static inline bool route_searches(enum table_route route)
+{
+    return route >= ROUTE_BACKTRACK;
+}
+
+bool can_use_lanes(struct colour colour);
+bool can_fork(struct colour colour, struct colour next);
+
+/* If the pacer stops it, the entries mean nothing. */
+void table_take_step(struct colour_table *table, struct table_step step,
+                     const struct table_filler *filler);
+
+#endif
