@@ -3,6 +3,7 @@
 #define FORMATS_ASSEMBLY_H
 
 #include "formats/form.h"
+#include "formats/source.h"
 
 /* A board, or with FORM_TEXT a line that is at fault. It lasts as long as the call that gets it. */
 struct written_board {
@@ -54,10 +55,7 @@ struct assembly {
 };
 
 /* A quick way through lines just as `list` writes them. False for any other line. */
-bool assembly_add_listed(struct assembly *assembly, const char *line);
-
-/* The line, or just four names if it is the CSV header that `list` writes for a large board. */
-const char *listed_header_start(const char *line);
+bool assembly_add_listed(struct assembly *assembly, const struct line *whole);
 
 /* For FORM_TEXT, only the line's brackets count. */
 void assembly_add(struct assembly *assembly, const struct scan *scan, enum form form);

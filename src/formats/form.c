@@ -106,23 +106,10 @@ static const char *skip_stray_bracket(const char *line)
     return depth || line[strlen(line) - 1] == ',' ? line : bracket + 1;
 }
 
-/* Where the remarks start in a row of a table, or else `end`. */
-static const char *find_remarks(const char *line, const char *end, int fields)
-{
-    const char *at = line;
-    for (bool numbers = false; fields && at < end; at++) {
-        numbers |= is_digit(*skip_any(at, " \""));
-        at += strcspn(at, ",;");
-        if (!--fields)
-            return numbers ? MIN(at, end) : end;
-    }
-    return end;
-}
-
 enum form form_read(struct scan *scan, const char *line, const struct layout *layout)
 {
     scan->line = skip_stray_bracket(skip_bullet(skip_rank(line, layout->n)));
-    scan->end = find_remarks(scan->line, find_comment(scan->line), layout->fields);
+    scan->end = find_comment(scan->line);
     if (layout->dimacs && scan->line[0] == 'c' && (!scan->line[1] || scan->line[1] == ' '))
         scan->line = scan->end += strlen(scan->end);
     enum form form = scan->line == scan->end ? FORM_QUEEN : FORM_FEN;

@@ -44,7 +44,8 @@ struct layout {
     unsigned labelled[2];         /* it has a label there, of these kinds */
     bool rulers;                  /* "1 2 3 4" is not a board but the names of the columns */
     bool numbered, remarks;       /* a table has a column before, or text after, the boards */
-    int fields;                   /* of a table before its remarks, if its header tells; or 0 */
+    bool last_field;              /* most boards have one more field, which is not a queen */
+    uint64_t csv_line;            /* the header of a csv, or else its first row; or 0 */
     bool dimacs;                  /* lines that start with "c " are comments */
     uint64_t label, queen_line;   /* what stands before a board; a line that places one queen */
     unsigned redrawn;             /* each board is shown again, in this orientation; or 0 */
@@ -71,6 +72,7 @@ struct scan {
     bool odd_tail; /* more than separators and brackets follow the last item */
     bool open[2];  /* of boxes: a mark stands before the first bar; after the last */
     bool remark;   /* text follows the board, and nothing sets it off */
+    bool field_follows, word_follows; /* the board, where one more queen would stand */
 };
 
 void scan_add(struct scan *scan, struct item item);
@@ -98,15 +100,15 @@ int row_spacing(const struct scan *scan);
 enum { LABEL_NUMBER = 1, LABEL_LETTER = 2 };
 int cut_row_label(const char *span[2], int side, unsigned kinds);
 
+/* 0 where there are none. */
+uint64_t hash_of_letters(const char *at, const char *end);
+
 /* A hash of what stands before `end`, up to its last ':' or '=' if it has one. Numbers, blanks and
  * opening brackets do not count, so "Solution 1: [" and "Solution 12:" are one label. */
 uint64_t label_before(const char *line, const char *end);
 
 /* Returns what follows the label, or NULL if the line does not start with it. */
 const char *skip_label(const char *line, uint64_t label);
-
-/* For a header such as "id,q1,q2,q3,q4,note", how many fields stand before the remarks; or 0. */
-int fields_before_remarks(const char *line);
 
 /* Whether the line is like "1,3,0,2,2 tries": a board, and a number that may be one queen more. */
 bool has_unclear_remark(const struct scan *scan, int n);

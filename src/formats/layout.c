@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_VOTERS = 100, MOST_QUEENS = 100000, MOST_LINES = 100000 };
+enum { MOST_VOTERS = 100, MOST_QUEENS = 100000, MOST_LINES = 100000, CSV_SAMPLE = 1 << 16 };
 
 struct vote {
     int size, weight;
@@ -19,7 +19,7 @@ struct vote {
 struct poll {
     struct reader reader;
     struct vote votes[MOST_VOTERS];
-    size_t voters, boards, queens, drawings, rulers, remarks, of_given_shape;
+    size_t voters, boards, queens, drawings, rulers, remarks, last_fields, of_given_shape;
     size_t numbered,
         indices; /* boards that are whole only without their first number; that count up */
     int last_index;
@@ -58,15 +58,13 @@ static void take_vote(void *context, const struct written_board *board)
     bool ascending, rest_ascending, drawn = board->form == FORM_MARKS;
     bool whole = is_whole(board->columns, board->count, &vote->base, &ascending) &&
                  board->count == board->size;
-    bool names = board->form == FORM_SQUARES && !poll->boards &&
-                 board->columns[0] == board->columns[board->count - 1];
     poll->queens += board->count;
     vote->base *= !drawn && board->form != FORM_SQUARES;
-    vote->weight =
-        names || board->size < 2 || (ascending && !drawn) ? 1 : (whole ? 3 : 1) * MOST_VOTERS;
+    vote->weight = board->size < 2 || (ascending && !drawn) ? 1 : (whole ? 3 : 1) * MOST_VOTERS;
     poll->of_given_shape += form_shape(board->form) == poll->reader.assembly.layout.shape;
     poll->drawings += drawn;
-    poll->remarks += poll->reader.scan.remark;
+    poll->remarks += poll->reader.scan.remark || poll->reader.scan.word_follows;
+    poll->last_fields += !drawn && poll->reader.scan.field_follows;
     poll->followers += board->follows;
     for (int i = 0; i < ORIENTATIONS; i++)
         poll->redrawn[i] += board->orientations >> i & 1;
@@ -77,7 +75,7 @@ static void take_vote(void *context, const struct written_board *board)
         poll->rulers++;
         return;
     }
-    poll->boards += board->size > 1 && !names;
+    poll->boards += board->size > 1;
     if (board->form == FORM_NUMBERS && board->count > FEWEST_QUEENS) {
         int base, index = board->columns[0];
         poll->numbered +=
@@ -92,7 +90,7 @@ static void look_at_line(struct poll *poll, enum form form)
     const struct scan *scan = &poll->reader.scan;
     if (!poll->label && (form != FORM_DIGITS || poll->boards <= 1))
         poll->label = poll->reader.prose.label;
-    if (!poll->boards && scan->words + scan->count >= FEWEST_QUEENS) {
+    if (!poll->boards && !poll->reader.csv.queens && scan->words + scan->count >= FEWEST_QUEENS) {
         poll->header |= scan->words && strchr(scan->line, ',') != strrchr(scan->line, ',');
         poll->index_header |= prose_heads_numbered_table(scan->line);
     }
@@ -119,11 +117,13 @@ static bool hold_poll(struct source *source, const struct layout *layout, struct
     bool read;
     while ((read = source_line(source, &line, error)) && line.text) {
         poll->reader.scan.count = poll->reader.scan.words = 0;
-        poll->reader.scan.remark = false;
+        poll->reader.scan.remark = poll->reader.scan.word_follows = false;
+        poll->reader.scan.field_follows = line.length && line.text[line.length - 1] == ',';
         poll->decorated = strpbrk(skip_rank(line.text, 2), "([{:=");
         look_at_line(poll, reader_line(&poll->reader, &line));
         if (poll->voters == MOST_VOTERS || poll->queens >= MOST_QUEENS || assembly->refusal ||
-            (line.number >= MOST_LINES && !assembly_is_in_board(assembly)))
+            (line.number >= MOST_LINES && !assembly_is_in_board(assembly) &&
+             !poll->reader.csv.open_line))
             break;
     }
     reader_finish(&poll->reader);
@@ -157,8 +157,8 @@ static void count_votes(const struct poll *poll, struct layout *layout)
         layout->form = forms[form] > forms[layout->form] ? form : layout->form;
     layout->label = poll->label;
     layout->has_boards = poll->voters;
-    layout->remarks =
-        poll->header || layout->fields || (poll->remarks > 1 && 2 * poll->remarks > poll->boards);
+    layout->remarks = poll->header || (poll->remarks > 1 && 2 * poll->remarks > poll->boards);
+    layout->last_field = 2 * poll->last_fields > poll->boards - poll->drawings;
 
     /* One line of columns and one drawing, just as `list` writes them, are two lists joined. */
     size_t fewest =
@@ -190,12 +190,32 @@ static bool find_decoration(const struct poll *poll, struct layout *layout)
     return layout->numbered || layout->rulers || layout->queen_line;
 }
 
+/* A line of names is a header only if rows of numbers follow it. Otherwise it may be a board. */
+static bool find_csv(struct source *source, struct layout *layout, struct error *error)
+{
+    struct csv csv = {0};
+    struct line line;
+    bool read;
+    for (uint64_t header = 0, size = 0; (read = source_line(source, &line, error)) && line.text &&
+                                        (size < CSV_SAMPLE || line.number == header + 1);
+         size += line.length + 1) {
+        if (header ? csv_has_row(&csv, line.text) : csv_read_first_row(&csv, line.text)) {
+            layout->csv_line = header ? header : line.number;
+            break;
+        }
+        header = csv_read_header(&csv, line.text) ? line.number : header;
+    }
+    csv_free(&csv);
+    source_look_again(source);
+    return read;
+}
+
 bool layout_find(struct source *source, struct layout *layout, struct error *error)
 {
     struct poll poll = {0};
     const char *name = source_name(source);
     layout->form = FORM_TEXT;
-    bool read = layout_find_marks(source, layout, error) &&
+    bool read = find_csv(source, layout, error) && layout_find_marks(source, layout, error) &&
                 hold_poll(source, layout, &poll, error) &&
                 (!find_decoration(&poll, layout) || hold_poll(source, layout, &poll, error));
     /* A board of one queen, as in "1: 0", is taken for one only where there is no other. */

@@ -161,22 +161,19 @@ bool layout_find_marks(struct source *source, struct layout *layout, struct erro
     struct edge edges[2] = {{.label = -2}, {.label = -2}};
     struct scan *scan = &tally.reader.scan;
     struct line line;
-    bool read = true, in_table = false;
+    bool read = true;
     for (int pass = 0; read && pass < 2; pass++) {
         tally.reader.assembly.layout = *layout;
         tally.reader.assembly.layout.any_marks = true;
         size_t size = 0;
         while (size < MARKS_SAMPLE && (read = source_line(source, &line, error)) && line.text &&
-               (size += strlen(line.text) + 1) < 16 * MARKS_SAMPLE) {
+               (size += line.length + 1) < 16 * MARKS_SAMPLE) {
             const char *text = skip_rank(line.text, 2);
             layout->dimacs |= strncmp(text, "c ---", 5) == 0 || strncmp(text, "s SATIS", 7) == 0 ||
                               strncmp(text, "s UNSAT", 7) == 0;
             for (const char *bar = "|,;"; !pass && *bar && !layout->bar; bar++)
                 if (has_boxes(text, *bar))
                     layout->bar = *bar;
-            in_table |= is_digit(*skip_any(text, " \""));
-            if (!in_table && !layout->fields)
-                layout->fields = fields_before_remarks(text);
             if (!pass)
                 find_row_labels(edges, text, layout);
             else if (reader_line(&tally.reader, &line) == FORM_BOXES)

@@ -103,21 +103,11 @@ static bool add_numbers(struct assembly *assembly, const char *at, size_t length
            hand_over(assembly, FORM_NUMBERS, count, NULL);
 }
 
-const char *listed_header_start(const char *line)
-{
-    int names = 0, number;
-    const char *at = line, *end;
-    for (; strncmp(at, "row", 3) == 0 && (end = read_digits(at + 3, &number)) &&
-           number == names + (line[3] == '1');
-         names++)
-        at = end + (*end == ',');
-    return names >= LARGE && !*at ? "row0,row1,row2,row3" : line;
-}
-
-bool assembly_add_listed(struct assembly *assembly, const char *line)
+bool assembly_add_listed(struct assembly *assembly, const struct line *whole)
 {
     const struct layout *layout = &assembly->layout;
-    size_t length = strlen(line);
+    const char *line = whole->text;
+    size_t length = whole->length;
     if (assembly->list.count || assembly->columns.count || assembly->marks.count ||
         (assembly->in_bracket && *line != '['))
         return false;
@@ -132,5 +122,5 @@ bool assembly_add_listed(struct assembly *assembly, const char *line)
     if (layout->form == FORM_SQUARES)
         return add_squares(assembly, line, length);
     return !layout->any_marks && !layout->queen && !layout->numbered && !layout->rulers &&
-           !layout->fields && layout->shape != SHAPE_PAIRS && add_numbers(assembly, line, length);
+           layout->shape != SHAPE_PAIRS && add_numbers(assembly, line, length);
 }

@@ -3,6 +3,7 @@
 #include "system/alloc.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { LETTERS = 26, EXCERPT_LENGTH = 48 };
 
@@ -60,12 +61,7 @@ const char *read_algebraic(const char *at, struct square *square)
 
 bool is_word(const char *at, size_t length, const char *word)
 {
-    if (strlen(word) != length)
-        return false;
-    for (size_t i = 0; i < length; i++)
-        if ((is_letter(at[i]) ? at[i] | 0x20 : at[i]) != word[i])
-            return false;
-    return true;
+    return strlen(word) == length && strncasecmp(at, word, length) == 0;
 }
 
 struct short_text column_letters(int column)

@@ -22,6 +22,11 @@ static inline bool is_letter(char character)
     return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
 }
 
+static inline bool is_word_character(char character)
+{
+    return is_letter(character) || (unsigned char)character >= 0x80;
+}
+
 /* Unlike strchr, false for the NUL that ends a string. */
 static inline bool is_one_of(char character, const char *set)
 {

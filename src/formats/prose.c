@@ -5,31 +5,48 @@
 #include "system/number.h"
 
 #include <regex.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum phrase { TOTAL, NONE, FAILURE, FAMILIAR, NUMBERED, PLACE, TITLE, SPELT, PHRASES };
+enum phrase {
+    TOTAL,
+    NONE,
+    FAILURE,
+    FAMILIAR,
+    RUN,
+    NUMBERED,
+    PLACE,
+    TITLE,
+    FIRST,
+    SPELT,
+    ENGLISH,
+    PHRASES
+};
 
 enum { LONGEST_FIGURE = 12 };
 
 #define WORD "(^|[^a-z])"
+#define ABOUT_RUN "count|done|elapsed|end|export|finish|generat|note|page|search|source|time|total"
 
 /* None of these decides what a board is. */
 static const char *const phrases[PHRASES] = {
     [TOTAL] = "[0-9]+ +([a-z]+ +)?(solution|board)s([^a-z]|$)|(found |: |^)1 (solution|board)|"
               "(solutions|boards|^ *models|^[ \"]*total|^[ \"]*count)( found| are| is)*[\" "
-              ":=]+[0-9]+\\+?[ ,.]*$",
+              ":=,;]+[0-9]+\\+?[ ,;.]*$",
     [NONE] = WORD "(no (valid |possible )?(solution|board)|unsat(isfiable)?([^:a-z]|$)|infeasible|"
                   "impossible|not (exist|possible|solvable)|unsolvable)|^(false|no)\\.?$|无解",
-    [FAILURE] = WORD "(error|fault|abort(ed)?|killed|cancelled|exception|traceback)([^a-z]|$)|"
-                     "^(terminated|none|null|nil|nan|undefined)[ ,]*$",
-    [FAMILIAR] =
-        WORD "(answer|board|case|col|count|done|elapsed|end|export|finish|found|generat|note|"
-             "page|queen|result|row|sat|search|size|sol|source|time|total|true|yes)|解",
+    [FAILURE] = "(error|exception|" WORD "(fault|abort(ed)?|killed|cancelled|traceback))([^a-z]|$)|"
+                "(^|: )terminated$|^(none|null|nil|nan|undefined)[ ,]*$",
+    [FAMILIAR] = WORD
+    "(answer|board|case|col|found|queen|result|row|sat|size|sol|true|yes|" ABOUT_RUN ")|解",
+    [RUN] = "^(" ABOUT_RUN ")",
     [NUMBERED] =
         "^[ \"]*(#|board|id|index|no\\.?|solution)?\"?([,;][ \"]*[a-z][^,;]*){4}|^,0,1,2,3",
     [PLACE] = "^[^a-z]*$|" WORD "(queen|row|col|[qx][^a-z])",
     [TITLE] = "^[^a-z0-9]*((solution|answer|board) *(no|number)?[ .:#]*|第)[0-9]+[^a-z0-9]*$",
-    [SPELT] = WORD "((zero|one|two|three|four|five|six|seven|eight|nine|ten|[0-9]+)([-,; ]+|$)){4}",
+    [FIRST] = "^[^a-z]*(solution|answer|board)[^a-z]*[:=]|^[^:=0-9]*1 ?[-:.)=] ",
+    [ENGLISH] = "^(all|and|are|been|by|for|from|in|is|it|not|of|on|that|the|this|was|were|with)$",
+    [SPELT] = WORD "((zero|one|two|three|four|five|six|seven|eight|nine|ten|[0-9])([-,; ]+|$)){4}",
 };
 
 /* Where the phrase starts in the line, or NULL. Only the start of a long line is searched. */
@@ -56,15 +73,21 @@ bool prose_places_queen(const char *line)
     return find(PLACE, line) && !find(TOTAL, line) && !strstr(line, "ank");
 }
 
-bool prose_resembles_row(const char *line, int n)
+int prose_row_width(const char *line)
 {
+    const char *kinds[2] = {NULL, NULL};
     int marks = 0, bars = 0, boxes = 0;
     for (const char *at = line; *at; at += character_size(at)) {
-        marks += !is_one_of(*at, " ,;|()[]{}\"'");
         bars += *at == '|';
         boxes += *at == '[';
+        if (is_one_of(*at, " ,;|()[]{}\"'"))
+            continue;
+        const char **kind = &kinds[marks++ && strncmp(at, kinds[0], character_size(at)) != 0];
+        if (*kind && strncmp(at, *kind, character_size(at)) != 0)
+            return 0;
+        *kind = at;
     }
-    return n >= FEWEST_QUEENS && (marks == n || (!marks && MAX(bars + 1, boxes) >= n));
+    return marks ? marks : MAX(bars, boxes);
 }
 
 /* As in "a b c d" over the columns of a drawing. */
@@ -111,9 +134,10 @@ static bool may_hold_board(const struct scan *scan, const struct layout *layout)
     for (size_t i = 0; i < scan->count; i++)
         small += (size_t)scan->items[i].value <= n;
     bool starts_with_numbers = scan->count > 1 && !scan->items[0].worded && !scan->items[1].worded;
-    bool patterned = small > 1 && count_patterned(scan, false) > (scan->words >= scan->count);
+    bool sentence = scan->words >= scan->count && !(small == n && scan->count == n);
+    bool patterned = small > 1 && count_patterned(scan, false) > sentence;
     bool mostly_numbers = (small > 2 && small > scan->words) || small >= 2 * n;
-    bool placeholders = scan->repeats && scan->repeats + scan->count > 1;
+    bool placeholders = scan->repeats && 2 * scan->repeats + scan->count >= FEWEST_QUEENS;
     return starts_with_numbers || patterned || mostly_numbers || placeholders ||
            has_drawn_queen(scan->line) || is_spoilt_string(scan->line, layout);
 }
@@ -143,6 +167,57 @@ static bool has_fields_of_board(const struct scan *scan, int n)
     return fields >= (size_t)MAX(n, FEWEST_QUEENS) && scan->words + scan->count <= fields + 1;
 }
 
+/* As "bdac" or, among strings of digits, "2413" or "241". */
+static bool names_columns(const char *at, const char *end, const struct layout *layout)
+{
+    bool digits = is_digit(*at) && layout->form == FORM_DIGITS;
+    bool names = abs((int)(end - at) - layout->n) <= digits && end - at >= FEWEST_QUEENS;
+    for (; names && at < end; at++)
+        names = digits ? is_digit(*at) && *at - '0' <= layout->n
+                       : is_letter(*at) && (*at | 0x20) - 'a' < layout->n;
+    return names;
+}
+
+/* N unknown words in a row, perhaps after one more as their label, may be the columns in some
+ * language, and N letters surely are. So may N named values that are all small. What follows a word
+ * about the program's run, such as "Time", is a remark. */
+static enum prose_kind kind_by_words(const struct scan *scan, const struct layout *layout)
+{
+    size_t n = (size_t)layout->n, run = 0, letters = 0, values = 0;
+    for (size_t i = 0; i < scan->count; i++)
+        values += scan->items[i].keyed && (size_t)scan->items[i].value <= n;
+    if (values == n && values == scan->count && !find(FAMILIAR, scan->line))
+        return PROSE_UNCLEAR;
+    for (const char *at = scan->line, *end;; at = end + (end == at)) {
+        end = at = skip_any(at, "- ,;|\"'()[]/>");
+        while (is_word_character(*end) || is_digit(*end))
+            end++;
+        struct short_text word = excerpt_of(at, (size_t)(end - at));
+        if (names_columns(at, end, layout))
+            return PROSE_UNCLEAR;
+        if (end > at && !is_one_of(*end, ":=") && !strpbrk(word.text, DIGITS) &&
+            !find(FAMILIAR, word.text) && !find(ENGLISH, word.text)) {
+            run++;
+            letters += end == at + 1;
+        } else if (run == n || run == n + 1) {
+            return letters >= n ? PROSE_BROKEN_BOARD : PROSE_UNCLEAR;
+        } else if (!*at || (end > at && find(RUN, word.text))) {
+            return PROSE_REMARK;
+        } else {
+            run = letters = 0;
+        }
+    }
+}
+
+/* As against the digits inside a name, such as "[I@1b6d3586". */
+static bool has_figure(const char *line)
+{
+    const char *digit = strpbrk(line, DIGITS);
+    while (digit && digit > line && (is_letter(digit[-1]) || is_one_of(digit[-1], "@" DIGITS)))
+        digit = strpbrk(digit + 1, DIGITS);
+    return digit;
+}
+
 enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
                               const struct layout *layout, bool after_board)
 {
@@ -150,7 +225,8 @@ enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
     bool comment = is_one_of(*line, "#%$`<") || (line[0] == '/' && line[1] == '/');
     if (after_board && (strcmp(line, "()") == 0 || strcmp(line, "{}") == 0))
         return PROSE_BROKEN_BOARD;
-    if (!*skip_any(line, " ,;|\"'()[]{}.*-_+#~`=:/\\<>%^") || is_alphabet(line))
+    if (!*skip_any(line, " ,;|\"'()[]{}.*-_+#~`=:/\\<>%^") ||
+        (is_alphabet(line) && (!after_board || layout->empty[0] || layout->puzzle)))
         return PROSE_BLANK;
     if ((!scan->words && !comment && !strpbrk(line, ":=")) || (!scan->words && scan->count > 1) ||
         may_hold_board(scan, layout))
@@ -188,7 +264,11 @@ enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
     if (scan->count && scan->items->value != prose->title_number &&
         kind_by_label(line, prose->title, layout->n) == PROSE_BROKEN_BOARD)
         return PROSE_TITLE;
-    if (after_board && !comment && !strpbrk(line, DIGITS ":=") && !find(FAMILIAR, line))
+    if (!comment && layout->n >= FEWEST_QUEENS && (after_board || find(FIRST, line)) &&
+        (kind = kind_by_words(scan, layout)) != PROSE_REMARK)
+        return kind;
+    if (after_board && !comment && !strpbrk(line, ":=") && !has_figure(line) &&
+        !find(FAMILIAR, line))
         return PROSE_STRAY;
     prose->remarks[prose->remark_count++ % REMARKS_KEPT] = scan->letters;
     return PROSE_REMARK;

@@ -10,8 +10,9 @@ enum prose_kind {
     PROSE_NO_SOLUTION,
     PROSE_TOTAL,
     PROSE_REMARK,
-    PROSE_TITLE, /* a board must follow */
-    PROSE_STRAY, /* words that say nothing about solutions, after a board */
+    PROSE_TITLE,   /* a board must follow */
+    PROSE_UNCLEAR, /* a word for each queen, which may be numbers in some language */
+    PROSE_STRAY,   /* words that say nothing about solutions, after a board */
 };
 
 enum { REMARKS_KEPT = 8 };
@@ -29,8 +30,8 @@ struct prose {
 enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
                               const struct layout *layout, bool after_board);
 
-/* Whether the line has n marks, or n blank boxes. */
-bool prose_resembles_row(const char *line, int n);
+/* The squares of a line that has just one or two marks, or blank boxes; otherwise 0. */
+int prose_row_width(const char *line);
 
 /* For a header such as "id,row0,row1,row2,row3", whose first column numbers the boards. */
 bool prose_heads_numbered_table(const char *line);

@@ -31,7 +31,7 @@ static void end_text(struct reader *reader)
 {
     if (reader->stray_line && !reader->statistics)
         report_text(reader, reader->stray_line, reader->stray);
-    reader->stray_line = reader->bare_rows = reader->title_line = 0;
+    reader->stray_line = reader->title_line = reader->first_bare_row = 0;
     reader->statistics = false;
 }
 
@@ -96,18 +96,56 @@ static bool take_lone_number(struct reader *reader, const struct scan *scan)
     return true;
 }
 
+/* Whether most fields are one letter and a number, as in "q1,q2,q,q4". */
+static bool has_names_of_one_letter(const char *line)
+{
+    int lead = 0, numbers = 0;
+    const char *letter = skip_any(line, ",; \"" DIGITS);
+    for (const char *at = line; at; at = strpbrk(at + 1, ",;")) {
+        const char *name = skip_any(at, ",; \"");
+        lead += is_letter(*name) && *name == *letter && is_digit(name[1]) ? 1 : -1;
+        numbers += is_digit(*name);
+    }
+    return lead > 0 && numbers < 2 && strpbrk(line, ",;") &&
+           strchr(line, '=') == strrchr(line, '=');
+}
+
 /* As "q1,q2,q3,q4" or "row0,row1", unless the boards are written like that too. */
 static bool is_header(const struct reader *reader, enum form form)
 {
     const struct scan *scan = &reader->scan;
     enum form usual = reader->assembly.layout.form;
-    if (reader->assembly.boards || form_shape(form) == SHAPE_GRID || !counts_up(scan))
+    if (reader->assembly.boards || form_shape(form) == SHAPE_GRID || !scan->count)
         return false;
+    if (!counts_up(scan))
+        return usual == FORM_NUMBERS && form >= FORM_SQUARES && has_names_of_one_letter(scan->line);
     return scan->items->square
                ? (usual != FORM_SQUARES && usual != FORM_TEXT) ||
                      (scan->words && strpbrk(scan->line, ",;") && !strpbrk(scan->line, ":=["))
                : scan->items[1].worded && scan->letters && !strchr(scan->line, '(') &&
                      form != FORM_QUEEN;
+}
+
+/* Lines of one width and few marks, about as many as that width or the size, with no words between
+ * them, are a drawing with no queen. */
+static void take_bare_row(struct reader *reader, int width)
+{
+    int n = reader->assembly.layout.n;
+    if (!width || !reader->first_bare_row) {
+        memset(reader->bare_rows, 0, sizeof reader->bare_rows);
+        reader->first_bare_row = width ? reader->assembly.line : 0;
+    }
+    if (width >= FEWEST_QUEENS - 1 && n >= FEWEST_QUEENS &&
+        ++reader->bare_rows[width % BARE_WIDTHS] >= MAX(MIN(width, n), FEWEST_QUEENS) - 1) {
+        report_lost(reader, reader->first_bare_row, "this drawing has no queen");
+        memset(reader->bare_rows, 0x80, sizeof reader->bare_rows); /* once is enough */
+    }
+}
+
+static void skip_text(struct reader *reader)
+{
+    if (!reader->text_lines++)
+        reader->first_text_line = reader->assembly.line;
 }
 
 static void take_text(struct reader *reader, bool header)
@@ -121,15 +159,17 @@ static void take_text(struct reader *reader, bool header)
                                                assembly->boards || assembly_is_in_board(assembly));
     if (kind != PROSE_BLANK || !(assembly->in_bracket || strpbrk(text, "()[]{}")))
         assembly_end(assembly, kind == PROSE_BLANK);
-    if (kind != PROSE_BROKEN_BOARD &&
-        (!opening || strchr(opening, ']') || !*skip_any(opening, "[ ")))
+    bool stray =
+        opening && !strchr(opening, ']') &&
+        (*skip_any(opening, "[ ") || (opening > text && !is_one_of(opening[-1], " ,:=({[")));
+    if (kind != PROSE_BROKEN_BOARD && !stray)
         assembly_add(assembly, &reader->scan, FORM_TEXT);
     assembly->gap += kind == PROSE_BLANK;
-    if (kind != PROSE_BROKEN_BOARD && prose_resembles_row(text, assembly->layout.n)) {
-        reader->first_bare_row = reader->bare_rows++ ? reader->first_bare_row : assembly->line;
-        if (reader->bare_rows == (uint64_t)assembly->layout.n)
-            report_lost(reader, reader->first_bare_row, "this drawing has no queen");
-    }
+    if (*text)
+        take_bare_row(reader, kind == PROSE_BROKEN_BOARD ? 0 : prose_row_width(text));
+    if (kind == PROSE_UNCLEAR && !caption)
+        assembly_refuse(assembly, "this line may be a board in words or an unknown notation; "
+                                  "if it is a remark, start it with #");
     if (kind == PROSE_BLANK)
         return;
     if (kind == PROSE_BROKEN_BOARD) {
@@ -153,8 +193,8 @@ static void take_text(struct reader *reader, bool header)
     }
     if (kind == PROSE_NO_SOLUTION && strncasecmp(text, "no solution", strlen("no solution")) == 0)
         reader->no_solution_line = assembly->line;
-    else if (!reader->text_lines++)
-        reader->first_text_line = assembly->line;
+    else
+        skip_text(reader);
 }
 
 static void take_label(struct reader *reader, enum form form)
@@ -172,6 +212,37 @@ static void take_label(struct reader *reader, enum form form)
         end_title(reader);
 }
 
+static void refuse_unclear_end(struct reader *reader, enum form form)
+{
+    const struct scan *scan = &reader->scan;
+    struct assembly *assembly = &reader->assembly;
+    bool board = form == FORM_TEXT ? scan->count == (size_t)assembly->layout.n : form > FORM_QUEEN;
+    if (has_unclear_remark(scan, assembly->layout.n))
+        assembly_refuse(assembly, "the last number could be a queen or start a remark; name the "
+                                  "columns in a header such as q1,q2,q3,q4,note");
+    else if (board && scan->word_follows && !assembly->layout.last_field)
+        assembly_refuse(assembly, "the word after the board could be one more queen; if it is a "
+                                  "remark, start it with #");
+}
+
+/* Returns what is left to read of the line, or NULL. */
+static const char *take_csv_line(struct reader *reader, const char *text)
+{
+    struct assembly *assembly = &reader->assembly;
+    struct csv *csv = &reader->csv;
+    if (csv_is_header(csv, text)) {
+        skip_text(reader);
+        return NULL;
+    }
+    const char *refusal = NULL;
+    uint64_t first = csv->open_line;
+    text = csv_board(csv, text, assembly->line, &refusal);
+    if (refusal)
+        assembly_refuse(assembly, refusal);
+    assembly->line = first ? first : assembly->line;
+    return text;
+}
+
 enum form reader_line(struct reader *reader, const struct line *line)
 {
     struct assembly *assembly = &reader->assembly;
@@ -183,18 +254,23 @@ enum form reader_line(struct reader *reader, const struct line *line)
     }
     if (!reader->first_line && *skip_any(line->text, " "))
         reader->first_line = line->number;
-    if (!reader->stray_line && assembly_add_listed(assembly, line->text)) {
+    struct csv *csv = &reader->csv;
+    if (line->number == assembly->layout.csv_line && !assembly->boards &&
+        !assembly_is_in_board(assembly) && !csv_read_header(csv, line->text))
+        csv_read_first_row(csv, line->text);
+    if (!reader->stray_line && (!csv->queens || csv->plain) && !csv->open_line &&
+        assembly_add_listed(assembly, line)) {
         end_text(reader);
         return FORM_NUMBERS;
     }
+    const char *text = take_csv_line(reader, line->text);
+    if (!text)
+        return FORM_TEXT;
     reader->scan.in_bracket = assembly->in_bracket;
-    const char *text = assembly->boards ? line->text : listed_header_start(line->text);
     enum form form = form_read(&reader->scan, text, &assembly->layout);
     bool header = is_header(reader, form);
-    if (assembly->layout.has_boards && !assembly->layout.fields &&
-        has_unclear_remark(&reader->scan, assembly->layout.n))
-        assembly_refuse(assembly, "the last number could be a queen or start a remark; name the "
-                                  "columns in a header such as q1,q2,q3,q4,note");
+    if (assembly->layout.has_boards && !header)
+        refuse_unclear_end(reader, form);
     if ((form == FORM_NUMBERS || form == FORM_TEXT) && take_lone_number(reader, &reader->scan))
         return FORM_TEXT;
     if (form == FORM_TEXT || header) {
@@ -210,6 +286,10 @@ enum form reader_line(struct reader *reader, const struct line *line)
 void reader_finish(struct reader *reader)
 {
     struct assembly *assembly = &reader->assembly;
+    if (reader->csv.open_line && !assembly->refusal) {
+        assembly->line = reader->csv.open_line;
+        assembly_refuse(assembly, "a quoted remark is never closed");
+    }
     assembly_end(assembly, false);
     end_title(reader);
     end_text(reader);
@@ -230,5 +310,6 @@ void reader_finish(struct reader *reader)
 void reader_free(struct reader *reader)
 {
     assembly_free(&reader->assembly);
+    csv_free(&reader->csv);
     free(reader->scan.items);
 }

@@ -3,9 +3,12 @@
 #define FORMATS_READER_H
 
 #include "formats/assembly.h"
+#include "formats/csv.h"
 #include "formats/notation.h"
 #include "formats/prose.h"
 #include "formats/source.h"
+
+enum { BARE_WIDTHS = 64 };
 
 /* A number on a line of its own, and how many boards came before it. */
 struct lone_number {
@@ -21,14 +24,16 @@ struct reader {
     uint64_t total, sum_of_totals, total_line; /* that the file itself gives */
     bool says_empty;
 
+    struct csv csv;
     struct prose prose;
     struct lone_number count, first_index;
     uint64_t indices, no_solution_line, stray_line;
     struct short_text stray;
     uint64_t title_line, title_label; /* of a title that has no board yet */
     int title_number;
-    uint64_t first_bare_row, bare_rows; /* text since the last board that is as wide as a row */
-    bool statistics;                    /* the text since the last board has a "name: number" */
+    uint64_t first_bare_row;    /* of a run of lines that have few marks and no queen */
+    int bare_rows[BARE_WIDTHS]; /* how many of them have each width */
+    bool statistics;            /* the text since the last board has a "name: number" */
 };
 
 /* Returns the form of the line. Unless `assembly_add_listed` took it, `scan` describes it. */

@@ -8,14 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHORTEST_RUN = 3, MOST_DIGITS = 10 };
+enum { SHORTEST_RUN = 3, MOST_DIGITS = 10, LONGEST_DATE = 12, TIME_DIGITS = 6 };
 
-static bool is_word_character(char character)
-{
-    return is_letter(character) || (unsigned char)character >= 0x80;
-}
-
-static uint64_t hash_of_letters(const char *at, const char *end)
+uint64_t hash_of_letters(const char *at, const char *end)
 {
     uint64_t hash = 0;
     for (; at < end; at++)
@@ -28,7 +23,7 @@ static uint64_t extend_label(uint64_t label, char character)
 {
     return is_one_of(character, " \"'([{#" DIGITS)
                ? label
-               : (label + (unsigned char)character) * 0x100000001b3;
+               : (label + (unsigned char)(character | 0x20)) * 0x100000001b3;
 }
 
 uint64_t label_before(const char *line, const char *end)
@@ -60,6 +55,23 @@ static bool is_date(const char *line, const char *at, const char *end)
     return parts == 3 && (at < line + 2 || at[-1] != separator || !is_digit(at[-2]));
 }
 
+/* The end of a word such as "12:0;0:01", or NULL. Even with a slip, a date or a time is short and
+ * has more digits than a board of so few numbers. Alone after a label, one colon is enough. */
+static const char *skip_mistyped_date(const char *at, const char *end, bool labelled)
+{
+    int digits = 0, numbers = 0, colons = 0, dashes = 0;
+    for (int length = 0; at < end && *at != ' '; at++) {
+        if (length++ == LONGEST_DATE)
+            return NULL;
+        digits += is_digit(*at);
+        numbers += is_digit(*at) && !is_digit(at[1]);
+        colons += *at == ':';
+        dashes += is_one_of(*at, "-/");
+    }
+    bool time = colons + (labelled && at == end) > 1 && digits > MAX(numbers, FEWEST_QUEENS - 1);
+    return time || (dashes && numbers > 2 && digits > MAX(numbers + 2, TIME_DIGITS)) ? at : NULL;
+}
+
 /* Returns what follows the item at `at`, or NULL. */
 static const char *read_item(const char *line, const char *at, struct item *item)
 {
@@ -88,9 +100,12 @@ void find_items(struct scan *scan)
     struct item item = {0};
     uint64_t last_word = 0;
     scan->count = scan->words = scan->repeats = scan->letters = 0;
-    scan->remark = false;
+    scan->remark = scan->field_follows = scan->word_follows = false;
     for (const char *at = scan->line, *end; at < scan->end; at = end) {
-        if ((item.end = end = read_item(scan->line, at, &item))) {
+        bool figure = scan->words && is_digit(*at) && at[-1] == ' ' &&
+                      !is_date(scan->line, at, skip_any(at, DIGITS));
+        const char *date = figure ? skip_mistyped_date(at, scan->end, item.keyed) : NULL;
+        if (!date && (item.end = end = read_item(scan->line, at, &item))) {
             item.at = at;
             scan_add(scan, item);
             item = (struct item){0};
@@ -102,6 +117,7 @@ void find_items(struct scan *scan)
         while (is_digit(*at) && is_one_of(*end, DIGITS ".:/-"))
             end++;
         uint64_t word = hash_of_letters(at, end);
+        end = date ? date : end;
         scan->words += word && (end > at + 1 || !is_digit(*end));
         scan->repeats += word && word == last_word;
         scan->letters = word ? scan->letters * 31 + word : scan->letters;
@@ -126,25 +142,6 @@ bool counts_up(const struct scan *scan)
             return false;
     return scan->count > 1 &&
            (items->square ? items->row <= 0 : !items->value || items->value == 1);
-}
-
-int fields_before_remarks(const char *line)
-{
-    uint64_t last = 0;
-    int run = 0, fields = 0;
-    char letter = 0;
-    for (const char *at = line, *end; *at; at = end + (*end != 0), fields++) {
-        end = at + strcspn(at, ",;");
-        const char *name = skip_any(at, " \"");
-        uint64_t letters = hash_of_letters(at, end);
-        bool next = letters && (letters == last || (*name == letter + 1 && !is_letter(name[1])));
-        if (!next && run >= FEWEST_QUEENS)
-            return is_letter(name[0]) && is_letter(name[1]) ? fields : 0;
-        run = next ? run + 1 : 1;
-        last = letters;
-        letter = *name;
-    }
-    return 0;
 }
 
 bool has_unclear_remark(const struct scan *scan, int n)
@@ -197,8 +194,9 @@ static bool keep_used(struct scan *scan, const struct layout *layout)
             last = i + 1;
     const char *tail = skip_any(last ? scan->items[last - 1].end : "", " \"'.");
     const char *text = skip_any(tail, " ,;|\"'.");
-    scan->remark = *text && !is_one_of(*text, ")]}(#/<%$") &&
-                   !(text > tail && is_word_character(text[0]) && is_word_character(text[1]));
+    scan->word_follows = is_word_character(text[0]) && is_word_character(text[1]);
+    scan->field_follows = is_word_character(*text) || is_one_of(*tail, ",;");
+    scan->remark = *text && !is_one_of(*text, ")]}(#/<%$") && !(text > tail && scan->word_follows);
     bool whole = last && !count_patterned(scan, true) && (!scan->remark || layout->remarks);
     for (size_t i = 0; i < scan->count; i++) {
         if (whole && scan->items[i].used)
@@ -254,7 +252,8 @@ bool read_pairs(struct scan *scan, const struct layout *layout)
     }
     /* Among boards of pairs, fewer than three are a board cut short or the rest of a long one. */
     bool few = (layout->form == FORM_PAIRS || layout->n == 1) && scan->count >= 2 &&
-               scan->count <= 4 && !scan->odd_tail && items[scan->count - 1].value <= layout->n &&
+               scan->count <= 4 && !scan->odd_tail &&
+               MAX(items->value, items[scan->count - 1].value) <= layout->n &&
                (length == scan->count ||
                 (scan->count == 2 && items[0].worded && items[0].bracketed && !items[1].worded));
     length = few ? scan->count : length;

@@ -267,6 +267,7 @@ bool source_line(struct source *source, struct line *line, struct error *error)
             return false;
     }
     line->text = source->next < source->ready ? text->data + source->next : NULL;
+    line->length = (newline ? (size_t)(newline - text->data) : source->ready) - source->next;
     line->number = source->line_number += line->text != NULL;
     source->next = newline ? (size_t)(newline + 1 - text->data) : source->ready;
     source->line_open = newline;

@@ -30,7 +30,8 @@ const char *source_all(struct source *source, struct error *error);
 
 struct line {
     const char *text; /* without its newline; NULL after the last line */
-    uint64_t number;  /* from 1 */
+    size_t length;
+    uint64_t number; /* from 1 */
 };
 
 /* The text lasts until the next call. */

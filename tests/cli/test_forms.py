@@ -203,6 +203,148 @@ def test_a_remark_that_starts_with_a_number():
         check(f"a,b,c,d,note\n1,3,0,2,ok\n{wrong}\n", status=CHECK_FAILED)
 
 
+@pytest.mark.parametrize("foot", ["", "Time: 3\n"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Lösung 2: eins drei null zwei",
+        "Lösung 2 eins drei null zwei",
+        "Solution eins drei null zwei",
+        "Risposta: uno tre zero due",
+        "Résultat = [un, trois, zéro, deux] (time 0.1 s)",
+        "Ответ 2 - один три ноль два",
+        "答案: 一 三 零 二",
+        "Next: bdac",
+        "a=0 b=1 c=2 d=3",
+    ],
+)
+def test_a_board_in_unknown_words_is_refused(line, foot):
+    assert ":2: this line may be a board" in check(f"{FOUR}{line}\n{foot}", status=USAGE)
+    check(f"{FOUR}# {line}\n{foot}")
+
+
+def test_other_places_for_a_board_in_an_unknown_notation():
+    assert ":1: this line may be" in check("Lösung 1: eins drei null zwei\n" + FOUR, status=USAGE)
+    assert ":2: this line may be" in check("Solution 1: 3142\nSolution 2 2213\n", status=USAGE)
+
+
+@pytest.mark.parametrize("letters", ["a b c d", "A,B,C,D", "b d a c", "Next: b d a c"])
+def test_a_letter_for_each_queen_is_reported(letters):
+    assert "line 2:" in check(f"{FOUR}{letters}\nTime: 3\n", status=CHECK_FAILED)
+
+
+@pytest.mark.parametrize("size", [3, 5, 12])
+@pytest.mark.parametrize("square", ["- ", "*", "○ ", "[ ]", "|   "])
+@pytest.mark.parametrize("right", [FOUR, DRAWN, "0 4 7 5 2 6 1 3\n"])
+def test_a_drawing_of_any_size_with_no_queen_is_reported(right, square, size):
+    rule = "|\n" + "+---" * size + "+" if "|" in square else ""
+    empty = (square * size + rule + "\n") * size
+    for text in (f"{right}\n{empty}Time: 3\n", f"{empty}\n{right}"):
+        assert "FAILED" in check(text, status=CHECK_FAILED)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,3,0,2\n2,0,3,1,five\n",
+        "1,3,0,2\nfive,2,0,3,1\n",
+        "1 3 0 2\n2 0 3 1 five\n",
+        "[1, 3, 0, 2]\n[2, 0, 3, 1, five]\n",
+        "1,3,0,2,ok\n2,0,3,1,five,ok\n",
+        "1,3,0,2,ok\n2,0,3,1,then 0 1 2 3\n",
+        "q1,q2,q3,q4\n2,0,3,1,five\n",
+        "id,q1,q2,q3,q4,note\n1,2,0,3,1,five,ok\n",
+        'q1,q2,q3,q4,note\n1,3,0,2,"never closed\n',
+    ],
+)
+def test_a_field_too_many_is_refused(text):
+    assert "input:2: " in check(text, status=USAGE)
+
+
+def test_a_row_cannot_hide_in_a_quoted_remark():
+    text = 'q1,q2,q3,q4,note\n1,3,0,2,"open\n0,1,2,3,bad\n2,0,3,1,shut"\n'
+    assert ":3: this row is inside a quoted remark" in check(text, status=USAGE)
+
+
+REMARKS = ["", "ok", "x", "2 tries", "0 1 2 3", "two\nlines", '\n\nsay "hi";\nthen, stop']
+
+
+def test_random_tables_from_a_csv_writer():
+    tables = {}
+    for seed in range(300):
+        chance = random.Random(seed)
+        n, base = chance.choice([4, 5, 8, 10]), chance.randrange(2)
+        boards = chance.sample(plain.solutions(n), 2)
+        wrong = chance.randrange(2)
+        if wrong:
+            boards[1] = spoil(chance, boards[1])
+        pattern = chance.choice(["q{}", "Row {}", "x[{}]", "row_{}_col"])
+        names = [pattern.format(row + base) for row in range(n)]
+        fields = names + chance.sample(["id", "note", "p95_ms"], chance.randrange(4))
+        chance.shuffle(fields)
+        with open(str(seed), "w", newline="") as file:
+            quoting = chance.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+            style = {"delimiter": chance.choice(",;"), "quoting": quoting}
+            writer = csv.DictWriter(file, fields, extrasaction="ignore", **style)
+            writer.writeheader()
+            for index, board in enumerate(boards):
+                row = {"id": index, "note": chance.choice(REMARKS), "p95_ms": chance.randrange(9)}
+                writer.writerow(row | {name: c + base for name, c in zip(names, board)})
+        tables[str(seed)] = n, wrong
+    reports = run("check", "--json", *tables, status=CHECK_FAILED).stdout.splitlines()
+    for (name, (n, wrong)), report in zip(tables.items(), map(json.loads, reports), strict=True):
+        found = [report[key] for key in ("n", "boards", "invalid", "bad_lines")]
+        assert found == [n, 2, wrong, 0], Path(name).read_text()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "d,c,b,a\n2,0,3,1\n1,3,0,2\n",
+        "q2\tq1\tq3\tq4\tnote\n3\t1\t0\t2\ta long remark\n0\t2\t3\t1\n",
+        "q1,q2,q3,q4\n1,3,0,2\nq2,q1,q3,q4\n0,2,3,1\n",
+        "col,row\n1,0\n3,1\n0,2\n2,3\n2,0\n0,1\n3,2\n1,3\n",
+        '1,3,0,2,"two\nlines"\n2,0,3,1,x\n',
+        "1,3,0,2,ok\n2,0,3,1,\n",
+        'board,note\n"1 3 0 2","two\nlines"\n"2 0 3 1",ok\n',
+        "q1,q2,q3,q3\n1,3,0,2\n2,0,3,1\n",
+        "q1,q2q3,4,q4\n1,3,0,2\n2,0,3,1\n",
+    ],
+)
+def test_tables_of_both_boards(text):
+    assert check(text, "--complete").startswith("OK: 2 boards of size 4")
+
+
+def test_a_header_does_not_take_a_board_with_it():
+    check("q1,q2,q3,q42,0,3,1\n1,3,0,2\n", status=CHECK_FAILED)
+
+
+@pytest.mark.parametrize("time", ["12:00:01", "1:02:03"])
+def test_a_slip_in_a_time_does_not_fail_the_list(time):
+    places = range(1, len(time))
+    slips = {time[:i] + new + time[i + old :] for i in places for old in (0, 1) for new in ["", *"3:;,-#x)"]}
+    for number, slip in enumerate(sorted(slips)):
+        Path(str(number)).write_text(f"{FOUR}Time: {slip}\n")
+    run("check", *range(len(slips)))
+    check(f"{FOUR}Time: {time} 0 1 x 3\n", status=CHECK_FAILED)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FOUR + "Note: solved using simple recursive backtracking\n",
+        FOUR + "Result: all of them correct\n",
+        FOUR + "Generated 20-24-03-05 12:3-0:45\nDone.[\n",
+        "Author: Jan van der Berg\n" + FOUR,
+        "----\n\n----\nSolution 1\n----\n" + FOUR + "----\nDone\n----\n",
+        "2413\nTime: 1200 ms\n",
+        DRAWN + "a b c d\n",
+    ],
+)
+def test_remarks_that_only_resemble_a_board(text):
+    assert check(text).startswith("OK: 1 board of size 4")
+
+
 @pytest.mark.parametrize("text", ["1: 0\n", "#1: 1\nTotal: 1\n", "Solution 1: (0)\n"])
 def test_a_labelled_board_of_one(text):
     assert check(text).startswith("OK: 1 board of size 1")
