@@ -167,17 +167,6 @@ bool constraint_file_parse(const char *name, const char *text, int diagonals, in
     return done;
 }
 
-bool constraint_file_read(const char *path, int diagonals, struct problem *problem,
-                          struct error *error)
-{
-    *problem = (struct problem){0};
-    char *text = constraint_file_load(path, error);
-    bool done = text && constraint_file_parse(strcmp(path, "-") != 0 ? path : "standard input",
-                                              text, diagonals, 0, problem, error);
-    free(text);
-    return done;
-}
-
 static const char *read_coordinates(const char *at, int base, struct square *square)
 {
     at = read_integer(at, &square->row);

@@ -5,14 +5,11 @@
 #include "base/error.h"
 #include "problem/problem.h"
 
-/* "-" is stdin. `diagonals` is how many pairs of an excluded-diagonals family to use, or -1 for
- * all. `problem` is overwritten; after a failure it holds nothing to free. */
-bool constraint_file_read(const char *path, int diagonals, struct problem *problem,
-                          struct error *error);
-
-/* The same in two steps, for several problems from one file. The caller frees the text.
- * `queen_mark` is from mark_named, or 0. */
+/* "-" is stdin. The caller frees the text. */
 char *constraint_file_load(const char *path, struct error *error);
+
+/* `diagonals` is how many pairs of an excluded-diagonals family to use, or -1 for all. `queen_mark`
+ * is from mark_named, or 0. `problem` is overwritten; after a failure it holds nothing to free. */
 bool constraint_file_parse(const char *name, const char *text, int diagonals, int queen_mark,
                            struct problem *problem, struct error *error);
 

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "problem/problem.h"
 
-/* As constraint_file_read, on the text of the file called `name`, but `problem` starts empty and
+/* As constraint_file_parse, but `problem` starts empty and
  * is the caller's to free. `*has_diagonals` says whether `diagonals` applied. */
 bool statements_read(const char *name, const char *text, int diagonals, struct problem *problem,
                      bool *has_diagonals, struct error *error);

@@ -24,7 +24,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct problem problem;
     struct error error;
     int diagonals = size % 5 ? -1 : (int)(size % 3);
-    if (constraint_file_read(input_file(data, size), diagonals, &problem, &error)) {
+    char *text = constraint_file_load(input_file(data, size), &error);
+    if (text && constraint_file_parse("input", text, diagonals, 0, &problem, &error)) {
         REQUIRE(problem.n >= 0 && problem.n <= PROBLEM_MAX_CONSTRAINED_N);
         if (problem.n <= QUICK_N)
             survives_a_round_trip(&problem);
@@ -32,6 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     } else {
         REQUIRE(error.status == STATUS_USAGE && *error.message);
     }
+    free(text);
 
     struct text argument = {0};
     struct square square;

@@ -1,6 +1,7 @@
 #include "board_kit.h"
 
 #include "base/random.h"
+#include "formats/constraint_file.h"
 #include "plain.h"
 #include "system/alloc.h"
 
@@ -141,4 +142,13 @@ FILE *shared_data_open(const char *name, struct text *path)
         text_free(path);
     }
     return file;
+}
+
+bool read_board_file(const char *path, int diagonals, struct problem *problem, struct error *error)
+{
+    *problem = (struct problem){0};
+    char *text = constraint_file_load(path, error);
+    bool done = text && constraint_file_parse(path, text, diagonals, 0, problem, error);
+    free(text);
+    return done;
 }

@@ -39,6 +39,9 @@ bool queens_are_peaceful(int n, const uint32_t *columns);
 enum { SAVE_WAYS = 5 * 2 * 3 * 2 };
 struct text text_saved_as(const char *text, int way);
 
+/* Loads and parses a constrained board. */
+bool read_board_file(const char *path, int diagonals, struct problem *problem, struct error *error);
+
 /* Opens a file under $NQUEENS_SHARED/data, or says that the test is skipped and returns NULL. */
 FILE *shared_data_open(const char *name, struct text *path);
 

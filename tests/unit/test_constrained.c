@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "formats/constraint_file.h"
+#include "board_kit.h"
 #include "method_kit.h"
 #include "methods/constrained/packing.h"
 #include "methods/method.h"
@@ -360,7 +360,7 @@ static void expect_row(const char *shared, char *row)
     long diagonals = *fields[PARAMETERS] == 'd' ? strtol(fields[PARAMETERS] + 2, NULL, 10) : -1;
     struct problem problem;
     struct error error;
-    ck_assert_msg(constraint_file_read(path, (int)diagonals, &problem, &error), "%s", path);
+    ck_assert_msg(read_board_file(path, (int)diagonals, &problem, &error), "%s", path);
     struct run run;
     start(&run, &problem, DEPTH_DEFAULT);
     ck_assert_msg(count_all(&run) == strtoull(fields[COUNT], NULL, 10), "%s %ld", path, diagonals);

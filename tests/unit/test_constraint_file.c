@@ -13,7 +13,7 @@ static bool read_saved(const char *text, int way, int diagonals, struct problem 
 {
     struct text saved = text_saved_as(text, way);
     struct scratch scratch = scratch_holding(saved.data, saved.length);
-    bool done = constraint_file_read(scratch.path, diagonals, problem, error);
+    bool done = read_board_file(scratch.path, diagonals, problem, error);
     fclose(scratch.file);
     text_free(&saved);
     return done;
@@ -150,13 +150,13 @@ START_TEST(missing_and_oversized_files)
 {
     struct problem problem;
     struct error error;
-    ck_assert(!constraint_file_read("no/such.param", -1, &problem, &error));
+    ck_assert(!read_board_file("no/such.param", -1, &problem, &error));
     ck_assert_int_eq(error.status, STATUS_USAGE);
     ASSERT_CONTAINS(error.message, "cannot read no/such.param");
 
     struct scratch scratch = scratch_holding("", 0);
     ck_assert_int_eq(ftruncate(scratch.output.fd, (256 << 20) + 1), 0);
-    ck_assert(!constraint_file_read(scratch.path, -1, &problem, &error));
+    ck_assert(!read_board_file(scratch.path, -1, &problem, &error));
     ASSERT_CONTAINS(error.message, "limit of 256 MiB");
     fclose(scratch.file);
 
@@ -223,7 +223,7 @@ static bool read_shared(const char *name, int diagonals, struct problem *problem
         return false;
     fclose(file);
     struct error error;
-    ck_assert_msg(constraint_file_read(path.data, diagonals, problem, &error), "%s", error.message);
+    ck_assert_msg(read_board_file(path.data, diagonals, problem, &error), "%s", error.message);
     text_free(&path);
     return true;
 }
