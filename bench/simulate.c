@@ -5,9 +5,9 @@
 #include "base/random.h"
 #include "campaign/counting.h"
 #include "cli/values.h"
-#include "report/fields.h"
 #include "stand_in.h"
 #include "system/alloc.h"
+#include "system/fields.h"
 
 #include <math.h>
 #include <stdio.h>

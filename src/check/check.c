@@ -3,10 +3,10 @@
 #include "check/board_set.h"
 #include "check/validate.h"
 #include "formats/layout.h"
-
 #include "problem/construct.h"
 #include "problem/symmetry.h"
 #include "system/alloc.h"
+#include "system/fields.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -68,9 +68,11 @@ static void add_finding(struct checker *checker, uint64_t line, uint64_t *tally)
     if (checker->findings++ >= checker->request.limit && checker->request.limited)
         return;
     if (checker->request.json) {
-        text_printf(report, "%s{\"line\":%" PRIu64 ",\"text\":", report->length ? "," : "", line);
-        text_json(report, checker->finding.data);
-        text_puts(report, "}");
+        struct fields fields = {0};
+        fields_integer(&fields, "line", line);
+        fields_string(&fields, "text", checker->finding.data);
+        fields_write_json(&fields, fields_next_item(report));
+        fields_free(&fields);
     } else {
         start_line(checker);
         text_printf(report, "line %" PRIu64 ": %s\n", line, checker->finding.data);
@@ -217,13 +219,10 @@ void checker_expect(struct checker *checker, const uint32_t *columns)
     bool json = checker->request.json;
     if (checker->request.named && !json)
         text_printf(boards, "%s: ", checker->request.path);
-    text_puts(boards, !json ? "missing:" : boards->length ? ",[" : "[");
+    text_puts(json ? fields_next_item(boards) : boards, json ? "[" : "missing: ");
+    const char *between = json ? ", " : " ";
     for (int row = 0; row < checker->layout.n; row++)
-        text_printf(boards, "%s%d",
-                    !json ? " "
-                    : row ? ","
-                          : "",
-                    (int)columns[row] + checker->layout.base);
+        text_printf(boards, "%s%d", row ? between : "", (int)columns[row] + checker->layout.base);
     text_puts(boards, json ? "]" : "\n");
 }
 
@@ -273,25 +272,33 @@ static void add_verdict(struct checker *checker, bool complete)
     text_puts(report, "\n");
 }
 
+static void add_if_known(struct fields *fields, const char *name, bool known, uint64_t value)
+{
+    if (known)
+        fields_integer(fields, name, value);
+    else
+        fields_null(fields, name);
+}
+
+/* Until now the report held the findings. */
 static void add_json(struct checker *checker, bool complete)
 {
-    struct text findings = checker->report, *report = &checker->report;
-    *report = (struct text){0};
-    text_puts(report, "{\"file\":");
-    text_json(report, checker->request.path ? checker->request.path : "-");
-    text_printf(report,
-                ",\"verdict\":\"%s\",\"n\":%d,\"boards\":%" PRIu64 ",\"invalid\":%" PRIu64
-                ",\"repeated\":%" PRIu64 ",\"bad_lines\":%" PRIu64 ",\"skipped_lines\":%" PRIu64,
-                all_is_well(checker) ? "OK" : "FAILED", checker->layout.n, checker->boards,
-                checker->invalid, checker->repeated, checker->bad_lines, checker->text_lines);
-    text_printf(report,
-                checker->total_line ? ",\"printed_total\":%" PRIu64 : ",\"printed_total\":null",
-                checker->total);
-    text_printf(report, complete ? ",\"missing\":%" PRIu64 : ",\"missing\":null", checker->missing);
-    text_printf(report, ",\"first_missing\":[%s],\"findings\":[%s]}\n",
-                checker->missing ? checker->missing_boards.data : "",
-                findings.length ? findings.data : "");
-    text_free(&findings);
+    struct fields fields = {0};
+    fields_string(&fields, "file", checker->request.path ? checker->request.path : "-");
+    fields_string(&fields, "verdict", all_is_well(checker) ? "OK" : "FAILED");
+    fields_integer(&fields, "n", (uint64_t)checker->layout.n);
+    fields_integer(&fields, "boards", checker->boards);
+    fields_integer(&fields, "invalid", checker->invalid);
+    fields_integer(&fields, "repeated", checker->repeated);
+    fields_integer(&fields, "bad_lines", checker->bad_lines);
+    fields_integer(&fields, "skipped_lines", checker->text_lines);
+    add_if_known(&fields, "printed_total", checker->total_line, checker->total);
+    add_if_known(&fields, "missing", complete, checker->missing);
+    fields_list(&fields, "first_missing", &checker->missing_boards);
+    fields_list(&fields, "findings", &checker->report);
+    fields_write_json(&fields, &checker->report);
+    text_puts(&checker->report, "\n");
+    fields_free(&fields);
 }
 
 bool checker_finish(struct checker *checker, bool complete, bool *passed, struct error *error)

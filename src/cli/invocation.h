@@ -4,7 +4,7 @@
 
 #include "campaign/listing.h"
 #include "cli/options.h"
-#include "report/fields.h"
+#include "system/fields.h"
 
 struct invocation {
     const struct options *options;

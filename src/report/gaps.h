@@ -3,7 +3,7 @@
 #define REPORT_GAPS_H
 
 #include "campaign/verdict.h"
-#include "report/fields.h"
+#include "system/fields.h"
 
 /* Each tells of the first few on stderr, and adds the same as a list to the fields. The first takes
  * NULL for those. */

@@ -3,7 +3,7 @@
 #define REPORT_HOSTS_H
 
 #include "campaign/burn_in.h"
-#include "report/fields.h"
+#include "system/fields.h"
 
 /* Adds a line to `findings` for each rank that is wrong or silent, and one if the host is slow. */
 void host_fields(const struct host_health *host, const struct rank_health *of_rank,

@@ -3,7 +3,7 @@
 #define REPORT_RESULT_H
 
 #include "campaign/verdict.h"
-#include "report/fields.h"
+#include "system/fields.h"
 
 /* The label, the bare result and a newline; nothing unless the count or the shard is complete. */
 void result_write_plain(const struct result *result, const char *label, struct text *text);

@@ -3,9 +3,9 @@
 #define REPORT_RUN_H
 
 #include "cluster/activity.h"
-#include "report/fields.h"
 #include "report/page.h"
 #include "schedule/tally.h"
+#include "system/fields.h"
 
 /* method, symmetry, depth and tasks. */
 void run_plan_fields(const struct plan *plan, struct fields *fields);

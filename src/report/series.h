@@ -4,7 +4,7 @@
 
 #include "cluster/activity.h"
 #include "methods/method.h"
-#include "report/fields.h"
+#include "system/fields.h"
 
 struct series_row {
     const char *board; /* the file's name, or NULL */

@@ -1,4 +1,4 @@
-#include "report/fields.h"
+#include "system/fields.h"
 
 #include "system/alloc.h"
 

@@ -1,6 +1,6 @@
 /* Named values, written as a JSON object, a CSV row or a row of a table. */
-#ifndef REPORT_FIELDS_H
-#define REPORT_FIELDS_H
+#ifndef SYSTEM_FIELDS_H
+#define SYSTEM_FIELDS_H
 
 #include "base/count.h"
 #include "system/text.h"
