@@ -60,7 +60,6 @@ bool assembly_add_listed(struct assembly *assembly, const struct line *whole);
 /* For FORM_TEXT, only the line's brackets count. */
 void assembly_add(struct assembly *assembly, const struct scan *scan, enum form form);
 void assembly_hand_over(struct assembly *assembly, struct written_board *board);
-void assembly_add_row(struct assembly *assembly, struct drawn_row row);
 
 void assembly_refuse(struct assembly *assembly, const char *cause);
 

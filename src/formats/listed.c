@@ -1,6 +1,6 @@
 /* Nearly every line of a long list is just as `list` writes it, and needs no search for its form.
  */
-#include "formats/assembly.h"
+#include "formats/assembly_parts.h"
 
 #include "formats/notation.h"
 #include "problem/construct.h"
