@@ -179,21 +179,18 @@ static bool names_columns(const char *at, const char *end, const struct layout *
 }
 
 /* N unknown words in a row, perhaps after one more as their label, may be the columns in some
- * language, and N letters surely are. So may N named values that are all small. What follows a word
- * about the program's run, such as "Time", is a remark. */
+ * language, and N letters surely are. So may N values with a letter as their name. What follows a
+ * word about the program's run, such as "Time", is a remark. */
 static enum prose_kind kind_by_words(const struct scan *scan, const struct layout *layout)
 {
     size_t n = (size_t)layout->n, run = 0, letters = 0, values = 0;
-    for (size_t i = 0; i < scan->count; i++)
-        values += scan->items[i].keyed && (size_t)scan->items[i].value <= n;
-    if (values == n && values == scan->count && !find(FAMILIAR, scan->line))
-        return PROSE_UNCLEAR;
     for (const char *at = scan->line, *end;; at = end + (end == at)) {
         end = at = skip_any(at, "- ,;|\"'()[]/>");
         while (is_word_character(*end) || is_digit(*end))
             end++;
         struct short_text word = excerpt_of(at, (size_t)(end - at));
-        if (names_columns(at, end, layout))
+        values += end == at + 1 && is_letter(*at) && is_one_of(*skip_any(end, " "), ":=");
+        if (names_columns(at, end, layout) || (values == n && scan->count == n))
             return PROSE_UNCLEAR;
         if (end > at && !is_one_of(*end, ":=") && !strpbrk(word.text, DIGITS) &&
             !find(FAMILIAR, word.text) && !find(ENGLISH, word.text)) {

@@ -333,6 +333,7 @@ def test_a_slip_in_a_time_does_not_fail_the_list(time):
     "text",
     [
         FOUR + "Note: solved using simple recursive backtracking\n",
+        FOUR + "Lemmas: 2 (Deleted: 0 Ratio: 1.00 Splits: 3)\n",
         FOUR + "Result: all of them correct\n",
         FOUR + "Generated 20-24-03-05 12:3-0:45\nDone.[\n",
         "Author: Jan van der Berg\n" + FOUR,
