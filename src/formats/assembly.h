@@ -57,6 +57,9 @@ struct assembly {
 /* A quick way through lines just as `list` writes them. False for any other line. */
 bool assembly_add_listed(struct assembly *assembly, const struct line *whole);
 
+/* The line, or just four names if it is the CSV header that `list` writes for a large board. */
+const char *listed_header_start(const char *line);
+
 /* For FORM_TEXT, only the line's brackets count. */
 void assembly_add(struct assembly *assembly, const struct scan *scan, enum form form);
 void assembly_hand_over(struct assembly *assembly, struct written_board *board);

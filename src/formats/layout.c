@@ -199,6 +199,8 @@ static bool find_csv(struct source *source, struct layout *layout, struct error 
     for (uint64_t header = 0, size = 0; (read = source_line(source, &line, error)) && line.text &&
                                         (size < CSV_SAMPLE || line.number == header + 1);
          size += line.length + 1) {
+        if (listed_header_start(line.text) != line.text)
+            break; /* its rows need no help, and millions of names take long to sort */
         if (header ? csv_has_row(&csv, line.text) : csv_read_first_row(&csv, line.text)) {
             layout->csv_line = header ? header : line.number;
             break;

@@ -103,6 +103,17 @@ static bool add_numbers(struct assembly *assembly, const char *at, size_t length
            hand_over(assembly, FORM_NUMBERS, count, NULL);
 }
 
+const char *listed_header_start(const char *line)
+{
+    int names = 0, number;
+    const char *at = line, *end;
+    for (; strncmp(at, "row", 3) == 0 && (end = read_digits(at + 3, &number)) &&
+           number == names + (line[3] == '1');
+         names++)
+        at = end + (*end == ',');
+    return names >= LARGE && !*at ? "row0,row1,row2,row3" : line;
+}
+
 bool assembly_add_listed(struct assembly *assembly, const struct line *whole)
 {
     const struct layout *layout = &assembly->layout;

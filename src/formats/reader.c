@@ -263,7 +263,8 @@ enum form reader_line(struct reader *reader, const struct line *line)
         end_text(reader);
         return FORM_NUMBERS;
     }
-    const char *text = take_csv_line(reader, line->text);
+    const char *text = take_csv_line(
+        reader, csv->queens || assembly->boards ? line->text : listed_header_start(line->text));
     if (!text)
         return FORM_TEXT;
     reader->scan.in_bracket = assembly->in_bracket;
