@@ -215,6 +215,9 @@ const char *csv_board(struct csv *csv, const char *line, uint64_t number, const 
     }
     if (!is_row(csv))
         return line;
+    struct field_text first = csv->fields[0];
+    if (!csv->plain && is_word(first.at, (size_t)(first.end - first.at), "total"))
+        return "# a spreadsheet's row of sums";
     /* Between blanks, any remark of several words looks like more fields. */
     if (csv->separator != ' ' && has_unnamed_field(csv)) {
         *refusal = "this row has a field that could be queens or a remark; name every "

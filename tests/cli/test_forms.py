@@ -306,6 +306,7 @@ def test_random_tables_from_a_csv_writer():
         "col,row\n1,0\n3,1\n0,2\n2,3\n2,0\n0,1\n3,2\n1,3\n",
         '1,3,0,2,"two\nlines"\n2,0,3,1,x\n',
         "1,3,0,2,ok\n2,0,3,1,\n",
+        "id,q1,q2,q3,q4\n1,1,3,0,2\n2,2,0,3,1\nTotal,3,3,3,3\n",
         'board,note\n"1 3 0 2","two\nlines"\n"2 0 3 1",ok\n',
         "q1,q2,q3,q3\n1,3,0,2\n2,0,3,1\n",
         "q1,q2q3,4,q4\n1,3,0,2\n2,0,3,1\n",
