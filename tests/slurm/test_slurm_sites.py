@@ -77,6 +77,7 @@ def test_a_rank_for_each_hardware_thread(slurm):
     """Open MPI 5 is the library that would refuse."""
     bound = ["env", "-u", "OMPI_MCA_hwloc_base_binding_policy"]
     env = {"HWLOC_SYNTHETIC": "pack:1 core:1 pu:2"}
+    env["I_MPI_HYDRA_TOPOLIB"] = "ipl"  # Intel MPI aborts if hwloc's CPU is not the real one
     done = slurm.run(*bound, "sbatch", "-n2", JOB, 8, env=env)
     assert Job(slurm, done.stdout.split()[-1]).ends().result["ranks"] == 2
 
