@@ -133,8 +133,12 @@ bool count_run(const struct session *session, const struct count_request *reques
                                                                               count, error);
     if (!ok && (error->status != STATUS_STOPPED || !count->split.plan.method))
         return false;
-    if (!count->activity.ranks)
-        activity_init(&count->activity, count->result.ranks, session->cluster->rank_info);
+    if (!count->activity.ranks) {
+        struct cluster *cluster = session->cluster;
+        cluster_expect_kernels(cluster, count->split.plan.method, session->kernel, cluster->ranks);
+        activity_init(&count->activity, cluster->ranks, cluster->rank_info);
+        activity_keep_rank_info(&count->activity);
+    }
     result_decide(&count->result);
     return true;
 }

@@ -10,6 +10,7 @@
 #include "system/awake_clock.h"
 #include "system/stop.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -156,6 +157,14 @@ bool cluster_check_kernel(const struct cluster *cluster, const char *name, struc
                         instruction_sets_built() >> set & 1 ? "" : ", which is not in this build");
     }
     return true;
+}
+
+void cluster_expect_kernels(struct cluster *cluster, const struct method *method,
+                            const char *wanted, int ranks)
+{
+    for (struct rank_info *info = cluster->rank_info; info < cluster->rank_info + ranks; info++)
+        snprintf(info->kernel, sizeof info->kernel, "%s",
+                 instruction_set_names[method_kernel(method, info->kernels, wanted, NULL)]);
 }
 
 void cluster_warn_if_crowded(const struct cluster *cluster)

@@ -4,6 +4,7 @@
 
 #include "cluster/rank_info.h"
 #include "cluster/worker.h"
+#include "methods/method.h"
 
 /* Where reports go while a job runs. */
 struct listener {
@@ -40,6 +41,10 @@ void cluster_set_lost(struct cluster *cluster, int rank, bool lost);
 
 /* Fails unless every rank can run the kernel. */
 bool cluster_check_kernel(const struct cluster *cluster, const char *name, struct error *error);
+
+/* Notes the kernel that each of the first `ranks` would take, until its reports say otherwise. */
+void cluster_expect_kernels(struct cluster *cluster, const struct method *method,
+                            const char *wanted, int ranks);
 
 /* Warns that times mean little if a host has more ranks than cores. */
 void cluster_warn_if_crowded(const struct cluster *cluster);

@@ -9,7 +9,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -261,14 +260,11 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
     };
     activity_init(activity, job->ranks, cluster->rank_info);
     for (int rank = 0; rank < job->ranks; rank++) {
-        struct rank_info *info = &cluster->rank_info[rank];
         master.job_sent_at[rank] = NAN;
-        if (info->lost)
+        if (cluster->rank_info[rank].lost)
             scheduler_give_up_on(master.scheduler, rank);
-        enum instruction_set kernel =
-            method_kernel(job->plan->method, info->kernels, job->settings.kernel, NULL);
-        snprintf(info->kernel, sizeof info->kernel, "%s", instruction_set_names[kernel]);
     }
+    cluster_expect_kernels(cluster, job->plan->method, job->settings.kernel, job->ranks);
 
     cluster->listener = (struct listener){on_report, on_quiet, &master};
     while (!master.ended)

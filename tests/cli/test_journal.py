@@ -54,6 +54,12 @@ def test_a_finished_journal_answers_at_once(method, n, solutions):
     assert journals.contents("j") == before
 
 
+@pytest.mark.parametrize("how", ["--method prefix", "--method constrained", "--kernel portable"])
+def test_a_finished_journal_names_a_kernel_that_would_have_run(how):
+    counted, answered = (run_json(8, *how.split(), *J) for _ in range(2))
+    assert answered["kernel"] == counted["kernel"]
+
+
 @pytest.mark.parametrize(
     "how", ["--method halves", "-k 6", "--no-symmetry -k 3", "--method constrained -k 8"]
 )
