@@ -24,5 +24,5 @@ def source(tmp_path_factory):
 def release(source):
     build = Build(source, "release")
     build.configure(f"--prefix={source.parent}/installed")
-    build.make()
+    build.complaints = build.make().stderr
     return build

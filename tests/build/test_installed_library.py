@@ -88,6 +88,7 @@ def test_the_mpi_example_of_the_docs(installed):
     assert run(ranks=3, program=program, env=installed.env).stdout == "14200\n" * 3
 
 
+@pytest.mark.full
 def test_two_callers_are_clean_under_thread_sanitizer(source):
     """This build also shows that the library needs no MPI."""
     build = Build(source, "threads", {"TSAN_OPTIONS": "halt_on_error=1", "CK_FORK": "no"})

@@ -28,9 +28,9 @@ TOUR = [
     (3, "8 -o missing/file"),
 ]
 
-# These take most of the time under the sanitizers, and the tour or the fuzzers reach their code.
-SLOW = "backtrack check colours constrained halves journal_damage prefix".split()
-QUICK_TESTS = [name for name in UNIT_TESTS if name.removeprefix("test_") not in SLOW]
+# These feed the code what users write, or make its allocations fail. The tour reaches the rest.
+QUICK = "constraint_file format journal library_memory values".split()
+QUICK_TESTS = [f"test_{name}" for name in QUICK]
 
 
 def require_clang_runtime():
@@ -43,7 +43,7 @@ def require_clang_runtime():
 @pytest.fixture(scope="module")
 def sanitized_build(source):
     require_clang_runtime()
-    build = Build(source, "sanitized")
+    build = Build(source, "sanitized", {"NQUEENS_FULL": ""})
     excuses = build.folder / "mpi_leaks.o"
     execute("mpicc", "-c", source / "tests/build/mpi_leaks.c", "-o", excuses)
     flags = "-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"

@@ -26,6 +26,10 @@ def test_the_tarball_holds_every_tracked_file(source):
     assert [name for name in held if re.search(r"__pycache__|\.deps|\.(l?o|l?a|pyc)$", name)] == []
 
 
+def test_the_optimized_build_has_no_warnings(release):
+    assert "warning" not in release.complaints, release.complaints
+
+
 @pytest.fixture(scope="module")
 def prefix(release):
     release.make("install")
@@ -128,7 +132,7 @@ def test_ways_to_name_the_compiler(source, tmp_path, settings, found):
     mpicc = shutil.which("mpicc")
     build = Build(source, tmp_path.name)
     # The release build shows that gcc optimizes this code, and unoptimized is much quicker.
-    flags = [] if "CC=clang" in settings else ["CFLAGS=-O0"]
+    flags = [] if "CC=clang" in settings else ["CFLAGS=-O0", "CPPFLAGS=-DNO_UNROLLING"]
     summary = build.configure(*flags, *(setting.format(mpicc=mpicc) for setting in settings)).stdout
     assert re.search(rf"^  MPI +{re.escape(found.format(mpicc=mpicc))}$", summary, re.M)
     assert "warning" not in build.make().stderr
