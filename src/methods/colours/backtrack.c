@@ -25,8 +25,9 @@ struct backtracker {
 struct backtracker *backtracker_new(const struct colours_kernel *kernel, int evens,
                                     struct pacer *pacer)
 {
-    struct backtracker *search = memory_zeroed(1, sizeof *search);
+    struct backtracker *search = memory_aligned(sizeof *search);
     if (search) {
+        memset(search, 0, sizeof *search);
         search->kernel = kernel;
         search->evens = evens;
         search->pacer = pacer;

@@ -53,7 +53,7 @@ enum { ENTRY_STEP = 8 };
 
 /* ---- For backtrack.c */
 
-enum { STEP_BOARDS = 1024, STACK_BOARDS = 2 * STEP_BOARDS + WIDEST_VECTOR_BYTES / 4 };
+enum { STEP_BOARDS = 1024, STACK_BOARDS = 2 * STEP_BOARDS + 3 * WIDEST_VECTOR_BYTES / 4 };
 enum { DIAGONAL_ROWS_AHEAD = 3, MOST_MASK_ROWS = 4 };
 
 enum step_kind {
@@ -72,7 +72,8 @@ enum step_kind {
  * the last two rows and word 1 those before, with the earlier of a word's rows in its lower half.
  */
 struct board_stack {
-    uint32_t choices[STACK_BOARDS], words[2][STACK_BOARDS];
+    _Alignas(WIDEST_VECTOR_BYTES) uint32_t choices[STACK_BOARDS];
+    uint32_t words[2][STACK_BOARDS];
     size_t count;
     enum step_kind kind;
     int later_rows;

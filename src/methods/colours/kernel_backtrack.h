@@ -12,6 +12,24 @@ INLINE struct boards boards_at(const struct board_stack *stack, size_t index)
                             *(const vector32 *)(stack->words[1] + index)}};
 }
 
+/* A load that came after the stores of the boards before it would wait for their addresses. */
+struct read_ahead {
+    struct boards first, second;
+};
+
+INLINE struct read_ahead read_ahead_from(const struct board_stack *stack, size_t index)
+{
+    return (struct read_ahead){boards_at(stack, index), boards_at(stack, index + BOARDS)};
+}
+
+INLINE struct boards next_boards(struct read_ahead *ahead, const struct board_stack *stack,
+                                 size_t index)
+{
+    struct boards boards = ahead->first;
+    *ahead = (struct read_ahead){ahead->second, boards_at(stack, index + 2 * BOARDS)};
+    return boards;
+}
+
 /* Returns the new count. */
 INLINE size_t push(struct board_stack *stack, size_t count, struct boards boards, const int words,
                    unsigned chosen)
@@ -41,7 +59,8 @@ INLINE size_t begin_step(struct board_stack *stack)
 {
     *(vector32 *)(stack->choices + stack->count) = (vector32){0};
     *(vector32 *)(stack->words[0] + stack->count) = (vector32){0};
-    return stack->count - MIN(stack->count, STEP_BOARDS);
+    size_t left = stack->count - MIN(stack->count, STEP_BOARDS);
+    return left + -left % BOARDS;
 }
 
 INLINE void step_by_diagonals(struct board_stack *stack, const enum step_kind kind,
@@ -58,8 +77,9 @@ INLINE void step_by_diagonals(struct board_stack *stack, const enum step_kind ki
     const uint32_t edges = stack->columns.edges, inner = stack->columns.all & ~edges;
     const uint32_t walked_columns = stack->walked_columns;
 
+    struct read_ahead ahead = read_ahead_from(stack, kept);
     for (size_t i = kept; i < end; i += BOARDS) {
-        struct boards boards = boards_at(stack, i);
+        struct boards boards = next_boards(&ahead, stack, i);
         vector32 square = boards.choices & -boards.choices, tagged = boards.choices >> 16 ^ square;
         if (kind == STEP_TO_WALKED_ROWS)
             tagged |= walked_columns & (vector32)(square != 0);
@@ -117,8 +137,9 @@ INLINE void step_by_masks(struct board_stack *stack, const int later_rows, const
                                        0x10001 * to_near_edge);
     }
 
+    struct read_ahead ahead = read_ahead_from(stack, kept);
     for (size_t i = kept; i < end; i += BOARDS) {
-        struct boards boards = boards_at(stack, i);
+        struct boards boards = next_boards(&ahead, stack, i);
         vector32 square = boards.choices & -boards.choices, dead = {0};
         kept = push_rest(stack, kept, boards, words, square);
 
@@ -201,8 +222,9 @@ static size_t tally(struct board_stack *stack, uint16_t *counts)
     size_t end = stack->count, kept = 0, counted = 0;
     uint32_t left_free[STACK_BOARDS];
     begin_step(stack);
+    struct read_ahead ahead = read_ahead_from(stack, 0);
     for (size_t i = 0; i < end; i += BOARDS) {
-        struct boards boards = boards_at(stack, i);
+        struct boards boards = next_boards(&ahead, stack, i);
         vector32 square = boards.choices & -boards.choices;
         *(vector32 *)(left_free + i) = COUNT_INDEX(boards.choices >> 16 ^ square);
         kept = push_rest(stack, kept, boards, 0, square);

@@ -37,6 +37,9 @@ static void find_tails(const uint64_t *words, size_t count, const struct colour_
     }
 }
 
+enum { WORDS_AHEAD = 64 };
+_Static_assert((int)WORDS_AHEAD <= (int)LIST_SLACK, "a prefetch stays inside its list");
+
 static void filter_tails(const uint64_t *words, const uint64_t *tails, size_t count,
                          uint64_t placement, uint64_t open, uint64_t *to, uint32_t *positions)
 {
@@ -44,6 +47,8 @@ static void filter_tails(const uint64_t *words, const uint64_t *tails, size_t co
     size_t kept = 0;
 #pragma GCC unroll 2
     for (size_t i = 0; i < count; i += WORDS) {
+        __builtin_prefetch(words + i + WORDS_AHEAD);
+        __builtin_prefetch(tails + i + WORDS_AHEAD);
         vector64 tail = *(const vector64 *)(tails + i) & left;
         unsigned fitting = words_apart_with_open_rows(*(const vector64 *)(words + i), used, tail);
         *positions++ = (uint32_t)kept;

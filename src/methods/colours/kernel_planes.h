@@ -4,19 +4,19 @@
  * PLANE_BITS tails of each slot leave a square open. Lanes differ widely in their tails, so the 16
  * slots of a part are shared out among its 8 lanes by need. */
 
-enum { SLOTS = VECTOR_BYTES, NO_SLOT = 0x80 };
+enum { SLOTS = VECTOR_BYTES, NO_SLOT = 0x80, QUAD = 4 };
 
 /* Without a fast shuffle, each lane keeps its own two. */
 enum { FEWEST_SLOTS_OF_LANE = SHARES_SLOTS ? 0 : 2, MOST_SLOTS_OF_LANE = SHARES_SLOTS ? 4 : 2 };
 
 struct slots {
     uint32_t planes;
-    uint32_t first[SLOTS + 4], end[SLOTS + 4];
+    uint32_t first[SLOTS + QUAD], end[SLOTS + QUAD]; /* each lane writes a whole quad */
     vector8 gather[2]; /* shuffles that bring each lane's slots into its two bytes */
 };
 
 typedef vector8 plane_list[PLANE_LIST_LENGTH];
-typedef uint32_t slot_quad __attribute__((vector_size(16), aligned(4), may_alias));
+typedef uint32_t slot_quad __attribute__((vector_size(4 * QUAD), aligned(4), may_alias));
 
 /* Sets a byte for each lane of a part. False if they add up to more slots than it has. */
 INLINE bool count_slots(const uint32_t *lane_starts, uint32_t run, uint64_t *slots_of_lanes)
