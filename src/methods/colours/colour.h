@@ -46,7 +46,7 @@ struct row_order {
 struct row_order colour_row_order(struct colour colour);
 
 /* Whether the second is a shift of the first, less its last row and with a new first one, and both
- * those rows are walked. Only then have they a forked order. */
+ * those rows are walked and fit one placement. Only then have they a forked order. */
 bool colours_fork(struct colour first, struct colour second);
 struct row_order colour_forked_order(struct colour first, struct colour second);
 

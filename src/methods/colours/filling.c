@@ -55,6 +55,17 @@ static void fill_by_backtracking(const struct search *search, size_t at, size_t 
     sampling_end(filler->sampling, loop);
 }
 
+static void copy_rows(const struct colour_table *table, uint16_t *entries,
+                      const struct table_filler *filler)
+{
+    size_t count = table->label_count;
+    struct sampled_loop loop = sampling_begin(filler->sampling, count / SAMPLED_ROWS);
+    for (size_t i = loop.first; i < count && pace(filler->pacer, table->set_count / 4);
+         i += loop.stride)
+        table_copy_row(table, entries, i);
+    sampling_end(filler->sampling, loop);
+}
+
 /* Appends those of one width, and returns the new count. */
 static size_t add_labels(struct search *search, size_t count, bool wide)
 {
@@ -89,9 +100,9 @@ static void fill(const struct colour_table *table, struct table_step step,
             at = fill_in_lanes(&search, at, end);
         fill_by_backtracking(&search, at, end);
     }
-    table_copy_rows(table, table->entries, filler->pacer);
+    copy_rows(table, table->entries, filler);
     if (step.route == ROUTE_FORK)
-        table_copy_rows(table, table->next_entries, filler->pacer);
+        copy_rows(table, table->next_entries, filler);
 }
 
 void table_take_step(struct colour_table *table, struct table_step step,

@@ -103,7 +103,10 @@ static void multiply_tables(struct summation *work, struct row_set row_set)
     struct colours_solver *solver = work->solver;
     const struct colour_table *tables = solver->tables;
     size_t sets = work->sum->sets.count;
-    for (size_t label = 0; label < tables->label_count && pace(&solver->pacer, sets / 8); label++) {
+    struct sampled_loop loop =
+        sampling_begin(&solver->sampling, tables->label_count / SAMPLED_ROWS);
+    for (size_t label = loop.first; label < tables->label_count && pace(&solver->pacer, sets / 8);
+         label += loop.stride) {
         const uint8_t *weights = work->sum->weights(solver, work->sum, tables->labels[label]);
         struct row_product product = solver->filler.kernel->multiply(
             table_row(&tables[WHITE], label), table_row(&tables[BLACK], label), weights, sets);
@@ -120,6 +123,7 @@ static void multiply_tables(struct summation *work, struct row_set row_set)
         if (solver->audit && product.sum)
             choose_boards(work, row_set.white, label);
     }
+    sampling_end(&solver->sampling, loop);
 }
 
 static void choose_sets(struct colours_solver *solver, const struct product_sum *sum)

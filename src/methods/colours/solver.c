@@ -8,7 +8,7 @@
 enum {
     OTHER_BYTES = 32 << 20, /* of the cap: the rest of the process, and our parts of fixed size */
     MOST_LABELS_OF_A_KEY = 4 * HALF_MAX_LINES,
-    TABLES = 4, /* of each colour, one and the next */
+    TABLES = 4, /* for each colour, one in use and one that a fork fills */
 };
 
 void *colours_solver_new(const struct plan *plan, const struct solver_settings *settings,

@@ -1,6 +1,7 @@
 /* An entry stays the same when its columns are mirrored onto their own colour, or moved by two, so
- * one search gives the rows of several labels. A wide search has one more even column. That adds
- * only the placements which use it, and gives the row of the label moved down by two as well. */
+ * one search gives the rows of several labels. A wide search has one more even column, and so also
+ * gives the row of the label two columns to the left. A placement with both the first and that
+ * extra column fits neither label, so it is never made. */
 #include "methods/colours/table.h"
 
 #include "base/macros.h"
@@ -95,18 +96,16 @@ void table_choose_labels(struct colour_table *table, struct set_list labels, uin
                 choose_for_search(table, i, odds, evens);
 }
 
-void table_copy_rows(const struct colour_table *table, uint16_t *entries, struct pacer *pacer)
+void table_copy_row(const struct colour_table *table, uint16_t *entries, size_t label_place)
 {
+    struct row_source source = table->sources[label_place];
+    if (!source.way)
+        return;
+    const uint16_t *from = entries + source.place * table->row_length;
+    const uint16_t *places = table->copied_entry[source.way];
+    uint16_t *row = entries + label_place * table->row_length;
     size_t sets = table->set_count;
-    for (size_t place = 0; place < table->label_count && pace(pacer, sets / 4); place++) {
-        struct row_source source = table->sources[place];
-        const uint16_t *from = entries + source.place * table->row_length;
-        const uint16_t *places = table->copied_entry[source.way];
-        uint16_t *row = entries + place * table->row_length;
-        if (!source.way)
-            continue;
 #pragma GCC unroll 8
-        for (size_t i = 0; i < sets; i++)
-            row[i] = from[places[i]];
-    }
+    for (size_t i = 0; i < sets; i++)
+        row[i] = from[places[i]];
 }

@@ -5,7 +5,7 @@
 
 #include "methods/colours/lanes.h"
 
-enum { MOST_TABLE_LABELS = 2048 };
+enum { MOST_TABLE_LABELS = 2048, SAMPLED_ROWS = 64 };
 
 /* How a row is copied from that of a label that is searched. */
 enum { COPY_SHIFTED = 1, COPY_MIRRORED = 2, COPY_WAYS = 4 };
@@ -48,7 +48,7 @@ void table_choose_sets(struct colour_table *table, struct set_list sets, uint32_
 void table_choose_labels(struct colour_table *table, struct set_list labels, uint32_t flip,
                          int odds, int evens);
 
-/* Completes either half of the table, once the rows of the searched labels are in it. */
-void table_copy_rows(const struct colour_table *table, uint16_t *entries, struct pacer *pacer);
+/* In the table's `entries` or `next_entries`, once the rows of the searched labels are there. */
+void table_copy_row(const struct colour_table *table, uint16_t *entries, size_t label_place);
 
 #endif
