@@ -44,7 +44,7 @@ def test_18_on_16_ranks():
     assert count(18, ranks=16) == 666090624
 
 
-@pytest.mark.parametrize("how, method", [("auto", "colours"), ("halves", "halves")])
+@pytest.mark.parametrize("how, method", [("auto", "colours"), full("halves", "halves")])
 def test_19_by_both_fast_methods(how, method):
     result = run_json(19, "--method", how, ranks=2)
     assert (result["solutions"], result["method"]) == ("4968057848", method)

@@ -18,7 +18,7 @@ def test_the_text_gives_cost_memory_and_count_with_error_bars():
     assert os.listdir() == []
 
 
-@pytest.mark.parametrize("n", [14, 17, 21, full(22), full(23), full(24), full(26), full(27)])
+@pytest.mark.parametrize("n", [14, 17, *map(full, [21, 22, 23, 24, 26, 27])])
 @pytest.mark.parametrize("method", METHODS)
 def test_the_published_count_is_within_the_error_bars(method, n):
     """A sample strays by about 70%, so 100 of them put the fixed bound at five standard errors."""
