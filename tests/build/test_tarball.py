@@ -132,7 +132,7 @@ def test_ways_to_name_the_compiler(source, tmp_path, settings, found):
     mpicc = shutil.which("mpicc")
     build = Build(source, tmp_path.name)
     # The release build shows that gcc optimizes this code, and unoptimized is much quicker.
-    flags = [] if "CC=clang" in settings else ["CFLAGS=-O0", "CPPFLAGS=-DNO_UNROLLING"]
+    flags = [] if "CC=clang" in settings else ["CFLAGS=-O0"]
     summary = build.configure(*flags, *(setting.format(mpicc=mpicc) for setting in settings)).stdout
     assert re.search(rf"^  MPI +{re.escape(found.format(mpicc=mpicc))}$", summary, re.M)
     assert "warning" not in build.make().stderr

@@ -232,7 +232,7 @@ START_TEST(a_large_entry_saturates_and_spares_its_neighbours)
     uint16_t set = (uint16_t)set_even_half(LARGE_ENTRY_COLUMNS);
     struct table_request request = {
         .n = COLOURS_MAX_N,
-        .step = {_i ? ROUTE_LANES : ROUTE_BACKTRACK, .colour = {LARGE_ENTRY_ROWS, 0}},
+        .step = {ROUTE_LANES, .colour = {LARGE_ENTRY_ROWS, 0}},
         .labels = {(uint16_t[]){0x0ff0, label, 0x3333}, 3},
         .sets = {(uint16_t[]){0x00ff, set, 0x5555}, 3},
         .memory = 256 << 20,
@@ -241,9 +241,28 @@ START_TEST(a_large_entry_saturates_and_spares_its_neighbours)
 }
 END_TEST
 
+/* Each board has the free columns 1 and 2, and the one square in column 2. */
+START_TEST(a_tally_saturates_too)
+{
+    static struct board_stack stack;
+    FOR_EACH_KERNEL_OF (&colours_method, set) {
+        const struct colours_kernel *kernel = colours_method.kernels[set];
+        uint16_t counts[] = {0, ENTRY_TOO_LARGE - STEP_BOARDS - 1, 0};
+        for (unsigned round = 0; round < 3; round++) {
+            for (stack.count = 0; stack.count < STEP_BOARDS; stack.count++)
+                stack.choices[stack.count] = 6 << 16 | 4;
+            ck_assert_uint_eq(kernel->tally(&stack, counts), STEP_BOARDS);
+            ck_assert_uint_eq(counts[COUNT_INDEX(2)], ENTRY_TOO_LARGE - !round);
+        }
+        ck_assert(!counts[0] && !counts[2]);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, whole_tables_of_every_crowding, 12, 19);
     tcase_add_loop_test(tests, parts_of_large_tables, 0, LENGTH_OF(large_tables));
-    tcase_add_loop_test(tests, a_large_entry_saturates_and_spares_its_neighbours, 0, 2);
+    tcase_add_test(tests, a_large_entry_saturates_and_spares_its_neighbours);
+    tcase_add_test(tests, a_tally_saturates_too);
 }

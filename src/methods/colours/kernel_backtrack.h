@@ -102,8 +102,9 @@ INLINE void step_by_diagonals(struct board_stack *stack, const enum step_kind ki
             fewest = lesser(fewest, open[rows_ahead - 1] | open[rows_ahead]);
         boards.choices = tagged << 16 | open[1];
         int words = kind == STEP_TO_MASKS ? rows_ahead / 2 : 2;
+        int mask_words = kind == STEP_TO_MASKS ? words : 0;
         UNROLLED
-        for (int word = 0; kind == STEP_TO_MASKS && word < words; word++) {
+        for (int word = 0; word < mask_words; word++) {
             int later = rows_ahead - 2 * word;
             boards.words[word] = open[later];
             if (later > 2)
