@@ -20,6 +20,7 @@ enum { REPORT_BUFFER = 1 << 16, MISSING_SHOWN = 5 };
 struct checker {
     struct check_request request;
     struct layout layout;
+    struct reader reader;
     struct output *output;
     struct text report, cause, finding, missing_boards;
     struct validator *validator;
@@ -28,7 +29,7 @@ struct checker {
     uint64_t most_boards;
     bool full, last_valid;
     uint64_t boards, invalid, repeated, bad_lines, expected, missing;
-    uint64_t findings, text_lines, first_text_line, total, total_line;
+    uint64_t findings, total;
 };
 
 static const char *plural(uint64_t count)
@@ -120,19 +121,18 @@ static void take_board(void *context, const struct written_board *board)
     add_finding(checker, board->line, &checker->invalid);
 }
 
-static bool read_lines(struct checker *checker, struct reader *reader, struct source *source,
-                       struct error *error)
+static bool read_lines(struct checker *checker, struct source *source, struct error *error)
 {
     const char *name = source_name(source);
-    const struct assembly *assembly = &reader->assembly;
+    const struct assembly *assembly = &checker->reader.assembly;
     for (struct line line; source_line(source, &line, error);) {
         if (line.text && line.number == 1 && line.text[0] == '<' && is_one_of(line.text[1], "s?!"))
             return FAIL(error, STATUS_USAGE, "%s is SVG or other markup, not a list of boards",
                         name);
         if (line.text)
-            reader_line(reader, &line);
+            reader_line(&checker->reader, &line);
         else
-            reader_finish(reader);
+            reader_finish(&checker->reader);
         if (assembly->refusal)
             return FAIL(error, STATUS_USAGE, "%s:%" PRIu64 ": %s", name, assembly->refused_line,
                         assembly->refusal);
@@ -148,13 +148,10 @@ static bool read_lines(struct checker *checker, struct reader *reader, struct so
     return false;
 }
 
-static bool end_list(struct checker *checker, const struct reader *reader, const char *name,
-                     struct error *error)
+static bool end_list(struct checker *checker, const char *name, struct error *error)
 {
-    checker->text_lines = reader->text_lines;
-    checker->first_text_line = reader->first_text_line;
+    const struct reader *reader = &checker->reader;
     checker->total = reader->sum_of_totals == checker->boards ? checker->boards : reader->total;
-    checker->total_line = reader->total_line;
     if (checker->boards || checker->bad_lines || reader->says_empty)
         return true;
     /* Most formats write the one board of size 0 as nothing. */
@@ -183,10 +180,9 @@ static bool check_list(struct checker *checker, struct source *source, struct er
     checker->seen = board_set_new(n);
     checker->most_boards = board_set_capacity(checker->seen);
     checker->smallest = alloc_zeroed(request->unique ? (size_t)n : 0, sizeof *checker->smallest);
-    struct reader reader = {.assembly = {checker->layout, take_board, .context = checker}};
-    bool done = read_lines(checker, &reader, source, error) &&
-                end_list(checker, &reader, source_name(source), error);
-    reader_free(&reader);
+    checker->reader.assembly = (struct assembly){checker->layout, take_board, .context = checker};
+    bool done = read_lines(checker, source, error) && end_list(checker, source_name(source), error);
+    reader_free(&checker->reader);
     return done;
 }
 
@@ -246,12 +242,12 @@ static void add_verdict(struct checker *checker, bool complete)
         start_line(checker);
         text_printf(report, "missing: %" PRIu64 " more\n", checker->missing - MISSING_SHOWN);
     }
-    if (checker->total_line && checker->total != checker->boards) {
+    if (checker->reader.total_line && checker->total != checker->boards) {
         start_line(checker);
         text_printf(report,
                     "note: line %" PRIu64 " gives a total of %" PRIu64 ", but the list has %" PRIu64
                     "\n",
-                    checker->total_line, checker->total, checker->boards);
+                    checker->reader.total_line, checker->total, checker->boards);
     }
     start_line(checker);
     text_printf(report, "%s: %" PRIu64 " board%s of size %d", passed ? "OK" : "FAILED",
@@ -266,9 +262,10 @@ static void add_verdict(struct checker *checker, bool complete)
         text_printf(report, " of %" PRIu64, checker->expected);
     else if (complete)
         text_puts(report, ", none missing");
-    if (checker->text_lines)
+    if (checker->reader.text_lines)
         text_printf(report, " (skipped %" PRIu64 " line%s of text, from line %" PRIu64 ")",
-                    checker->text_lines, plural(checker->text_lines), checker->first_text_line);
+                    checker->reader.text_lines, plural(checker->reader.text_lines),
+                    checker->reader.first_text_line);
     text_puts(report, "\n");
 }
 
@@ -291,8 +288,8 @@ static void add_json(struct checker *checker, bool complete)
     fields_integer(&fields, "invalid", checker->invalid);
     fields_integer(&fields, "repeated", checker->repeated);
     fields_integer(&fields, "bad_lines", checker->bad_lines);
-    fields_integer(&fields, "skipped_lines", checker->text_lines);
-    add_if_known(&fields, "printed_total", checker->total_line, checker->total);
+    fields_integer(&fields, "skipped_lines", checker->reader.text_lines);
+    add_if_known(&fields, "printed_total", checker->reader.total_line, checker->total);
     add_if_known(&fields, "missing", complete, checker->missing);
     fields_list(&fields, "first_missing", &checker->missing_boards);
     fields_list(&fields, "findings", &checker->report);

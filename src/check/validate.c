@@ -66,16 +66,6 @@ static void name_square(const struct validator *validator, const struct written_
         text_printf(cause, "(row %d, column %d)", row, column);
 }
 
-static void explain_off_board(const struct validator *validator, const struct written_board *board,
-                              struct square queen, struct text *cause)
-{
-    name_square(validator, board, "the queen at ", queen, cause);
-    text_printf(cause, " is outside the %dx%d board", validator->n, validator->n);
-    if (board->form != FORM_SQUARES)
-        text_printf(cause, ", whose columns run from %d to %d", validator->base,
-                    validator->base + validator->n - 1);
-}
-
 static void explain_attack(const struct validator *validator, const struct written_board *board,
                            struct square second, struct text *cause)
 {
@@ -109,7 +99,11 @@ static bool place_queens(struct validator *validator, const struct written_board
         struct square queen = queen_of(&board, i);
         size_t row = (size_t)queen.row, column = (size_t)queen.column;
         if (row >= n || column >= n) {
-            explain_off_board(validator, original, queen, cause);
+            name_square(validator, original, "the queen at ", queen, cause);
+            text_printf(cause, " is outside the %zux%zu board", n, n);
+            if (board.form != FORM_SQUARES)
+                text_printf(cause, ", whose columns run from %d to %d", validator->base,
+                            validator->base + validator->n - 1);
             return false;
         }
         size_t sum = row + column, difference = n + row - column;

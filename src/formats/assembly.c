@@ -77,11 +77,6 @@ static void close_bracket(struct assembly *assembly, char bracket)
     assembly->depth -= assembly->depth > 0;
 }
 
-static bool is_missing_value(const char *at)
-{
-    return strncmp(at, "null", 4) == 0 || strncmp(at, "None", 4) == 0;
-}
-
 static void add_brackets(struct assembly *assembly, const char *at, const char *end)
 {
     const char *start = at;
@@ -99,7 +94,8 @@ static void add_brackets(struct assembly *assembly, const char *at, const char *
                 assembly->outer_bracket_line = assembly->line;
         } else if (*at != ' ') {
             assembly->bracket_is_empty = false;
-            if (is_missing_value(at) && assembly->depth && is_one_of(before, ",["))
+            if (assembly->depth && is_one_of(before, ",[") &&
+                (strncmp(at, "null", 4) == 0 || strncmp(at, "None", 4) == 0))
                 assembly_hand_over(assembly,
                                    &(struct written_board){FORM_NUMBERS, .line = assembly->line});
         }

@@ -86,7 +86,7 @@ static bool order_series(struct csv *csv, uint64_t stem, char initial)
     bool in_order = true;
     for (size_t place = !field_of[0]; field_of[place]; place++, queens++) {
         field_of[queens] = field_of[place] - 1;
-        in_order &= field_of[queens] == queens;
+        in_order &= field_of[queens] >= field_of[queens - (queens > 0)];
     }
     if (queens < (stem == SQUARE_STEM ? 2 : FEWEST_QUEENS) ||
         numbered != (stem > SQUARE_STEM ? queens : 0)) {
@@ -97,6 +97,7 @@ static bool order_series(struct csv *csv, uint64_t stem, char initial)
     csv->field_of = field_of;
     csv->queens = queens;
     csv->width = csv->count;
+    csv->reordered = !in_order;
     csv->plain = in_order && queens == csv->width;
     return true;
 }
@@ -138,17 +139,13 @@ bool csv_read_first_row(struct csv *csv, const char *line)
     return csv->plain = true;
 }
 
-static size_t field_of(const struct csv *csv, size_t queen)
-{
-    return csv->plain ? queen : csv->field_of[queen];
-}
-
 static bool is_row(const struct csv *csv)
 {
     size_t numbers = 0;
-    for (size_t queen = 0; queen < csv->queens && 2 * csv->count > csv->queens; queen++)
-        numbers +=
-            field_of(csv, queen) < csv->count && is_number(csv->fields[field_of(csv, queen)]);
+    for (size_t queen = 0; queen < csv->queens && 2 * csv->count > csv->queens; queen++) {
+        size_t field = csv->plain ? queen : csv->field_of[queen];
+        numbers += field < csv->count && is_number(csv->fields[field]);
+    }
     return 2 * numbers > csv->queens;
 }
 
@@ -185,14 +182,16 @@ static bool has_unnamed_field(const struct csv *csv)
     return filled && (words || !csv->plain);
 }
 
-/* Whether the row so far ends inside a quoted remark. Outside a table, one starts after a field. */
+/* Whether the row so far ends inside a quoted remark. Outside a table, one starts with a word. */
 static bool is_open(struct csv *csv, const char *row)
 {
-    if (csv->queens)
-        return !split(csv, row, csv->separator) && (!csv->plain || csv->count > csv->queens);
-    const char *separator = strstr(row, ";\"") ? ";" : strstr(row, ",\"") ? "," : NULL;
-    return separator && !strpbrk(row, "[{") && !split(csv, row, *separator) && csv->count > 1 &&
-           is_word_character(*csv->fields[csv->count - 1].at);
+    const char *mark = strstr(row, ";\"") ? ";" : strchr(row, ',') ? "," : strchr(row, ';');
+    if (mark && !csv->queens)
+        csv->separator = *mark;
+    return csv->separator && !split(csv, row, csv->separator) &&
+           (csv->queens
+                ? !csv->plain || csv->count > csv->queens
+                : !strpbrk(row, "[{") && is_word_character(*csv->fields[csv->count - 1].at));
 }
 
 const char *csv_board(struct csv *csv, const char *line, uint64_t number, const char **refusal)

@@ -11,9 +11,9 @@
 /* Starts as {0}. */
 struct csv {
     char separator;
-    size_t width, queens; /* fields in a row; how many hold a queen, or 0 before the header */
-    size_t *field_of;     /* each queen */
-    bool plain;           /* its rows are boards as they stand */
+    size_t width, queens;  /* fields in a row; how many hold a queen, or 0 before the header */
+    size_t *field_of;      /* each queen */
+    bool plain, reordered; /* its rows are boards as they stand; its names are out of order */
     struct field_text *fields;
     size_t count, capacity;
     struct text header, row, board;

@@ -48,8 +48,7 @@ const char *skip_rank(const char *line, int n)
     return rank ? close + 1 + (close[1] == ' ') : line;
 }
 
-/* Steps over the "12. ", "12) " or "- " of an item in a list, but not "1. 3. 0. 2." or "- 1 - -".
- */
+/* Steps over the "12. ", "12) " or "- " of a list item, but not "1. 3. 0. 2." or "- 1 - -". */
 static const char *skip_bullet(const char *line)
 {
     const char *start = skip_any(line, " "), *mark = skip_any(start, DIGITS);

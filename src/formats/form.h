@@ -57,8 +57,7 @@ struct item {
     int value, row; /* `row` is a square's */
     uint32_t gap;   /* a hash */
     bool square, starts_row, used;
-    bool worded, keyed, bracketed,
-        opened; /* the gap has more than separators; ':' or '='; any bracket; '[' */
+    bool worded, keyed, bracketed, opened; /* the gap has text; ':' or '='; any bracket; '[' */
 };
 
 /* A line being read. Starts as {0}, is reused for each line, and `items` is to be freed. */

@@ -20,12 +20,11 @@ struct poll {
     struct reader reader;
     struct vote votes[MOST_VOTERS];
     size_t voters, boards, queens, drawings, rulers, remarks, last_fields, of_given_shape;
-    size_t numbered,
-        indices; /* boards that are whole only without their first number; that count up */
+    size_t numbered, indices; /* boards whole only without their first number; that count up */
     int last_index;
     size_t followers, redrawn[ORIENTATIONS];
-    bool header, index_header, decorated,
-        bare_pair; /* decorated: the line has a label or brackets */
+    bool header, index_header, bare_pair,
+        decorated; /* the last: the line has a label or brackets */
     uint64_t label, last_line;
     uint64_t run_letters, queen_line; /* of a run of like lines, and of the longest run */
     size_t run, longest_run;
@@ -196,8 +195,9 @@ static bool find_csv(struct source *source, struct layout *layout, struct error 
     struct csv csv = {0};
     struct line line;
     bool read;
-    for (uint64_t header = 0, size = 0; (read = source_line(source, &line, error)) && line.text &&
-                                        (size < CSV_SAMPLE || line.number == header + 1);
+    uint64_t header = 0, lines = 0;
+    for (uint64_t size = 0; (read = source_line(source, &line, error)) && line.text &&
+                            (size < CSV_SAMPLE || line.number == header + 1);
          size += line.length + 1) {
         if (listed_header_start(line.text) != line.text)
             break; /* its rows need no help, and millions of names take long to sort */
@@ -206,7 +206,12 @@ static bool find_csv(struct source *source, struct layout *layout, struct error 
             break;
         }
         header = csv_read_header(&csv, line.text) ? line.number : header;
+        lines += line.length && *line.text != '#';
     }
+    if (read && !line.text && lines == 1 && csv.reordered && csv.separator != ' ')
+        read = FAIL(error, STATUS_USAGE,
+                    "%s:%" PRIu64 ": this could be a board, or a header with no rows",
+                    source_name(source), header);
     csv_free(&csv);
     source_look_again(source);
     return read;

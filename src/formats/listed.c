@@ -1,10 +1,7 @@
-/* Nearly every line of a long list is just as `list` writes it, and needs no search for its form.
- */
+/* Most lines of a long list are just as `list` writes them, and need no search for their form. */
 #include "formats/assembly_parts.h"
 
 #include "formats/notation.h"
-#include "problem/construct.h"
-#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

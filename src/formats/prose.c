@@ -90,8 +90,7 @@ int prose_row_width(const char *line)
     return marks ? marks : MAX(bars, boxes);
 }
 
-/* As in "a b c d" over the columns of a drawing. */
-static bool is_alphabet(const char *at)
+bool prose_is_alphabet(const char *at)
 {
     char letter = 'a';
     for (; (*(at = skip_any(at, " ,;|\"")) | 0x20) == letter; at++)
@@ -167,40 +166,59 @@ static bool has_fields_of_board(const struct scan *scan, int n)
     return fields >= (size_t)MAX(n, FEWEST_QUEENS) && scan->words + scan->count <= fields + 1;
 }
 
-/* As "bdac" or, among strings of digits, "2413" or "241". */
-static bool names_columns(const char *at, const char *end, const struct layout *layout)
+/* As "bdac" or, among strings of digits, "2213" or a board with one slip, such as "24x13". */
+static bool names_columns(const char *at, const char *end, const struct layout *layout, bool digits)
 {
-    bool digits = is_digit(*at) && layout->form == FORM_DIGITS;
-    bool names = abs((int)(end - at) - layout->n) <= digits && end - at >= FEWEST_QUEENS;
-    for (; names && at < end; at++)
-        names = digits ? is_digit(*at) && *at - '0' <= layout->n
-                       : is_letter(*at) && (*at | 0x20) - 'a' < layout->n;
-    return names;
+    int n = layout->n, length = (int)MIN(end - at, n + 2), named = 0;
+    uint64_t columns = 0;
+    for (int i = 0; i < length && (digits || is_letter(at[i])); i++) {
+        int column = digits ? at[i] - '0' - layout->base : (at[i] | 0x20) - 'a';
+        named += column >= 0 && column < n;
+        columns |= column >= 0 && column < MIN(n, 26) ? 1U << column : 0;
+    }
+    bool slip = digits && abs(length - n) <= 1 && __builtin_popcountll(columns) >= n - 1;
+    return length >= FEWEST_QUEENS && (slip || (named == n && length == n));
 }
 
-/* N unknown words in a row, perhaps after one more as their label, may be the columns in some
- * language, and N letters surely are. So may N values with a letter as their name. What follows a
- * word about the program's run, such as "Time", is a remark. */
-static enum prose_kind kind_by_words(const struct scan *scan, const struct layout *layout)
+bool prose_has_two_digit_boards(const char *line, const struct layout *layout)
 {
-    size_t n = (size_t)layout->n, run = 0, letters = 0, values = 0;
+    int boards = 0;
+    for (const char *end = line; (line = strpbrk(end, DIGITS));)
+        boards += names_columns(line, end = skip_any(line, DIGITS), layout, true);
+    return boards > 1;
+}
+
+/* N unknown words or small numbers in a row, or N words after one more as their label, may be the
+ * columns in some language, and N letters surely are. So may N values with a letter as their name.
+ * What follows a word about the run, such as "Time", is a remark, and so are a heading's words. */
+static enum prose_kind kind_by_words(const struct scan *scan, const struct layout *layout,
+                                     bool heading)
+{
+    size_t n = (size_t)layout->n, run = 0, letters = 0, mixed = 0, values = 0;
     for (const char *at = scan->line, *end;; at = end + (end == at)) {
         end = at = skip_any(at, "- ,;|\"'()[]/>");
         while (is_word_character(*end) || is_digit(*end))
             end++;
         struct short_text word = excerpt_of(at, (size_t)(end - at));
         values += end == at + 1 && is_letter(*at) && is_one_of(*skip_any(end, " "), ":=");
-        if (names_columns(at, end, layout) || (values == n && scan->count == n))
+        if ((layout->form == FORM_DIGITS && names_columns(at, end, layout, true)) ||
+            (!heading &&
+             (names_columns(at, end, layout, false) || (values == n && scan->count == n))))
             return PROSE_UNCLEAR;
-        if (end > at && !is_one_of(*end, ":=") && !strpbrk(word.text, DIGITS) &&
-            !find(FAMILIAR, word.text) && !find(ENGLISH, word.text)) {
+        int number;
+        bool last = !*at || (end > at && find(RUN, word.text));
+        bool value = !heading && end > at && !is_one_of(*end, ":=");
+        if (value && !strpbrk(word.text, DIGITS) && !find(FAMILIAR, word.text) &&
+            !find(ENGLISH, word.text)) {
             run++;
             letters += end == at + 1;
-        } else if (run == n || run == n + 1) {
+        } else if (run == n || run == n + 1 || (last && mixed + run == n)) {
             return letters >= n ? PROSE_BROKEN_BOARD : PROSE_UNCLEAR;
-        } else if (!*at || (end > at && find(RUN, word.text))) {
+        } else if (last) {
             return PROSE_REMARK;
         } else {
+            bool small = value && read_integer(at, &number) == end && number <= layout->n;
+            mixed = small ? mixed + run + 1 : 0; /* words and numbers before the run */
             run = letters = 0;
         }
     }
@@ -222,8 +240,7 @@ enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
     bool comment = is_one_of(*line, "#%$`<") || (line[0] == '/' && line[1] == '/');
     if (after_board && (strcmp(line, "()") == 0 || strcmp(line, "{}") == 0))
         return PROSE_BROKEN_BOARD;
-    if (!*skip_any(line, " ,;|\"'()[]{}.*-_+#~`=:/\\<>%^") ||
-        (is_alphabet(line) && (!after_board || layout->empty[0] || layout->puzzle)))
+    if (!*skip_any(line, " ,;|\"'()[]{}.*-_+#~`=:/\\<>%^") || prose_is_alphabet(line))
         return PROSE_BLANK;
     if ((!scan->words && !comment && !strpbrk(line, ":=")) || (!scan->words && scan->count > 1) ||
         may_hold_board(scan, layout))
@@ -261,8 +278,8 @@ enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
     if (scan->count && scan->items->value != prose->title_number &&
         kind_by_label(line, prose->title, layout->n) == PROSE_BROKEN_BOARD)
         return PROSE_TITLE;
-    if (!comment && layout->n >= FEWEST_QUEENS && (after_board || find(FIRST, line)) &&
-        (kind = kind_by_words(scan, layout)) != PROSE_REMARK)
+    if (!comment && layout->n >= FEWEST_QUEENS &&
+        (kind = kind_by_words(scan, layout, !after_board && !find(FIRST, line))) != PROSE_REMARK)
         return kind;
     if (after_board && !comment && !strpbrk(line, ":=") && !has_figure(line) &&
         !find(FAMILIAR, line))

@@ -33,6 +33,9 @@ enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
 /* The squares of a line that has just one or two marks, or blank boxes; otherwise 0. */
 int prose_row_width(const char *line);
 
+bool prose_is_alphabet(const char *line); /* "a b c d", as over the columns of a drawing */
+bool prose_has_two_digit_boards(const char *line, const struct layout *layout);
+
 /* For a header such as "id,row0,row1,row2,row3", whose first column numbers the boards. */
 bool prose_heads_numbered_table(const char *line);
 

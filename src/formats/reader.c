@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static void report(struct reader *reader, uint64_t line, const char *fault)
 {
@@ -19,26 +18,21 @@ static void report_text(struct reader *reader, uint64_t line, struct short_text 
     report(reader, line, fault);
 }
 
-/* Only among boards is this a sign that one is lost. */
-static void report_lost(struct reader *reader, uint64_t line, const char *fault)
-{
-    if (reader->assembly.layout.has_boards)
-        report(reader, line, fault);
-}
-
-/* Unknown words pass only as the heading of statistics, or among them. */
-static void end_text(struct reader *reader)
+/* Unknown words pass only with statistics, and the letters of the columns only with a drawing. */
+static void end_text(struct reader *reader, enum form next)
 {
     if (reader->stray_line && !reader->statistics)
         report_text(reader, reader->stray_line, reader->stray);
-    reader->stray_line = reader->title_line = reader->first_bare_row = 0;
+    if (reader->alphabet_line && form_shape(next) != SHAPE_GRID)
+        report(reader, reader->alphabet_line, "these letters stand beside no drawing");
+    reader->stray_line = reader->alphabet_line = reader->title_line = reader->first_bare_row = 0;
     reader->statistics = false;
 }
 
 static void end_title(struct reader *reader)
 {
-    if (reader->title_line)
-        report_lost(reader, reader->title_line, "no board follows this title");
+    if (reader->title_line && reader->assembly.layout.has_boards)
+        report(reader, reader->title_line, "no board follows this title");
 }
 
 static void take_total(struct reader *reader, uint64_t total, uint64_t line)
@@ -135,9 +129,9 @@ static void take_bare_row(struct reader *reader, int width)
         memset(reader->bare_rows, 0, sizeof reader->bare_rows);
         reader->first_bare_row = width ? reader->assembly.line : 0;
     }
-    if (width >= FEWEST_QUEENS - 1 && n >= FEWEST_QUEENS &&
+    if (width >= FEWEST_QUEENS - 1 && n >= FEWEST_QUEENS && reader->assembly.layout.has_boards &&
         ++reader->bare_rows[width % BARE_WIDTHS] >= MAX(MIN(width, n), FEWEST_QUEENS) - 1) {
-        report_lost(reader, reader->first_bare_row, "this drawing has no queen");
+        report(reader, reader->first_bare_row, "this drawing has no queen");
         memset(reader->bare_rows, 0x80, sizeof reader->bare_rows); /* once is enough */
     }
 }
@@ -170,6 +164,8 @@ static void take_text(struct reader *reader, bool header)
     if (kind == PROSE_UNCLEAR && !caption)
         assembly_refuse(assembly, "this line may be a board in words or an unknown notation; "
                                   "if it is a remark, start it with #");
+    if (assembly->boards && !assembly->drawn_count && prose_is_alphabet(text))
+        reader->alphabet_line = assembly->line;
     if (kind == PROSE_BLANK)
         return;
     if (kind == PROSE_BROKEN_BOARD) {
@@ -191,7 +187,8 @@ static void take_text(struct reader *reader, bool header)
         reader->stray_line = assembly->line;
         reader->stray = excerpt_of(text, strlen(text));
     }
-    if (kind == PROSE_NO_SOLUTION && strncasecmp(text, "no solution", strlen("no solution")) == 0)
+    if (kind == PROSE_NO_SOLUTION &&
+        is_word(text, strnlen(text, strlen("no solution")), "no solution"))
         reader->no_solution_line = assembly->line;
     else
         skip_text(reader);
@@ -220,6 +217,8 @@ static void refuse_unclear_end(struct reader *reader, enum form form)
     if (has_unclear_remark(scan, assembly->layout.n))
         assembly_refuse(assembly, "the last number could be a queen or start a remark; name the "
                                   "columns in a header such as q1,q2,q3,q4,note");
+    else if (form == FORM_DIGITS && prose_has_two_digit_boards(scan->line, &assembly->layout))
+        assembly_refuse(assembly, "two numbers on this line could be boards");
     else if (board && scan->word_follows && !assembly->layout.last_field)
         assembly_refuse(assembly, "the word after the board could be one more queen; if it is a "
                                   "remark, start it with #");
@@ -231,6 +230,8 @@ static const char *take_csv_line(struct reader *reader, const char *text)
     struct assembly *assembly = &reader->assembly;
     struct csv *csv = &reader->csv;
     if (csv_is_header(csv, text)) {
+        if (assembly->layout.has_boards && csv->queens > (size_t)MAX(assembly->layout.n, 2))
+            assembly_refuse(assembly, "this header names more queens than the boards have");
         skip_text(reader);
         return NULL;
     }
@@ -249,7 +250,6 @@ enum form reader_line(struct reader *reader, const struct line *line)
     assembly->line = line->number;
     if (!*line->text && !assembly->list.count && !assembly->columns.count) {
         assembly->gap++;
-        reader->scan.count = 0;
         return FORM_TEXT;
     }
     if (!reader->first_line && *skip_any(line->text, " "))
@@ -258,9 +258,9 @@ enum form reader_line(struct reader *reader, const struct line *line)
     if (line->number == assembly->layout.csv_line && !assembly->boards &&
         !assembly_is_in_board(assembly) && !csv_read_header(csv, line->text))
         csv_read_first_row(csv, line->text);
-    if (!reader->stray_line && (!csv->queens || csv->plain) && !csv->open_line &&
-        assembly_add_listed(assembly, line)) {
-        end_text(reader);
+    if (!reader->stray_line && !reader->alphabet_line && (!csv->queens || csv->plain) &&
+        !csv->open_line && assembly_add_listed(assembly, line)) {
+        end_text(reader, FORM_NUMBERS);
         return FORM_NUMBERS;
     }
     const char *text = take_csv_line(
@@ -279,7 +279,7 @@ enum form reader_line(struct reader *reader, const struct line *line)
         return FORM_TEXT;
     }
     take_label(reader, form);
-    end_text(reader);
+    end_text(reader, form);
     assembly_add(assembly, &reader->scan, form);
     return form;
 }
@@ -293,7 +293,7 @@ void reader_finish(struct reader *reader)
     }
     assembly_end(assembly, false);
     end_title(reader);
-    end_text(reader);
+    end_text(reader, FORM_TEXT);
     end_count(reader);
     bool ends_with_count = !reader->first_index.value && reader->indices == assembly->boards + 1;
     if (reader->indices && ends_with_count && assembly->layout.n >= 0)

@@ -27,7 +27,7 @@ struct reader {
     struct csv csv;
     struct prose prose;
     struct lone_number count, first_index;
-    uint64_t indices, no_solution_line, stray_line;
+    uint64_t indices, no_solution_line, stray_line, alphabet_line;
     struct short_text stray;
     uint64_t title_line, title_label; /* of a title that has no board yet */
     int title_number;

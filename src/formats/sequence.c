@@ -239,8 +239,7 @@ static size_t find_period(const struct scan *scan, size_t period, size_t *first)
     return longest;
 }
 
-/* Pairs in brackets and nothing else are FORM_NUMBERS: the reader takes a list of two as a queen.
- */
+/* Pairs in brackets and nothing else are FORM_NUMBERS: a list of two is taken as a queen. */
 bool read_pairs(struct scan *scan, const struct layout *layout)
 {
     size_t first = 0, length = find_period(scan, 2, &first);

@@ -31,9 +31,7 @@ struct parser {
 
 #define REFUSE(...) (refuse_at(__VA_ARGS__), false)
 
-static void refuse_at(struct parser *parser, const char *at, const char *format, ...)
-    PRINTF_LIKE(3);
-
+PRINTF_LIKE(3)
 static void refuse_at(struct parser *parser, const char *at, const char *format, ...)
 {
     char cause[512];
@@ -170,10 +168,7 @@ static bool apply_pair(struct parser *parser, enum name name, const char *at, co
                       "'%s' run from %d to %d",
                       pair[0], pair[1], names[name], base, n - 1 + base);
     struct square square = {pair[0] - base, pair[1] - base};
-    if (name == NAME_INIT)
-        alloc_require(problem_add_queen(parser->problem, square));
-    else
-        alloc_require(problem_block(parser->problem, square));
+    alloc_require((name == NAME_INIT ? problem_add_queen : problem_block)(parser->problem, square));
     return true;
 }
 

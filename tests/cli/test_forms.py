@@ -214,6 +214,8 @@ def test_a_remark_that_starts_with_a_number():
         "Résultat = [un, trois, zéro, deux] (time 0.1 s)",
         "Ответ 2 - один три ноль два",
         "答案: 一 三 零 二",
+        "Result: zwei 0 drei 1",
+        "2 null 3 eins",
         "Next: bdac",
         "a=0 b=1 c=2 d=3",
     ],
@@ -226,6 +228,28 @@ def test_a_board_in_unknown_words_is_refused(line, foot):
 def test_other_places_for_a_board_in_an_unknown_notation():
     assert ":1: this line may be" in check("Lösung 1: eins drei null zwei\n" + FOUR, status=USAGE)
     assert ":2: this line may be" in check("Solution 1: 3142\nSolution 2 2213\n", status=USAGE)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["- 3142Q", "* 3142Q", "Mine 31x42", "3142)2413", "1111: 3142", "3142 # first 2: 2413"],
+)
+def test_a_damaged_string_of_digits_is_refused(line):
+    assert "input:1: " in check(f"{line}\n- 2413\n", status=USAGE)
+    assert "input:2: " in check(f"- 2413\n{line}\n", status=USAGE)
+
+
+def test_letters_of_columns_pass_only_beside_a_drawing():
+    other, letters = "2 0 3 1\n", "a b c d\n"
+    check(other + letters + DRAWN + letters)
+    assert "line 7: these letters" in check(DRAWN + letters + other + letters, status=CHECK_FAILED)
+    assert "line 2: these letters" in check(other + letters + other + DRAWN, status=CHECK_FAILED)
+
+
+def test_a_header_that_does_not_fit_its_rows_is_refused():
+    assert ":1: this header names more" in check("q1,q2,q3,q4,q5\n2,0,3,1\n", status=USAGE)
+    assert ":1: this could be a board" in check("q2,q4,q1,q3\n", "-n", 4, status=USAGE)
+    assert check("id,q1,q2,q3,q4\n", "-n", 4).startswith("OK: 0 boards")
 
 
 @pytest.mark.parametrize("letters", ["a b c d", "A,B,C,D", "b d a c", "Next: b d a c"])
@@ -305,6 +329,8 @@ def test_random_tables_from_a_csv_writer():
         "q1,q2,q3,q4\n1,3,0,2\nq2,q1,q3,q4\n0,2,3,1\n",
         "col,row\n1,0\n3,1\n0,2\n2,3\n2,0\n0,1\n3,2\n1,3\n",
         '1,3,0,2,"two\nlines"\n2,0,3,1,x\n',
+        '"one",1,3,0,2\n"two\nlines",2,0,3,1\n',
+        '"one\nmore";1;3;0;2\n"two\nmore\nlines";2;0;3;1\n',
         "1,3,0,2,ok\n2,0,3,1,\n",
         "id,q1,q2,q3,q4\n1,1,3,0,2\n2,2,0,3,1\nTotal,3,3,3,3\n",
         'board,note\n"1 3 0 2","two\nlines"\n"2 0 3 1",ok\n',
@@ -340,6 +366,7 @@ def test_a_slip_in_a_time_does_not_fail_the_list(time):
         "Author: Jan van der Berg\n" + FOUR,
         "----\n\n----\nSolution 1\n----\n" + FOUR + "----\nDone\n----\n",
         "2413\nTime: 1200 ms\n",
+        "2413\nCopyright 2024 by me, done\n",
         DRAWN + "a b c d\n",
     ],
 )
