@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from part_campaign import STOPPED, stop_delay
-from part_large import MEBIBYTE, Guess, error_row
+from part_large import MEBIBYTE, Guess, report_errors
 from part_overheads import RANK_COLUMNS, speed_up
 from program import Counted
 from rivals import BASELINE_FLAGS, build_baseline
@@ -18,8 +18,8 @@ COLOURS = ["--method", "colours"]
 ON_AVX2 = [*COLOURS, "--kernel", "avx2"]
 
 # Ours and the baseline's, for each round. Primes do not fall in step with the tasks' order.
-STRIDES = [(29, 61), (31, 67), (37, 71)]
-SAMPLE_SECONDS = {24: 8, 25: 8, 26: 14, 27: 18, 28: 30, 29: 45, 30: 140}
+STRIDES = [(11, 31), (13, 37), (17, 41)]
+SAMPLE_SECONDS = {24: 8, 25: 8, 26: 14, 27: 18, 28: 35, 29: 75, 30: 150}
 
 # Tasks whose key is the least with N/4 ones.
 WIDE_AT_30, WIDE_AT_32 = 52852, 226767
@@ -34,7 +34,7 @@ def whole(setting: Setting) -> None:
         tell(f"colours, N={n}, {ranks} ranks")
         return program.count(n, *COLOURS, ranks=ranks)
 
-    cases = [*((n, 1) for n in small), (middle, 1), (middle, 2), (large, 2)]
+    cases = [*((n, 1) for n in small), (middle, 1), (middle, 2)]
     seconds = {case: count(*case).own_seconds for case in cases}
     report.heading("Whole counts by the colours method")
     report.say("Each is the published count (OEIS A000170). Times leave MPI's start-up aside.")
@@ -44,14 +44,7 @@ def whole(setting: Setting) -> None:
     )
     race = Race({"one": [seconds[middle, 1]], "two": [seconds[middle, 2]]})
     report.table(["N", *RANK_COLUMNS], [[str(middle), *speed_up(race, 1.85)]])
-    report.say(f"`estimate` with different seeds, in core-seconds; for N={large} on two ranks.")
-    report.table(
-        ["N", "Estimates", "Real", "Largest error"],
-        [
-            error_row(setting, n, "colours", ranks * seconds[n, ranks], 15, ranks)
-            for n, ranks in [(middle, 1), (large, 2)]
-        ],
-    )
+    report_errors(setting, "colours", [middle, large], 15)
 
 
 def baseline_says(path: Path, pattern: str, *arguments: object) -> list[float]:
@@ -147,7 +140,8 @@ def n30(setting: Setting) -> None:
     width = Result(100 * cost.error, at_most(15, "%"))
     mean = Result(cost.value / fields["tasks"] / 60, at_most(10, " min"))
     lead = Result(rival.value / cost.value, at_least(100))
-    start = Result(ours.whole_seconds - ours.own_seconds, at_most(10, " s"))
+    briefest = setting.program.json("estimate", n, *COLOURS, "--time-limit", "0.01s")
+    start = Result(briefest.whole_seconds, at_most(10, " s"))
     setting.report.heading(f"N={n}")
     setting.report.say(f"`{' '.join(map(str, how))}` on one core, and `halves` on the other.")
     setting.report.table(
@@ -157,7 +151,7 @@ def n30(setting: Setting) -> None:
             ["Interval of the count", f"{solutions:.3e}", Result(spread, at_most(15, "%"))],
             ["Mean task", f"{fields['tasks']:,} tasks", mean],
             ["Lead over `halves`", rival.hours(), lead],
-            ["The master's start", ABSENT, start],
+            ["The master's start, with a first sample", ABSENT, start],
         ],
     )
 

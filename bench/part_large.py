@@ -1,6 +1,8 @@
 """Sizes that are too large to count here, by samples of their tasks."""
 
 import math
+import statistics
+import threading
 from dataclasses import dataclass
 from functools import partial
 
@@ -93,20 +95,40 @@ def projection(setting: Setting) -> None:
     setting.report.table(["N", "`prefix`", "`halves`", "`colours`", *columns], rows)
 
 
-def error_row(setting: Setting, n: int, method: str, real: float, most: int, ranks: int = 0) -> Row:
+def error_row(setting: Setting, n: int, method: str, most: int) -> Row:
     tell(f"estimate against the real time, {method}, N={n}")
-    estimate = partial(setting.program.json, "estimate", n, "--method", method, ranks=ranks)
-    guesses = [estimate("--seed", s).fields["core_seconds"] for s in setting.pick([1, 2, 3], [1])]
-    worst = Result(100 * max(abs(guess / real - 1) for guess in guesses), at_most(most, "%"))
-    return [str(n), ", ".join(map(duration, guesses)), duration(real), worst]
+    program, counted = setting.program, threading.Event()
+
+    def count() -> float:
+        try:
+            return program.count(n, "--method", method).own_seconds
+        finally:
+            counted.set()
+
+    def guess() -> list[float]:
+        guesses: list[float] = []
+        while not (guesses and counted.is_set()):
+            fields = program.json("estimate", n, "--method", method, "--seed", len(guesses)).fields
+            guesses.append(fields["core_seconds"])
+        return guesses
+
+    real, guesses = side_by_side(count, guess)
+    error = Result(100 * abs(statistics.median(guesses) / real - 1), at_most(most, "%"))
+    spread = f"{duration(min(guesses))} to {duration(max(guesses))}"
+    return [str(n), f"{program.published(n):,}", duration(real), str(len(guesses)), spread, error]
+
+
+def report_errors(setting: Setting, method: str, sizes: list[int], most: int) -> None:
+    rows = [error_row(setting, n, method, most) for n in sizes]
+    setting.report.say(
+        "The whole count on one core, and `estimate N` on the other all the while, with new seeds. "
+        "An estimate sees the machine's speed in its own few seconds only."
+    )
+    columns = ["N", "Solutions", "Real", "Estimates", "Their range", "Error of their median"]
+    setting.report.table(columns, rows)
 
 
 def estimate(setting: Setting) -> None:
     """estimate of halves against the real time at N=19 and 20"""
-    rows = [
-        error_row(setting, n, "halves", setting.counter(n, "--method", "halves")(), 25)
-        for n in setting.pick([19, 20], [17])
-    ]
     setting.report.heading("Estimates of the halves method")
-    setting.report.say("`estimate N` with different seeds, and the whole count, on one core.")
-    setting.report.table(["N", "Estimates", "Real", "Largest error"], rows)
+    report_errors(setting, "halves", setting.pick([19, 20], [17]), 25)

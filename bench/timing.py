@@ -8,9 +8,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 from table import ABSENT, duration
 
@@ -23,12 +25,14 @@ ENVIRONMENT = {
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
 }
 PROCESSORS = os.sched_getaffinity(0)
+SECONDS_ON_A_CORE = 0.5
 
-# Its `core`, if it has one, is where this thread's commands run.
+# Its `core`, if it has one, says where this thread's commands run.
 THREAD = threading.local()
 
 First = TypeVar("First")
 Second = TypeVar("Second")
+Outcome = TypeVar("Outcome")
 
 # Runs once, checks its own answer, and returns its seconds.
 Contestant = Callable[[], float]
@@ -49,7 +53,8 @@ class Done:
 def run(words: Sequence[object], one_core: bool = True, statuses: Sequence[int] = (0,)) -> Done:
     command = [str(word) for word in words]
     # A child inherits the mask, which spares it a wrapper whose start-up would be timed.
-    os.sched_setaffinity(0, {getattr(THREAD, "core", max(PROCESSORS))} if one_core else PROCESSORS)
+    core = THREAD.core() if hasattr(THREAD, "core") else max(PROCESSORS)
+    os.sched_setaffinity(0, {core} if one_core else PROCESSORS)
     start = time.perf_counter()
     try:
         done = subprocess.run(
@@ -72,14 +77,37 @@ def run(words: Sequence[object], one_core: bool = True, statuses: Sequence[int] 
     return Done(done.stdout, done.stderr, done.returncode, seconds)
 
 
+def move(thread: Path, core: int) -> None:
+    """A thread, by its folder in /proc, with all that it has started. Any of them may just end."""
+    with suppress(OSError):
+        os.sched_setaffinity(int(thread.name), {core})
+        for child in (thread / "children").read_text().split():
+            for task in Path(f"/proc/{child}/task").iterdir():
+                move(task, core)
+
+
 def side_by_side(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
-    """At the same time and on a core each, so that both meet the same noise; else in turn."""
+    """At the same time, so that both meet the same noise; on one core, in turn. They trade cores
+    all the while, for the cores of a virtual machine can differ by a quarter."""
     if len(PROCESSORS) == 1:
         return first(), second()
-    other_core = (THREAD, "core", min(PROCESSORS))
-    with ThreadPoolExecutor(1, initializer=setattr, initargs=other_core) as pool:
-        other = pool.submit(second)
-        return first(), other.result()
+    cores = [max(PROCESSORS), min(PROCESSORS)]
+    threads: dict[int, Path] = {}
+
+    def take_side(side: int, job: Callable[[], Outcome]) -> Outcome:
+        THREAD.core = lambda: cores[side]
+        threads[side] = Path(f"/proc/self/task/{threading.get_native_id()}")
+        return job()
+
+    with ThreadPoolExecutor(2) as pool:
+        one = pool.submit(lambda: take_side(0, first))
+        other = pool.submit(lambda: take_side(1, second))
+        both: list[Future[Any]] = [one, other]
+        while wait(both, SECONDS_ON_A_CORE).not_done:
+            cores.reverse()
+            for side, thread in list(threads.items()):
+                move(thread, cores[side])
+        return one.result(), other.result()
 
 
 def tell(words: str) -> None:
