@@ -112,6 +112,11 @@ int cut_row_label(const char *span[2], int side, unsigned kinds)
     if (!after || !(kinds & (is_letter(*label) ? LABEL_LETTER : LABEL_NUMBER)) ||
         (is_letter(*label) && !is_one_of(*(side && label > at ? label - 1 : after), " |")))
         return -1;
+    /* The 1 of "1E+00" or "1.0" is part of a number. */
+    int value;
+    const char *number_end = side ? NULL : read_integer(label, &value);
+    if (number_end && number_end > after + 1)
+        return -1;
     span[side] = side ? label : MIN(after, end);
     return number;
 }

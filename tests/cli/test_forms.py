@@ -194,6 +194,13 @@ def test_numbered_queens(n, queen, empty, first):
     assert f"3 boards of size {n}, 1 invalid" in check(right + drawn(range(n)), status=CHECK_FAILED)
 
 
+@pytest.mark.parametrize("spelling", [".0E", ".0e", ".1f", ".18e"])
+@pytest.mark.parametrize("separator", [",", " "])
+def test_first_columns_that_count_up_are_not_row_labels(spelling, separator):
+    rows = [separator.join(format(column, spelling) for column in board) for board in plain.solutions(6)]
+    assert "OK: 4 boards of size 6" in check("\n".join(rows), "--complete")
+
+
 def test_a_remark_that_starts_with_a_number():
     assert ":2: the last number" in check("1,3,0,2,fine\n2,0,3,1,5 tries\n", status=USAGE)
     assert ":1: the last number" in check("1,3,0,2,2 tries\n", status=USAGE)
