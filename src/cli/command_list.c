@@ -35,7 +35,9 @@ static bool list(struct invocation *invocation, const struct problem *problem, s
     if (!options_check_format(options, problem->n, error) || !check_room(options, problem, error))
         return false;
     struct board_writer *writer = board_writer_new(style, problem->n, output);
-    if (options->progress == PROGRESS_AUTO && isatty(output->fd) && isatty(STDERR_FILENO))
+    /* Progress must not land among the boards. */
+    if ((options->progress == PROGRESS_AUTO && isatty(output->fd) && isatty(STDERR_FILENO)) ||
+        (output->fd == STDOUT_FILENO && launcher_mixes_streams()))
         invocation->progress.mode = PROGRESS_NONE;
     struct listing listing = {
         .plan = options_plan_request(options, problem, PURPOSE_LIST),

@@ -2,8 +2,6 @@
 
 #include "report/run.h"
 
-#include <stdio.h>
-
 static bool write_and_free(struct output *output, struct text *text, struct error *error)
 {
     bool written = output_write(output, text->data, text->length, error);
@@ -48,7 +46,7 @@ bool invocation_save_report(struct invocation *invocation, struct text *html, st
 void invocation_tell(const struct invocation *invocation, struct text *summary)
 {
     if (!invocation->options->quiet && summary->length)
-        fputs(summary->data, stderr);
+        note_plain("%s", summary->data);
     text_free(summary);
 }
 

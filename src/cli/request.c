@@ -7,7 +7,6 @@
 #include "system/stop.h"
 
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,9 +35,9 @@ static void tell_squares(const struct problem *problem, const char *name)
             queens += problem_has_queen(problem, square);
             blocked += problem_is_blocked(problem, square);
         }
-    fprintf(stderr, "%s%sread %d queen%s and %d blocked square%s on a board of size %d\n",
-            name ? name : "", name ? ": " : "", queens, queens == 1 ? "" : "s", blocked,
-            blocked == 1 ? "" : "s", problem->n);
+    note_plain("%s%sread %d queen%s and %d blocked square%s on a board of size %d\n",
+               name ? name : "", name ? ": " : "", queens, queens == 1 ? "" : "s", blocked,
+               blocked == 1 ? "" : "s", problem->n);
 }
 
 void request_describe(const struct options *options, const struct problem *problem,

@@ -1,11 +1,11 @@
 #include "report/progress.h"
 
 #include "base/clock.h"
+#include "system/note.h"
 #include "system/text.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 12, FIRST_BAR_SECONDS = 2, FIRST_LINE_SECONDS = 3 };
@@ -18,6 +18,9 @@ static bool progress_is_due(struct progress *progress, double seconds)
         return false;
     if (progress->mode == PROGRESS_AUTO)
         progress->mode = isatty(STDERR_FILENO) ? PROGRESS_BAR : PROGRESS_LINES;
+    /* A bar is a line with no end. */
+    if (progress->mode == PROGRESS_BAR && launcher_mixes_streams())
+        progress->mode = PROGRESS_LINES;
     bool bar = progress->mode == PROGRESS_BAR;
     if (progress->mode == PROGRESS_NONE || (!bar && seconds < FIRST_LINE_SECONDS))
         return false;
@@ -28,14 +31,14 @@ static bool progress_is_due(struct progress *progress, double seconds)
 static void progress_show(struct progress *progress, double share, const char *words)
 {
     if (progress->mode != PROGRESS_BAR) {
-        fprintf(stderr, "%.1f%% done, %s\n", 100 * share, words);
+        note_plain("%.1f%% done, %s\n", 100 * share, words);
         return;
     }
     char bar[BAR_WIDTH + 1] = {0};
     for (int i = 0; i < BAR_WIDTH; i++)
         bar[i] = i + 0.5 < share * BAR_WIDTH ? '#' : '-';
     /* With line wrap off, a narrow terminal cuts the line instead of scrolling. */
-    fprintf(stderr, "\r\033[?7l[%s] %.1f%% %s\033[K\033[?7h", bar, 100 * share, words);
+    note_plain("\r\033[?7l[%s] %.1f%% %s\033[K\033[?7h", bar, 100 * share, words);
     progress->bar_shown = true;
 }
 
@@ -79,7 +82,7 @@ static void on_pause(void *context)
 {
     struct progress *progress = context;
     if (progress->bar_shown)
-        fputs("\r\033[K", stderr);
+        note_plain("\r\033[K");
     progress->bar_shown = false;
     progress->next_update = 0;
 }

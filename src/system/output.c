@@ -1,6 +1,7 @@
 #include "system/output.h"
 
 #include "system/draft.h"
+#include "system/note.h"
 #include "system/text.h"
 
 #include <errno.h>
@@ -105,9 +106,11 @@ bool output_write(struct output *output, const void *bytes, size_t length, struc
 {
     if (output->target && !output->draft && !begin_draft(output))
         return cannot_write(output, error);
-    if (write_fully(output->fd, bytes, length))
-        return true;
-    return errno == EPIPE ? FAIL(error, STATUS_OK, "%s", "") : cannot_write(output, error);
+    if (!write_fully(output->fd, bytes, length))
+        return errno == EPIPE ? FAIL(error, STATUS_OK, "%s", "") : cannot_write(output, error);
+    if (output->fd == STDOUT_FILENO && length)
+        note_stdout_written(length);
+    return true;
 }
 
 /* A complete result that cannot have the target's name gets a visible one beside it. */

@@ -7,12 +7,13 @@ import re
 import select
 import signal
 import socket
+import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from harness import messages, run, run_json
-from jobs import Job
+from jobs import Job, cpu_seconds
 from kit import (
     METHODS,
     STOPPED,
@@ -141,6 +142,23 @@ def test_progress_in_a_log():
         bar.wait_for(lambda: "left" in bar.stderr)
         assert "\r" in bar.stderr and "\n" not in bar.stderr
         assert none.stderr == quiet.stderr == lines.stdout == bar.stdout == auto.stdout == ""
+
+
+def test_progress_under_a_launcher_that_mixes_the_streams():
+    env = {"PRTE_LAUNCHED": "1"}
+    with Job("list", 22, "-k", 7, "--progress", "lines", env=env, stdout=subprocess.DEVNULL) as listing:
+        listing.wait_for(lambda: cpu_seconds(listing.process.pid) > 1)
+        with Job(22, "-k", 7, "--progress", "bar", env=env) as bar:
+            bar.wait_for(lambda: bar.stderr.endswith("\n"))
+            assert "% done" in bar.stderr and "\r" not in bar.stderr and listing.stderr == ""
+
+
+@pytest.mark.parametrize("arguments", ["list 9", "solve 3000", "list 9 --format json"])
+def test_the_summary_takes_no_part_of_a_long_result(arguments):
+    """Open MPI 5's launcher did so in one run of three. The other launchers need no repeats."""
+    whole = run(*arguments.split()).stdout
+    for _ in range(10 if "Open MPI v5" in run("--version").stdout else 1):
+        assert run(*arguments.split(), ranks=1).stdout == whole
 
 
 def test_progress_on_a_terminal_is_a_bar():
