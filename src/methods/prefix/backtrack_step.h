@@ -160,7 +160,7 @@ INLINE void step_with(struct backtrack *search, enum backtrack_mode mode, int la
     for (int later = 1; later < later_rows; later++)
         views[later] = view_of(search, next + later, mode, is_above(mode, later, later_rows));
     const lanes descent = spread(top_last ? here->row - search->levels[0].row : 0);
-    lanes gaps[BACKTRACK_TAIL_ROWS];
+    lanes gaps[BACKTRACK_TAIL_ROWS] = {0};
     if (at_tail) {
         gaps[0] = spread(next[1].row - next[0].row);
         gaps[1] = spread(next[2].row - next[1].row);
