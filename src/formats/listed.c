@@ -82,6 +82,17 @@ static bool add_squares(struct assembly *assembly, const char *at, size_t length
     return !*at && hand_over(assembly, FORM_SQUARES, count, rows);
 }
 
+/* Numbers of one and of two digits come in no order that a CPU can predict, so no branch parts
+ * them. */
+static inline const char *read_column(const char *at, int *column)
+{
+    int two = is_digit(at[1]), first = at[0] - '0';
+    if (is_digit(at[1 + two]))
+        return read_digits(at, column);
+    *column = first + two * (9 * first + at[1] - '0');
+    return at + 1 + two;
+}
+
 static bool add_numbers(struct assembly *assembly, const char *at, size_t length)
 {
     int *columns = room_in(&assembly->list, length);
@@ -90,7 +101,7 @@ static bool add_numbers(struct assembly *assembly, const char *at, size_t length
     at += bracketed;
     char separator = *skip_any(at, DIGITS) == ',' ? ',' : ' '; /* just one: "0,1 1,3" has pairs */
     while (is_digit(*at)) {
-        at = read_digits(at, &columns[count++]);
+        at = read_column(at, &columns[count++]);
         if (*at != separator)
             break;
         if (*++at == ' ')
