@@ -166,14 +166,16 @@ struct packet *transport_receive(void)
 
 void transport_wait(double idle_since)
 {
-    clock_sleep(fmin(1e-3, fmax(2e-5, (clock_now() - idle_since) / 8)));
+    /* What a rank sends itself is there at once. */
+    if (!arrived.first)
+        clock_sleep(fmin(1e-3, fmax(2e-5, (clock_now() - idle_since) / 8)));
 }
 
 void transport_end(void)
 {
+    packet_release_all(&arrived);
     for (double since = clock_now(); sending.count; release_sent())
         transport_wait(since);
-    packet_release_all(&arrived);
     free(sending.at);
     free(receiving.at);
     if (with_mpi)
