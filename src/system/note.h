@@ -1,4 +1,4 @@
-/* All that goes to stderr, kept apart from the result on stdout. */
+/* Messages on stderr, kept apart from the result on stdout. */
 #ifndef SYSTEM_NOTE_H
 #define SYSTEM_NOTE_H
 

@@ -155,7 +155,7 @@ def test_progress_under_a_launcher_that_mixes_the_streams():
 
 @pytest.mark.parametrize("arguments", ["list 9", "solve 3000", "list 9 --format json"])
 def test_the_summary_takes_no_part_of_a_long_result(arguments):
-    """Open MPI 5's launcher did so in one run of three. The other launchers need no repeats."""
+    """Open MPI 5's launcher breaks a line only in some runs, so it gets several."""
     whole = run(*arguments.split()).stdout
     for _ in range(10 if "Open MPI v5" in run("--version").stdout else 1):
         assert run(*arguments.split(), ranks=1).stdout == whole
