@@ -3,8 +3,8 @@
  * which depends on the arguments alone. Waiting takes no real time, so `real_seconds` is the
  * master's own work, and the model's. */
 #include "base/random.h"
-#include "campaign/counting.h"
 #include "cli/values.h"
+#include "commands/counting.h"
 #include "stand_in.h"
 #include "system/alloc.h"
 #include "system/fields.h"

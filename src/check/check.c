@@ -2,9 +2,9 @@
 
 #include "check/board_set.h"
 #include "check/validate.h"
-#include "formats/layout.h"
 #include "problem/construct.h"
 #include "problem/symmetry.h"
+#include "readers/layout.h"
 #include "system/alloc.h"
 #include "system/fields.h"
 

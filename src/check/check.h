@@ -2,7 +2,7 @@
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
-#include "formats/form.h"
+#include "readers/form.h"
 #include "system/output.h"
 
 /* Without constraints. */

@@ -2,7 +2,7 @@
 #ifndef CHECK_VALIDATE_H
 #define CHECK_VALIDATE_H
 
-#include "formats/assembly.h"
+#include "readers/assembly.h"
 #include "system/text.h"
 
 struct validator;

@@ -1,5 +1,5 @@
-#include "campaign/audit.h"
 #include "cli/invocation.h"
+#include "commands/audit.h"
 #include "report/gaps.h"
 #include "report/run.h"
 #include "system/stop.h"

@@ -1,5 +1,5 @@
-#include "campaign/confirm.h"
 #include "cli/invocation.h"
+#include "commands/confirm.h"
 #include "report/gaps.h"
 #include "report/run.h"
 #include "system/stop.h"

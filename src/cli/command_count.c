@@ -1,7 +1,7 @@
-#include "campaign/count.h"
 #include "cli/invocation.h"
 #include "cli/request.h"
 #include "cli/series.h"
+#include "commands/count.h"
 #include "report/gaps.h"
 #include "report/result.h"
 #include "report/task_table.h"

@@ -1,8 +1,8 @@
 #include "base/clock.h"
-#include "campaign/audit.h"
-#include "campaign/estimate.h"
 #include "cli/invocation.h"
 #include "cli/request.h"
+#include "commands/audit.h"
+#include "commands/estimate.h"
 #include "report/run.h"
 
 #include <inttypes.h>

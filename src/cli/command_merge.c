@@ -1,5 +1,5 @@
-#include "campaign/merge.h"
 #include "cli/invocation.h"
+#include "commands/merge.h"
 #include "report/gaps.h"
 #include "report/result.h"
 

@@ -1,5 +1,5 @@
-#include "campaign/publish.h"
 #include "cli/invocation.h"
+#include "commands/publish.h"
 #include "report/gaps.h"
 #include "report/result.h"
 

@@ -1,6 +1,6 @@
-#include "campaign/scaling.h"
 #include "cli/invocation.h"
 #include "cli/request.h"
+#include "commands/scaling.h"
 #include "report/result.h"
 #include "report/run.h"
 #include "system/alloc.h"

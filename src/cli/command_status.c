@@ -1,6 +1,6 @@
 #include "base/clock.h"
-#include "campaign/overview.h"
 #include "cli/invocation.h"
+#include "commands/overview.h"
 #include "journal/reputation.h"
 #include "report/gaps.h"
 #include "report/result.h"

@@ -2,8 +2,8 @@
 #ifndef CLI_INVOCATION_H
 #define CLI_INVOCATION_H
 
-#include "campaign/listing.h"
 #include "cli/options.h"
+#include "commands/listing.h"
 #include "system/fields.h"
 
 struct invocation {

@@ -74,6 +74,8 @@ static bool read_option(int code, const char *word, bool value_is_apart, struct 
     /* A forgotten value must not turn the next option into a file name. */
     if (code == ':' || (value_is_apart && strncmp(optarg, "--", 2) == 0))
         return FAIL(error, STATUS_USAGE, "%s needs a value: %s %s", word, word, entry->value);
+    if (entry->field == offsetof(struct options, journal) && options->journal)
+        return FAIL(error, STATUS_USAGE, "--journal names one folder, and was given twice");
     bool after_sign = entry->value && !is_long && !value_is_apart && *optarg == '='; /* -k=4 */
     const char *value = after_sign ? optarg + 1 : optarg;
     const char *wanted = entry->read(value, (char *)options + entry->field);

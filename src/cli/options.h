@@ -2,8 +2,8 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
-#include "formats/form.h"
 #include "formats/format.h"
+#include "readers/form.h"
 #include "report/progress.h"
 #include "schedule/selection.h"
 #include "system/text.h"

@@ -1,8 +1,8 @@
 #include "cli/request.h"
 
 #include "cli/values.h"
-#include "formats/constraint_file.h"
 #include "problem/refuter.h"
+#include "readers/constraint_file.h"
 #include "system/alloc.h"
 #include "system/stop.h"
 

@@ -254,7 +254,8 @@ static void use_route(struct worker_job *job, enum instruction_set kernel, bool 
 static bool prepare_solver(struct worker_job *job)
 {
     const struct assignment *assignment = &job->assignment;
-    struct solver_settings settings = {job->kernel, assignment->settings.memory, job->audit};
+    struct solver_settings settings = {job->kernel, assignment->settings.memory,
+                                       job->audit ? ROUTE_PLAIN : ROUTE_USUAL};
     if (!job->solver)
         job->solver =
             assignment->plan.method->new_solver(&assignment->plan, &settings, &job->error);

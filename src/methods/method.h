@@ -78,11 +78,19 @@ struct sample {
 
 enum { SMALLEST_MEMORY = 64 << 20, DEFAULT_MEMORY = 1 << 30 };
 
+/* The ways to a task's subtotal. A method without `has_routes` takes the same way for all three. */
+enum route {
+    ROUTE_USUAL,
+    ROUTE_MIRRORED, /* as fast, on the task's mirror image: no intermediate value repeats */
+    ROUTE_PLAIN,    /* slower, without the shortcuts, so that it does not rest on their reasons */
+    ROUTES,
+};
+
 /* No result depends on these. */
 struct solver_settings {
     enum instruction_set kernel; /* one that the method has: see method_kernel */
     size_t memory;               /* the cap in bytes */
-    bool audit;                  /* solve by another route, where the method has one */
+    enum route route;
 };
 
 enum symmetry_use { SYMMETRY_NEVER, SYMMETRY_OPTIONAL, SYMMETRY_ALWAYS };
@@ -111,7 +119,7 @@ struct method {
     /* By instruction set, in the method's own type. All are NULL for a method in plain C. */
     const void *kernels[INSTRUCTION_SETS];
     struct burn_in_phase burn_in;
-    bool counts_nodes;
+    bool counts_nodes, has_routes;
 
     /* NULL on failure; STATUS_STOPPED if poll ended it. */
     void *(*new_splitter)(struct plan *plan, const struct control *control, struct error *error);

@@ -1,6 +1,6 @@
 #include "report/gaps.h"
 
-#include "campaign/overview.h"
+#include "commands/overview.h"
 #include "system/alloc.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef REPORT_GAPS_H
 #define REPORT_GAPS_H
 
-#include "campaign/verdict.h"
+#include "commands/verdict.h"
 #include "system/fields.h"
 
 /* Each tells of the first few on stderr, and adds the same as a list to the fields. The first takes

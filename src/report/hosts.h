@@ -2,7 +2,7 @@
 #ifndef REPORT_HOSTS_H
 #define REPORT_HOSTS_H
 
-#include "campaign/burn_in.h"
+#include "commands/burn_in.h"
 #include "system/fields.h"
 
 /* Adds a line to `findings` for each rank that is wrong or silent, and one if the host is slow. */

@@ -2,8 +2,8 @@
 #ifndef REPORT_PAGE_H
 #define REPORT_PAGE_H
 
-#include "campaign/scaling.h"
 #include "cluster/activity.h"
+#include "commands/scaling.h"
 #include "report/series.h"
 #include "system/text.h"
 

@@ -2,7 +2,7 @@
 #ifndef REPORT_RESULT_H
 #define REPORT_RESULT_H
 
-#include "campaign/verdict.h"
+#include "commands/verdict.h"
 #include "system/fields.h"
 
 /* The label, the bare result and a newline; nothing unless the count or the shard is complete. */

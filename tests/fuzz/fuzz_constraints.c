@@ -1,7 +1,7 @@
 /* Reads any bytes as a board file, and as a square on the command line. */
-#include "formats/constraint_file.h"
 #include "formats/constraint_text.h"
 #include "input_file.h"
+#include "readers/constraint_file.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "board_kit.h"
 
 #include "base/random.h"
-#include "formats/constraint_file.h"
 #include "plain.h"
+#include "readers/constraint_file.h"
 #include "system/alloc.h"
 
 #include <stdlib.h>

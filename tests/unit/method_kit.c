@@ -36,10 +36,10 @@ void run_start(struct method_run *run, const struct method *method, int n)
 }
 
 void run_change_solver(struct method_run *run, enum instruction_set kernel, size_t memory,
-                       bool audit)
+                       enum route route)
 {
     run->plan.method->free_solver(run->solver);
-    run->solver = new_solver(&run->plan, (struct solver_settings){kernel, memory, audit});
+    run->solver = new_solver(&run->plan, (struct solver_settings){kernel, memory, route});
 }
 
 void run_finish(struct method_run *run)

@@ -30,7 +30,7 @@ struct method_run {
 
 void run_start(struct method_run *run, const struct method *method, int n);
 void run_change_solver(struct method_run *run, enum instruction_set kernel, size_t memory,
-                       bool audit);
+                       enum route route);
 void run_finish(struct method_run *run);
 
 struct task run_task(const struct method_run *run, uint64_t number);

@@ -28,7 +28,7 @@ static void check_total(const struct method *method, int n, bool audit)
     count128 published;
     ck_assert(published_solutions(&run.problem, &published));
     FOR_EACH_KERNEL_OF (method, kernel) {
-        run_change_solver(&run, kernel, DEFAULT_MEMORY, audit);
+        run_change_solver(&run, kernel, DEFAULT_MEMORY, audit ? ROUTE_PLAIN : ROUTE_USUAL);
         uint64_t total = 0;
         for (uint64_t number = 0; number < run.plan.tasks; number++)
             total += subtotal(&run, number);
@@ -98,7 +98,8 @@ START_TEST(a_stopped_solver_is_fit_for_more)
     run_start(&run, &colours_method, stops[_i].n);
     uint64_t stopped = fruitful_task(&run, run.plan.tasks / 3);
     uint64_t next = fruitful_task(&run, run.plan.tasks * 9 / 10), expected = subtotal(&run, next);
-    run_change_solver(&run, fastest_kernel(&colours_method), stops[_i].memory, stops[_i].audit);
+    run_change_solver(&run, fastest_kernel(&colours_method), stops[_i].memory,
+                      stops[_i].audit ? ROUTE_PLAIN : ROUTE_USUAL);
     int polls = 0;
     for (; !stop_after(&run, stopped, polls, stops[_i].sampling); polls += 1 + polls / 2)
         ck_assert_uint_eq(subtotal(&run, next), expected);

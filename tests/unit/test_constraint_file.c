@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "board_kit.h"
-#include "formats/constraint_file.h"
 #include "plain.h"
+#include "readers/constraint_file.h"
 #include "system/alloc.h"
 
 #include <stdlib.h>

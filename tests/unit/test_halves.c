@@ -71,7 +71,7 @@ static void check_against_plain(struct method_run *run, struct expectation *expe
     ck_assert_uint_eq(expected->elsewhere, 0);
     FOR_EACH_KERNEL_OF (method, kernel)
         for (int tiny = 0; tiny < 2; tiny++) {
-            run_change_solver(run, kernel, tiny ? TINY : AMPLE, false);
+            run_change_solver(run, kernel, tiny ? TINY : AMPLE, ROUTE_USUAL);
             for (size_t i = 0; i < expected->count; i++) {
                 struct task task = {.size = sizeof expected->tasks[i]};
                 memcpy(task.data, &expected->tasks[i], task.size);
@@ -88,7 +88,7 @@ START_TEST(gives_the_published_counts)
     run_start(&run, method, _i);
     ck_assert_int_eq(run.plan.depth, _i / 2);
     FOR_EACH_KERNEL_OF (method, kernel) {
-        run_change_solver(&run, kernel, AMPLE, false);
+        run_change_solver(&run, kernel, AMPLE, ROUTE_USUAL);
         uint64_t thirds = 0;
         for (uint64_t number = 0; number < run.plan.tasks; number++)
             thirds += run_solve(&run, run_task(&run, number));
@@ -216,7 +216,7 @@ START_TEST(a_tiny_memory_cap_changes_no_subtotal)
     struct method_run ample, tiny;
     run_start(&ample, method, _i);
     run_start(&tiny, method, _i);
-    run_change_solver(&tiny, fastest_kernel(method), _i < 20 ? 0 : 2 * TINY, false);
+    run_change_solver(&tiny, fastest_kernel(method), _i < 20 ? 0 : 2 * TINY, ROUTE_USUAL);
     for (uint64_t step = 0; step <= 8; step++) {
         struct task task = run_task(&ample, (ample.plan.tasks - 1) * step / 8);
         ck_assert_uint_eq(run_solve(&tiny, task), run_solve(&ample, task));
@@ -233,7 +233,8 @@ START_TEST(a_stopped_solver_is_fit_for_more)
     struct task task = run_task(&run, run.plan.tasks / 5), other = run_task(&run, 77);
     uint64_t expected = run_solve(&run, task);
     struct task_result result = {0};
-    run_change_solver(&run, fastest_kernel(method), _i % 2 ? (size_t)TINY << _i : AMPLE, false);
+    run_change_solver(&run, fastest_kernel(method), _i % 2 ? (size_t)TINY << _i : AMPLE,
+                      ROUTE_USUAL);
     int allowed = 0;
     for (;; allowed += 1 + allowed) {
         int polls = allowed;
@@ -254,7 +255,7 @@ START_TEST(the_largest_tasks_stop_when_asked)
 {
     struct method_run run;
     run_start(&run, method, _i);
-    run_change_solver(&run, fastest_kernel(method), 64 << 20, false);
+    run_change_solver(&run, fastest_kernel(method), 64 << 20, ROUTE_USUAL);
     struct task task = run_task(&run, run.plan.tasks / 3);
     int polls = 50;
     struct control control = {.poll = count_down, .context = &polls};
@@ -278,7 +279,7 @@ START_TEST(samples_average_to_the_subtotal)
     run_start(&run, method, samplings[_i].n);
     struct task task = run_task(&run, run.plan.tasks / 7);
     double exact = (double)run_solve(&run, task), sum = 0;
-    run_change_solver(&run, fastest_kernel(method), samplings[_i].memory, false);
+    run_change_solver(&run, fastest_kernel(method), samplings[_i].memory, ROUTE_USUAL);
     for (int seed = 0; seed < samplings[_i].samples; seed++) {
         struct sample sample;
         ck_assert(method->sample(run.solver, &task, &endless, (uint64_t)seed, &sample, NO_ERROR));

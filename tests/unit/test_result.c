@@ -1,4 +1,4 @@
-#include "campaign/estimator.h"
+#include "commands/estimator.h"
 #include "report/result.h"
 #include "suite.h"
 

@@ -22,7 +22,7 @@ void *colours_solver_new(const struct plan *plan, const struct solver_settings *
     }
     solver->n = catalogue->n;
     solver->catalogue = catalogue;
-    solver->audit = settings->audit;
+    solver->audit = settings->route == ROUTE_PLAIN;
 
     size_t row_length = table_longest_row(catalogue);
     size_t label_bytes = TABLES * row_length * sizeof(uint16_t);

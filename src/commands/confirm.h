@@ -1,0 +1,49 @@
+/* Checks the arithmetic of published partial sums, and computes them again. */
+#ifndef COMMANDS_CONFIRM_H
+#define COMMANDS_CONFIRM_H
+
+#include "commands/counting.h"
+#include "journal/partial_sums.h"
+
+struct confirm_request {
+    const char *path;
+    int n;                 /* or -1 to take it from the file or its name */
+    const uint64_t *parts; /* to compute; if there are none, a random `fraction` of those listed */
+    size_t part_count;
+    double fraction;
+    const char *journal; /* or NULL */
+};
+
+enum part_state { PART_UNFINISHED, PART_AGREES, PART_DIFFERS, PART_STATES };
+
+struct confirmed_part {
+    uint64_t index;
+    enum part_state state;
+    count128 stated, computed;
+};
+
+/* It must not move. */
+struct confirmation {
+    struct partial_sums *sums;
+    struct split split;
+    struct recording recording; /* has no history without a journal */
+    uint64_t seed;
+
+    bool has_total; /* a checkpoint has one only if it lists every part */
+    count128 total;
+    struct error arithmetic; /* STATUS_OK if the total passes its checks */
+
+    struct confirmed_part *parts; /* those that were chosen, in rising order */
+    size_t part_count, parts_in_state[PART_STATES];
+    uint64_t disputed; /* tasks for which two ranks gave different answers */
+    struct activity activity;
+};
+
+/* A stop or a mismatch is no failure. The confirmation is to be freed in any case. */
+bool confirm_run(const struct session *session, const struct confirm_request *request,
+                 struct confirmation *confirmation, struct error *error);
+void confirmation_free(struct confirmation *confirmation);
+
+enum status confirmation_status(const struct confirmation *confirmation);
+
+#endif

@@ -1,0 +1,35 @@
+/* The count of one problem, from the choice of a plan to the verdict, with or without a journal. */
+#ifndef COMMANDS_COUNT_H
+#define COMMANDS_COUNT_H
+
+#include "commands/counting.h"
+
+struct count_request {
+    struct plan_request plan;
+    struct shard shard; /* {0, 0} for an unsharded count */
+    bool unique;
+    enum schedule schedule;
+    const char *journal; /* a journal or a campaign; or NULL */
+    struct name_list distrusted;
+    struct task_listener listener;
+};
+
+/* It must not move. */
+struct count {
+    struct split split;         /* has no splitter if a finished journal gave the result */
+    struct recording recording; /* has no history without a journal */
+    bool distrust_recorded;
+    struct result result;
+    struct activity activity;
+};
+
+/* Fails unless the count's tasks are placements of queens, and no more than `most`. */
+bool count_can_show_tasks(const struct count_request *request, uint64_t most, struct error *error);
+
+/* A stop or a failed check on the total is no failure: the result says so. The count is to be freed
+ * in any case. */
+bool count_run(const struct session *session, const struct count_request *request,
+               struct count *count, struct error *error);
+void count_free(struct count *count);
+
+#endif

@@ -1,0 +1,58 @@
+/* Runs tasks for their counts: what count, audit, confirm, scale and --unique share. */
+#ifndef COMMANDS_COUNTING_H
+#define COMMANDS_COUNTING_H
+
+#include "commands/recording.h"
+#include "commands/verdict.h"
+
+/* Is told of each task's first answer. */
+struct task_listener {
+    void (*on_task)(void *context, const struct job_answer *answer); /* or NULL */
+    void *context;
+};
+
+struct counting {
+    const struct split *split;
+    enum schedule schedule;
+    int ranks;
+    bool other_route;              /* see `audit` in struct solver_settings */
+    struct recording *recording;   /* an open one, or NULL */
+    const struct history *history; /* says which hosts to pass over; or NULL */
+    struct task_listener listener;
+
+    struct tally tally;
+    struct activity activity; /* for the caller to free */
+};
+
+/* Runs one job. Each task's first answer is added to the tally, which the caller has set. A stop
+ * is no failure, and a journal that cannot be written is left to recording_close. */
+bool counting_run(const struct session *session, struct counting *counting,
+                  const struct selection *selection, struct error *error);
+
+/* Counts the parts, and sets the tally. With a recording it counts only what is missing, disputed
+ * or from a condemned host, in as many jobs as that takes; the activity is that of the first. */
+bool counting_run_parts(const struct session *session, struct counting *counting,
+                        struct parts parts, struct error *error);
+
+/* Counts a shard of the plan with no journal, into the result's tally. */
+bool counting_run_plain(const struct session *session, const struct split *split,
+                        struct result *result, struct activity *activity, struct error *error);
+
+/* Starts as {0}. */
+struct symmetric_count {
+    bool complete; /* false after a stop */
+    struct symmetric_counts counts;
+    struct names hosts; /* that had a part in it; for the caller to free */
+};
+
+/* `history` is as in struct counting. */
+bool counting_run_symmetric(const struct session *session, const struct problem *problem,
+                            const struct history *history, struct symmetric_count *count,
+                            struct error *error);
+
+/* If the result is complete but for the symmetric solutions, counts them, unless it is stopped.
+ * `recording` may be NULL. If it is open, it gets them once they have passed the checks. */
+bool counting_add_symmetric(const struct session *session, struct result *result,
+                            struct recording *recording, struct error *error);
+
+#endif

@@ -1,0 +1,30 @@
+/* Runs a search for the boards themselves: what list, solve and check --complete share. */
+#ifndef COMMANDS_LISTING_H
+#define COMMANDS_LISTING_H
+
+#include "commands/recording.h"
+
+struct listing {
+    struct plan_request plan;
+    const struct style *style; /* NULL: a record is `uint32_t columns[n]` */
+    bool unique, any_order;
+    uint64_t limit; /* UINT64_MAX for all */
+    bool (*take)(void *context, const char *records, uint64_t count, struct error *error);
+    void *context;
+
+    /* For a limit of one board, or NULL. It records the tasks that have none, as a count would. */
+    const char *journal;
+
+    /* Set by the run. */
+    struct split split;
+    struct recording recording;
+    struct activity activity;
+    uint64_t boards;
+};
+
+/* True if it took every board, or as many as the limit; STATUS_STOPPED if it was stopped. */
+bool listing_run(const struct session *session, struct listing *listing, struct error *error);
+
+void listing_free(struct listing *listing);
+
+#endif
