@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I build-aux
-AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -I$(srcdir)/src $(MPI_CPPFLAGS)
+AM_CPPFLAGS = -I$(srcdir)/src $(MPI_CPPFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -pthread
 
 include src/sources.am

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([nqueens-mpi], [1.1])
+AC_INIT([nqueens-mpi], [1.2])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([build-aux])
@@ -14,6 +14,7 @@ AC_CHECK_PROGS([MPICC], [mpicc mpiicx mpiicc])
 AS_IF([test -z "$CC" && test "$with_mpi" != no], [CC=$MPICC])
 : "${CFLAGS=-O3 -g}"
 AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
 AM_PROG_AR
 AC_SUBST([ARFLAGS], [cr])
 AC_SUBST([AR_FLAGS], [cr])

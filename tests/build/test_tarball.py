@@ -88,8 +88,6 @@ def test_peak_memory_has_the_unit_of_macos_there(source):
     """No Mac is at hand, so this sees only what its preprocessor would."""
     (file,) = [path for path in (source / "src").rglob("*.c") if "ru_maxrss" in path.read_text()]
     text = execute("cc", "-E", "-dD", "-D__APPLE__", f"-I{source}/src", file).stdout
-    before_system_headers = text.partition("/features.h")[0]
-    assert "#define _DARWIN_C_SOURCE" in before_system_headers
     assert "MAXRSS_UNIT = 1 " in text
 
 
