@@ -26,7 +26,6 @@ from timing import PROCESSORS, Failure, tell
 
 TOP = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("NQUEENS_BUILD", TOP / "build")).resolve()
-SHARED = Path(os.environ.get("NQUEENS_SHARED", TOP.parent / "shared")).resolve()
 
 PARTS: dict[str, Callable[[Setting], None]] = {
     "kernels": part_methods.kernels,
@@ -50,7 +49,7 @@ PARTS: dict[str, Callable[[Setting], None]] = {
     "check": part_boards.check,
     "constrained": part_constrained.constrained,
     "refuted": part_engine.refuted,
-    "release": part_engine.release,
+    "against": part_engine.against,
     "threads": part_engine.threads,
 }
 
@@ -64,6 +63,12 @@ def read_part(name: str) -> str:
 def read_program(text: str) -> Path:
     if not (os.path.isfile(text) and os.access(text, os.X_OK)):
         raise argparse.ArgumentTypeError(f"'{text}' is not a program")
+    return Path(text).absolute()
+
+
+def read_folder(text: str) -> Path:
+    if not os.path.isdir(text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a folder")
     return Path(text).absolute()
 
 
@@ -101,6 +106,18 @@ def read_options() -> argparse.Namespace:
         metavar="PATH",
         help="time this program, and build nothing",
     )
+    add(
+        "--against",
+        type=read_program,
+        metavar="PATH",
+        help="another build of nqueens-mpi, such as the last release, to compare with",
+    )
+    add(
+        "--data",
+        type=read_folder,
+        metavar="FOLDER",
+        help="CSPLib's instances with their expected.tsv, and OEIS's table as oeis/A000170.txt",
+    )
     return parser.parse_intermixed_args()
 
 
@@ -116,6 +133,7 @@ def describe_machine(setting: Setting) -> None:
             ["Hardware threads", f"{len(PROCESSORS)}{cores}"],
             ["Memory", f"{figure(memory / 2**30)} GiB"],
             ["Program", version],
+            ["Other build", setting.other.version.splitlines()[0] if setting.other else "none"],
             ["Kernels that run here", ", ".join(setting.program.all_kernels)],
             ["MPI", library.partition(": ")[2]],
             ["Load average at the start", f"{os.getloadavg()[0]:.2f}"],
@@ -132,10 +150,11 @@ def describe_machine(setting: Setting) -> None:
 def run_parts(options: argparse.Namespace, scratch: Path) -> None:
     start = time.perf_counter()
     setting = Setting(
-        program=Program(options.program, SHARED, scratch),
+        program=Program(options.program, options.data, scratch),
+        other=Program(options.against, options.data, scratch) if options.against else None,
         report=Report(judges=not options.quick),
         quick=options.quick,
-        shared=SHARED,
+        data=options.data,
         scratch=scratch,
         tools=BUILD / "bench",
         peers=options.peer,

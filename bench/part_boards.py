@@ -87,26 +87,26 @@ def versus(race: Race, name: str, words: str, other: str, other_words: str, most
 
 
 def check_list(setting: Setting, n: int, form: str) -> list[Row]:
-    path, released = setting.scratch / "list", setting.released
+    path, other = setting.scratch / "list", setting.other
     setting.program.run("list", n, "--format", form, "-o", path)
     contestants: dict[str, Contestant] = {
         "check": lambda: setting.program.run("check", path).seconds,
         "sort": lambda: run(["sort", "-o", os.devnull, path]).seconds,
     }
-    if released and form == "columns":
-        earlier = released.run
-        contestants["released"] = lambda: earlier("check", path).seconds
+    if other:
+        run_other = other.run
+        contestants["other"] = lambda: run_other("check", path).seconds
     race = setting.race(f"check {form}", contestants, seconds=10)
     path.unlink()
     words = f"the N={n} list, `{form}`"
     rows = [versus(race, "check", words, "sort", "`sort`", 2)]
-    if "released" in contestants:
-        rows.append(versus(race, "check", words, "released", "commit d1381fd", 1))
+    if other:
+        rows.append(versus(race, "check", words, "other", "the other build", 1.05))
     return rows
 
 
 def check(setting: Setting) -> None:
-    """check against sort and the first release, and on one huge board"""
+    """check against sort and the other build, and on one huge board"""
     program, report = setting.program, setting.report
     n, large = setting.pick((15, 10_000_000), (12, 1_000_000))
     small = large // 10

@@ -1,4 +1,4 @@
-"""The engine against the last release, the library's threads, and boards that counting refutes."""
+"""The engine against the other build, the library's threads, and boards that counting refutes."""
 
 import os
 import shlex
@@ -11,43 +11,41 @@ from instances import Instance, read_instances
 from part_boards import list_to_nowhere
 from part_constrained import decide
 from part_overheads import speed_up
-from release import ABSENT_REMARK, RELEASE
-from setting import Setting
+from setting import NO_DATA, NO_OTHER_BUILD, Setting
 from table import Result, Row, at_most
 from timing import Failure, run
 
 AS_FAST = at_most(1.05)
-RELEASE_COLUMNS = ["Now", f"Commit {RELEASE}", "Rounds", "Ratio"]
 
 # Runs the setting's program once, checks its answer, and returns its seconds.
 Timed = Callable[[Setting], float]
 
 
-def against_release(setting: Setting, title: str, jobs: dict[str, Timed], seconds: float) -> None:
+def against_other(setting: Setting, title: str, jobs: dict[str, Timed], seconds: float) -> None:
     setting.report.heading(title)
-    if not setting.released:
-        setting.report.say(ABSENT_REMARK)
+    if not setting.other:
+        setting.report.say(NO_OTHER_BUILD)
         return
-    earlier = replace(setting, program=setting.released)
+    other = replace(setting, program=setting.other)
     rows: list[Row] = []
     for name, job in jobs.items():
-        contestants = {"now": partial(job, setting), "then": partial(job, earlier)}
+        contestants = {"this": partial(job, setting), "other": partial(job, other)}
         race = setting.race(name, contestants, 21, seconds)
-        times = [race.time("now"), race.time("then"), race.rounds("now", "then")]
-        rows.append([f"`{name}`", *times, Result(race.ratio("now", "then"), AS_FAST)])
+        times = [race.time("this"), race.time("other"), race.rounds("this", "other")]
+        rows.append([f"`{name}`", *times, Result(race.ratio("this", "other"), AS_FAST)])
     setting.report.say("Whole processes on one core.")
-    setting.report.table(["Work", *RELEASE_COLUMNS], rows)
+    setting.report.table(["Work", "This build", "The other", "Rounds", "Ratio"], rows)
 
 
-def release(setting: Setting) -> None:
-    """prefix, halves and list against the last release"""
+def against(setting: Setting) -> None:
+    """prefix, halves and list against the other build"""
     n = setting.pick(17, 14)
     jobs: dict[str, Timed] = {
         f"{n} --method prefix": lambda on: on.counter(n, "--method", "prefix")(),
         f"{n + 1} --method halves": lambda on: on.counter(n + 1, "--method", "halves")(),
         f"list {n - 2}": lambda on: list_to_nowhere(on, n - 2, 0),
     }
-    against_release(setting, "Against the last release", jobs, 12)
+    against_other(setting, "Against the other build", jobs, 12)
 
 
 def threads(setting: Setting) -> None:
@@ -75,12 +73,8 @@ def decide_all(group: list[Instance], setting: Setting) -> float:
 
 
 def refuted(setting: Setting) -> None:
-    """impossible boards, and CSPLib's instances against the last release"""
-    data = setting.shared / "data"
+    """impossible boards, and CSPLib's instances against the other build"""
     setting.report.heading("Boards that counting refutes")
-    if not (data / "impossible").exists():
-        setting.report.say("The boards are not at hand, so this part is not measured.")
-        return
 
     def refute(*words: object) -> float:
         done = setting.program.run(*words)
@@ -89,7 +83,7 @@ def refuted(setting: Setting) -> None:
         return done.seconds
 
     rows: list[Row] = []
-    for path in sorted((data / "impossible").glob("*.param")):
+    for path in sorted((setting.top / "tests/fixtures/impossible").glob("*.param")):
         commands = {name: partial(refute, name, "--board", path) for name in ("solve", "count")}
         race = setting.race(path.stem, commands, 3)
         slower = Result(max(map(race.median, commands)), at_most(1, " s"))
@@ -97,8 +91,12 @@ def refuted(setting: Setting) -> None:
     setting.report.say("Whole processes on one core.")
     setting.report.table(["Board", "`solve`", "`count`", "The slower"], rows)
 
+    if not (data := setting.data):
+        setting.report.heading("CSPLib's instances against the other build")
+        setting.report.say(NO_DATA)
+        return
     groups = {"blockedqueens": read_instances(data, "blockedqueens.")}
     diagonals = read_instances(data, setting.pick("diag-", "diag-10-"))
     groups |= {name: list(group) for name, group in groupby(diagonals, lambda i: i.path.stem)}
     jobs: dict[str, Timed] = {name: partial(decide_all, group) for name, group in groups.items()}
-    against_release(setting, "CSPLib's instances against the last release", jobs, 9)
+    against_other(setting, "CSPLib's instances against the other build", jobs, 9)

@@ -34,7 +34,7 @@ def launch(ranks: int, *words: object, status: int = 0) -> Done:
 
 
 class Program:
-    def __init__(self, path: Path, shared: Path, scratch: Path) -> None:
+    def __init__(self, path: Path, data: Path | None, scratch: Path) -> None:
         self.path = path
         self.scratch = scratch
         self.version = self.run("--version").stdout
@@ -48,8 +48,7 @@ class Program:
         listed = re.search(r"--method NAME +auto,(.*(?:\n {10}.*)*)", self.run("--help").stdout)
         self.methods = re.split(r",\s+|\s+or\s+", listed[1].strip()) if listed else []
         self._published: dict[int, int] = {}
-        table = shared / "data/oeis/A000170.txt"
-        if table.exists():
+        if data and (table := data / "oeis/A000170.txt").exists():
             for n, count in re.findall(r"^(\d+) (\d+)$", table.read_text(), re.MULTILINE):
                 self._published[int(n)] = int(count)
 

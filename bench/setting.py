@@ -3,25 +3,27 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 from program import Fields, Program
-from release import build_release
 from rivals import Peer
 from table import Report
 from timing import Contestant, Race, interleave, tell
 
 Choice = TypeVar("Choice")
 
+NO_OTHER_BUILD = "No other build was named with `--against`, so this is not measured."
+NO_DATA = "No folder of instances was named with `--data`, so this is not measured."
+
 
 @dataclass
 class Setting:
     program: Program
+    other: Program | None  # the build of --against
     report: Report
     quick: bool
-    shared: Path
+    data: Path | None  # the folder of --data
     scratch: Path
     tools: Path
     peers: list[Peer]
@@ -30,11 +32,9 @@ class Setting:
     counted: dict[tuple[str, int], float] = field(default_factory=dict)
     _projections: dict[tuple[int, str], Fields] = field(default_factory=dict)
 
-    @cached_property
-    def released(self) -> Program | None:
-        """The last release, built on first use. None where git does not have it."""
-        path = build_release(self.top, self.tools.parent)
-        return Program(path, self.shared, self.scratch) if path else None
+    @property
+    def shared(self) -> Path:
+        return self.data.parent if self.data else self.scratch
 
     def pick(self, full: Choice, quick: Choice) -> Choice:
         return quick if self.quick else full
