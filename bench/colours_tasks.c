@@ -25,13 +25,16 @@ struct trial {
 
 static double recount_seconds;
 
-bool __real_recount_placements(struct claim claim, struct pacer *pacer, struct error *error);
-bool __wrap_recount_placements(struct claim claim, struct pacer *pacer, struct error *error);
+bool __real_recount_placements(const struct colours_board *board, struct claim claim,
+                               struct pacer *pacer, struct error *error);
+bool __wrap_recount_placements(const struct colours_board *board, struct claim claim,
+                               struct pacer *pacer, struct error *error);
 
-bool __wrap_recount_placements(struct claim claim, struct pacer *pacer, struct error *error)
+bool __wrap_recount_placements(const struct colours_board *board, struct claim claim,
+                               struct pacer *pacer, struct error *error)
 {
     double start = clock_now();
-    bool agrees = __real_recount_placements(claim, pacer, error);
+    bool agrees = __real_recount_placements(board, claim, pacer, error);
     recount_seconds += clock_now() - start;
     return agrees;
 }

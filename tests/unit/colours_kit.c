@@ -14,8 +14,8 @@ struct colours_solver *colours_solver_for(int n, enum instruction_set kernel, si
 }
 
 /* The even rows go first, since they share their columns: that keeps the search small. */
-static uint64_t completions(struct colour colour, uint32_t columns, uint64_t sums,
-                            uint64_t differences)
+static uint64_t completions(const struct colours_board *board, struct colour colour,
+                            uint32_t columns, uint64_t sums, uint64_t differences)
 {
     if (!colour.rows)
         return !columns;
@@ -28,14 +28,19 @@ static uint64_t completions(struct colour colour, uint32_t columns, uint64_t sum
         int column = __builtin_ctz(rest);
         uint64_t sum = UINT64_C(1) << (row + column);
         uint64_t difference = UINT64_C(1) << (32 + row - column);
-        if (!(sums & sum) && !(differences & difference))
-            count +=
-                completions(colour, columns ^ 1U << column, sums | sum, differences | difference);
+        if (!(sums & sum) && !(differences & difference) && !(board->closed[row] >> column & 1))
+            count += completions(board, colour, columns ^ 1U << column, sums | sum,
+                                 differences | difference);
     }
     return count;
 }
 
 uint64_t plain_entry(struct colour colour, uint32_t columns)
 {
-    return completions(colour, columns, 0, 0);
+    return plain_entry_on(&(struct colours_board){0}, colour, columns);
+}
+
+uint64_t plain_entry_on(const struct colours_board *board, struct colour colour, uint32_t columns)
+{
+    return completions(board, colour, columns, 0, 0);
 }

@@ -3,7 +3,7 @@
 #define TESTS_COLOURS_KIT_H
 
 #include "method_kit.h"
-#include "methods/colours/solver.h"
+#include "methods/colours/products.h"
 
 enum { TINY_MEMORY = 1 << 16 };
 
@@ -17,5 +17,6 @@ struct colours_solver *colours_solver_for(int n, enum instruction_set kernel, si
 /* The placements on the colour that use exactly these columns. It shares no code with the method.
  */
 uint64_t plain_entry(struct colour colour, uint32_t columns);
+uint64_t plain_entry_on(const struct colours_board *board, struct colour colour, uint32_t columns);
 
 #endif

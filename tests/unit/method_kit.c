@@ -28,8 +28,16 @@ const struct control endless = {.poll = count_down};
 
 void run_start(struct method_run *run, const struct method *method, int n)
 {
-    *run = (struct method_run){.problem = {.n = n}};
-    run->plan = (struct plan){&run->problem, method, true, .depth = DEPTH_DEFAULT};
+    run_start_on(run, method, &(struct problem){.n = n});
+}
+
+void run_start_on(struct method_run *run, const struct method *method,
+                  const struct problem *problem)
+{
+    *run = (struct method_run){0};
+    ck_assert(problem_copy(&run->problem, problem));
+    run->plan = (struct plan){&run->problem, method, !problem_is_constrained(problem),
+                              .depth = DEPTH_DEFAULT};
     run->splitter = method->new_splitter(&run->plan, &endless, NO_ERROR);
     ck_assert_ptr_nonnull(run->splitter);
     run->solver = solver_for(&run->plan, fastest_kernel(method), DEFAULT_MEMORY);

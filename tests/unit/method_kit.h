@@ -21,7 +21,7 @@ bool count_down(void *context);
 
 extern const struct control endless;
 
-/* A method on the plain board, with a solver on its fastest kernel. */
+/* A method on the plain board or on a copy of a problem, with a solver on its fastest kernel. */
 struct method_run {
     struct problem problem;
     struct plan plan;
@@ -29,6 +29,8 @@ struct method_run {
 };
 
 void run_start(struct method_run *run, const struct method *method, int n);
+void run_start_on(struct method_run *run, const struct method *method,
+                  const struct problem *problem);
 void run_change_solver(struct method_run *run, enum instruction_set kernel, size_t memory,
                        enum route route);
 void run_finish(struct method_run *run);

@@ -21,14 +21,14 @@ static uint64_t fruitful_task(const struct method_run *run, uint64_t number)
     return number;
 }
 
-static void check_total(const struct method *method, int n, bool audit)
+static void check_total(const struct method *method, int n, enum route route)
 {
     struct method_run run;
     run_start(&run, method, n);
     count128 published;
     ck_assert(published_solutions(&run.problem, &published));
     FOR_EACH_KERNEL_OF (method, kernel) {
-        run_change_solver(&run, kernel, DEFAULT_MEMORY, audit ? ROUTE_PLAIN : ROUTE_USUAL);
+        run_change_solver(&run, kernel, DEFAULT_MEMORY, route);
         uint64_t total = 0;
         for (uint64_t number = 0; number < run.plan.tasks; number++)
             total += subtotal(&run, number);
@@ -39,18 +39,34 @@ static void check_total(const struct method *method, int n, bool audit)
 
 START_TEST(gives_the_published_counts)
 {
-    check_total(&colours_method, _i, false);
+    check_total(&colours_method, _i, ROUTE_USUAL);
 }
 END_TEST
 
-START_TEST(an_audit_and_colorsplit_give_them_too)
+START_TEST(colorsplit_gives_them_too)
 {
-    check_total(&colours_method, _i, true);
-    check_total(&colorsplit_method, _i, false);
+    check_total(&colorsplit_method, _i, ROUTE_USUAL);
 }
 END_TEST
 
-START_TEST(no_subtotal_depends_on_the_cap_or_on_an_audit)
+START_TEST(every_route_gives_each_task_the_same_subtotal)
+{
+    struct method_run runs[ROUTES];
+    for (enum route route = 0; route < ROUTES; route++) {
+        run_start(&runs[route], _i % 2 ? &colorsplit_method : &colours_method, _i / 2);
+        run_change_solver(&runs[route], fastest_kernel(&colours_method), DEFAULT_MEMORY, route);
+    }
+    for (uint64_t number = 0; number < runs->plan.tasks; number++) {
+        uint64_t usual = subtotal(&runs[ROUTE_USUAL], number);
+        ck_assert_uint_eq(subtotal(&runs[ROUTE_MIRRORED], number), usual);
+        ck_assert_uint_eq(subtotal(&runs[ROUTE_PLAIN], number), usual);
+    }
+    for (enum route route = 0; route < ROUTES; route++)
+        run_finish(&runs[route]);
+}
+END_TEST
+
+START_TEST(no_subtotal_depends_on_the_cap_or_on_the_route)
 {
     static const size_t caps[] = {TINY_MEMORY, 1 << 19, 4 << 20, SMALLEST_MEMORY};
     struct method_run run;
@@ -59,7 +75,7 @@ START_TEST(no_subtotal_depends_on_the_cap_or_on_an_audit)
     uint64_t number = fruitful_task(&run, random_below(&seed, run.plan.tasks / 2));
     uint64_t expected = subtotal(&run, number);
     for (size_t i = 0; i < LENGTH_OF(caps); i++) {
-        run_change_solver(&run, fastest_kernel(&colours_method), caps[i], i == 2);
+        run_change_solver(&run, fastest_kernel(&colours_method), caps[i], (enum route)(i % ROUTES));
         ck_assert_uint_eq(subtotal(&run, number), expected);
     }
     run_finish(&run);
@@ -221,11 +237,12 @@ END_TEST
 
 static void check_recount(int n, struct claim claim, bool of_boards)
 {
+    const struct colours_board board = {.n = n};
     uint64_t right = claim.count;
     for (claim.count = right - 1; claim.count <= right + 1; claim.count++) {
         struct error error = {0};
-        bool agrees = of_boards ? recount_boards(n, claim, &(struct pacer){0}, &error)
-                                : recount_placements(claim, &(struct pacer){0}, &error);
+        bool agrees = of_boards ? recount_boards(&board, claim, &(struct pacer){0}, &error)
+                                : recount_placements(&board, claim, &(struct pacer){0}, &error);
         ck_assert(agrees == (claim.count == right));
         ck_assert(error.status == (agrees ? STATUS_OK : STATUS_CHECK_FAILED));
     }
@@ -259,9 +276,10 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, gives_the_published_counts, 0, 18);
-    tcase_add_loop_test(tests, an_audit_and_colorsplit_give_them_too, 0, 16);
-    tcase_add_loop_test(tests, no_subtotal_depends_on_the_cap_or_on_an_audit, 17, 24);
+    tcase_add_loop_test(tests, gives_the_published_counts, 0, 17);
+    tcase_add_loop_test(tests, colorsplit_gives_them_too, 0, 15);
+    tcase_add_loop_test(tests, every_route_gives_each_task_the_same_subtotal, 0, 2 * 15);
+    tcase_add_loop_test(tests, no_subtotal_depends_on_the_cap_or_on_the_route, 17, 24);
     tcase_add_loop_test(tests, a_stopped_solver_is_fit_for_more, 0, LENGTH_OF(stops));
     tcase_add_loop_test(tests, the_largest_tasks_stop_when_asked, 28, COLOURS_MAX_N + 1);
     tcase_add_loop_test(tests, an_entry_past_16_bits_is_counted_right, WHITE, BLACK + 1);

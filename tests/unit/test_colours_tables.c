@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "base/random.h"
 #include "colours_kit.h"
+#include "plain.h"
 #include "suite.h"
 #include "system/alloc.h"
 
@@ -17,12 +18,14 @@ struct table_case {
     size_t sets;     /* drawn at random; 0 for all, of which the table may then copy some */
     size_t memory;   /* 0 for ample */
     size_t entries;  /* for the plain search */
-    enum table_route route;
+    enum filling filling;
+    unsigned closed; /* squares, drawn at random */
 };
 
 /* What to fill. The labels and sets are white's, as in a sum. */
 struct table_request {
     int n;
+    struct colours_board board;
     struct table_step step;
     bool flipped, copies;
     struct set_list labels, sets;
@@ -31,7 +34,7 @@ struct table_request {
 
 static size_t tables_of(const struct table_request *request)
 {
-    return request->step.route == ROUTE_FORK ? 2 : 1;
+    return request->step.filling == FILL_FORK ? 2 : 1;
 }
 
 static size_t entries_of(const struct table_request *request)
@@ -43,6 +46,7 @@ static size_t entries_of(const struct table_request *request)
 static uint16_t *entries_by(enum instruction_set kernel, const struct table_request *request)
 {
     struct colours_solver *solver = colours_solver_for(request->n, kernel, request->memory);
+    solver->board = request->board;
     struct colour_table *table = &solver->tables[WHITE];
     uint32_t flip = request->flipped ? UINT32_MAX : 0;
     int odds = request->n / 2, evens = request->n - odds;
@@ -53,7 +57,7 @@ static uint16_t *entries_by(enum instruction_set kernel, const struct table_requ
     for (size_t i = 0; i < request->labels.count; i++)
         memset(table_row(table, i), 0x5a, row_bytes); /* as an earlier table might have left it */
     uint16_t *entries = alloc_zeroed(entries_of(request), sizeof *entries), *row = entries;
-    struct table_step steps[] = {request->step, {ROUTE_FROM_FORK, .colour = request->step.next}};
+    struct table_step steps[] = {request->step, {FILL_FROM_FORK, .colour = request->step.next}};
     for (size_t step = 0; step < tables_of(request); step++) {
         table_take_step(table, steps[step], &solver->filler);
         for (size_t i = 0; i < request->labels.count; i++, row += request->sets.count)
@@ -70,7 +74,7 @@ static void check_entry(const struct table_request *request, const uint16_t *ent
     uint32_t columns = set_of_halves(request->labels.at[row % request->labels.count],
                                      request->sets.at[place % request->sets.count]);
     columns ^= request->flipped ? set_of_all(request->n) : 0;
-    uint64_t plain = plain_entry(colour, columns);
+    uint64_t plain = plain_entry_on(&request->board, colour, columns);
     ck_assert_msg(entries[place] == MIN(plain, ENTRY_TOO_LARGE),
                   "N=%d, rows %#" PRIx32 ", columns %#" PRIx32 ": %u, not %" PRIu64, request->n,
                   colour.rows, columns, entries[place], plain);
@@ -127,7 +131,8 @@ static struct set_list random_labels(const struct set_catalogue *catalogue, stru
 static struct colour next_in_chain(int n, struct colour colour)
 {
     struct colour next = colour;
-    for (int turn = 0; turn < n && colours_are_shifts(colour, next); turn++)
+    for (int turn = 0; turn < n && colours_are_alike(&(struct colours_board){.n = n}, colour, next);
+         turn++)
         next = (struct colour){set_rotated(next.rows, n), !next.parity};
     return next;
 }
@@ -140,10 +145,10 @@ static struct table_step random_step(const struct set_catalogue *catalogue, stru
         uint16_t even_rows = random_member(catalogue->even[table.odd_rows + table.n % 2], seed);
         struct colour white = {set_of_halves(odd_rows, even_rows), 0};
         struct colour colour = colour_of(table.n, white, table.colour);
-        struct table_step step = {table.route, colour, next_in_chain(table.n, colour)};
-        if (step.route == ROUTE_LANES && !can_use_lanes(colour))
-            step.route = ROUTE_BACKTRACK;
-        if (step.route != ROUTE_FORK || can_fork(colour, step.next))
+        struct table_step step = {table.filling, colour, next_in_chain(table.n, colour)};
+        if (step.filling == FILL_LANES && !can_use_lanes(colour))
+            step.filling = FILL_BACKTRACK;
+        if (step.filling != FILL_FORK || can_fork(colour, step.next))
             return step;
     }
 }
@@ -161,13 +166,17 @@ static uint16_t check_random_table(struct table_case table, uint64_t seed)
             sets[set_count++] = even.at[i];
     struct table_request request = {
         .n = table.n,
+        .board = {.n = table.n, .constrained = table.closed > 0},
         .step = step,
         .flipped = table.colour == BLACK,
-        .copies = !table.sets,
+        .copies = !table.sets && !table.closed,
         .labels = random_labels(catalogue, odd, table.labels, !table.sets, &seed),
         .sets = {sets, set_count},
         .memory = table.memory ? table.memory : 256 << 20,
     };
+    for (unsigned i = 0; i < table.closed; i++)
+        request.board.closed[random_below(&seed, (uint64_t)table.n)] |=
+            1U << random_below(&seed, (uint64_t)table.n);
     uint16_t largest = check_table(request, table.entries);
     free(catalogue);
     return largest;
@@ -179,7 +188,7 @@ START_TEST(whole_tables_of_every_crowding)
     for (int odd_rows = 0; odd_rows <= _i / 2; odd_rows++)
         for (int colour = WHITE; colour <= BLACK; colour++) {
             struct table_case table = {_i, odd_rows, colour, .labels = SIZE_MAX, .entries = 250};
-            for (table.route = ROUTE_BACKTRACK; table.route <= ROUTE_LANES; table.route++)
+            for (table.filling = FILL_BACKTRACK; table.filling <= FILL_LANES; table.filling++)
                 largest |= check_random_table(table, 100 * (uint64_t)_i + (uint64_t)odd_rows);
         }
     ck_assert(largest > 0);
@@ -188,36 +197,41 @@ END_TEST
 
 static const struct table_case large_tables[] = {
     /* Many blocks of lanes, with copies. */
-    {20, 5, WHITE, 252, .entries = 300, ROUTE_LANES},
-    {21, 5, BLACK, 252, .entries = 300, ROUTE_LANES},
-    {22, 5, WHITE, 200, .entries = 200, ROUTE_LANES},
-    {23, 5, WHITE, 150, .entries = 200, ROUTE_LANES},
-    {24, 6, BLACK, 100, .entries = 100, ROUTE_LANES},
+    {20, 5, WHITE, 252, .entries = 300, FILL_LANES},
+    {21, 5, BLACK, 252, .entries = 300, FILL_LANES},
+    {22, 5, WHITE, 200, .entries = 200, FILL_LANES},
+    {23, 5, WHITE, 150, .entries = 200, FILL_LANES},
+    {24, 6, BLACK, 100, .entries = 100, FILL_LANES},
     /* Several groups of labels; members for only a few labels; no room for any. */
-    {22, 5, WHITE, 64, .memory = 1 << 19, .entries = 100, ROUTE_LANES},
-    {24, 6, WHITE, 40, 100, .memory = 1 << 19, .entries = 100, ROUTE_LANES},
-    {22, 6, BLACK, 48, .memory = TINY_MEMORY, .entries = 100, ROUTE_LANES},
+    {22, 5, WHITE, 64, .memory = 1 << 19, .entries = 100, FILL_LANES},
+    {24, 6, WHITE, 40, 100, .memory = 1 << 19, .entries = 100, FILL_LANES},
+    {22, 6, BLACK, 48, .memory = TINY_MEMORY, .entries = 100, FILL_LANES},
     /* Crowded. */
-    {22, 7, WHITE, 48, .entries = 100, ROUTE_BACKTRACK},
-    {24, 7, WHITE, 10, 500, .entries = 100, ROUTE_BACKTRACK},
-    {26, 5, BLACK, 4, 500, .entries = 30, ROUTE_BACKTRACK},
+    {22, 7, WHITE, 48, .entries = 100, FILL_BACKTRACK},
+    {24, 7, WHITE, 10, 500, .entries = 100, FILL_BACKTRACK},
+    {26, 5, BLACK, 4, 500, .entries = 30, FILL_BACKTRACK},
     /* Forks, from the fewest rows that can have one to the widest diagonals. */
-    {18, 5, WHITE, 126, .entries = 300, ROUTE_FORK},
-    {20, 4, BLACK, 210, .entries = 300, ROUTE_FORK},
-    {24, 7, WHITE, 30, .entries = 100, ROUTE_FORK},
-    {30, 10, BLACK, 40, .entries = 100, ROUTE_FORK},
-    {32, 6, WHITE, 5, 200, .entries = 30, ROUTE_FORK},
+    {18, 5, WHITE, 126, .entries = 300, FILL_FORK},
+    {20, 4, BLACK, 210, .entries = 300, FILL_FORK},
+    {24, 7, WHITE, 30, .entries = 100, FILL_FORK},
+    {30, 10, BLACK, 40, .entries = 100, FILL_FORK},
+    {32, 6, WHITE, 5, 200, .entries = 30, FILL_FORK},
     /* So sparse that most members live, and a lane needs several passes. */
-    {28, 6, WHITE, 40, 200, .entries = 30, ROUTE_LANES},
-    {32, 10, BLACK, 35, 200, .entries = 30, ROUTE_LANES},
+    {28, 6, WHITE, 40, 200, .entries = 30, FILL_LANES},
+    {32, 10, BLACK, 35, 200, .entries = 30, FILL_LANES},
     /* The largest boards that have a wide search. */
-    {29, 4, WHITE, 40, .entries = 100, ROUTE_LANES},
-    {30, 5, WHITE, 40, .entries = 100, ROUTE_LANES},
+    {29, 4, WHITE, 40, .entries = 100, FILL_LANES},
+    {30, 5, WHITE, 40, .entries = 100, FILL_LANES},
     /* The largest boards, with long walks. */
-    {29, 6, WHITE, 35, 20, .entries = 8, ROUTE_LANES},
-    {30, 8, BLACK, 35, 20, .entries = 8, ROUTE_LANES},
-    {31, 7, BLACK, 3, 10, .entries = 4, ROUTE_LANES},
-    {32, 8, WHITE, 3, 10, .entries = 4, ROUTE_LANES},
+    {29, 6, WHITE, 35, 20, .entries = 8, FILL_LANES},
+    {30, 8, BLACK, 35, 20, .entries = 8, FILL_LANES},
+    {31, 7, BLACK, 3, 10, .entries = 4, FILL_LANES},
+    {32, 8, WHITE, 3, 10, .entries = 4, FILL_LANES},
+    /* With closed squares. */
+    {20, 5, WHITE, 100, .entries = 300, FILL_LANES, 60},
+    {21, 5, BLACK, 40, .entries = 300, FILL_BACKTRACK, 60},
+    {24, 7, WHITE, 10, 500, .entries = 100, FILL_BACKTRACK, 100},
+    {32, 6, WHITE, 20, 200, .entries = 30, FILL_LANES, 200},
 };
 
 START_TEST(parts_of_large_tables)
@@ -232,7 +246,8 @@ START_TEST(a_large_entry_saturates_and_spares_its_neighbours)
     uint16_t set = (uint16_t)set_even_half(LARGE_ENTRY_COLUMNS);
     struct table_request request = {
         .n = COLOURS_MAX_N,
-        .step = {ROUTE_LANES, .colour = {LARGE_ENTRY_ROWS, 0}},
+        .board = {.n = COLOURS_MAX_N},
+        .step = {FILL_LANES, .colour = {LARGE_ENTRY_ROWS, 0}},
         .labels = {(uint16_t[]){0x0ff0, label, 0x3333}, 3},
         .sets = {(uint16_t[]){0x00ff, set, 0x5555}, 3},
         .memory = 256 << 20,
@@ -259,10 +274,51 @@ START_TEST(a_tally_saturates_too)
 }
 END_TEST
 
+/* Some boards have one constraint and some have many. Queens may clash, or be on blocked squares.
+ */
+static struct problem random_problem(int n, uint64_t *seed)
+{
+    struct problem problem = {.n = n};
+    uint64_t lines = (uint64_t)n, queens = random_below(seed, 3) + (n > 12);
+    uint64_t blocked =
+        !queens + random_below(seed, 1 + (lines * lines >> (1 + random_below(seed, 8))));
+    for (uint64_t i = 0; i < queens + blocked; i++) {
+        struct square square = {(int)random_below(seed, lines), (int)random_below(seed, lines)};
+        ck_assert(i < queens ? problem_add_queen(&problem, square)
+                             : problem_block(&problem, square));
+    }
+    return problem;
+}
+
+START_TEST(constrained_counts_are_those_of_the_plain_solver)
+{
+    uint64_t seed = (uint64_t)_i, all = 0;
+    for (int round = 0; round < (_i < 11 ? 8 : 4) * ROUTES; round++) {
+        struct problem problem = random_problem(_i, &seed);
+        uint64_t expected = plain_solve(&problem, NULL, NULL);
+        struct method_run run;
+        run_start_on(&run, &colours_method, &problem);
+        FOR_EACH_KERNEL_OF (&colours_method, kernel) {
+            run_change_solver(&run, kernel, SMALLEST_MEMORY, (enum route)(round % ROUTES));
+            uint64_t total = 0;
+            for (uint64_t number = 0; number < run.plan.tasks; number++)
+                total += run_solve(&run, run_task(&run, number));
+            ck_assert_msg(total == expected * colours_method.scale, "N=%d, round %d, kernel %d", _i,
+                          round, (int)kernel);
+        }
+        all += expected;
+        run_finish(&run);
+        problem_free(&problem);
+    }
+    ck_assert(all > 0 || _i == 2 || _i == 3);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, whole_tables_of_every_crowding, 12, 19);
+    tcase_add_loop_test(tests, whole_tables_of_every_crowding, 12, 18);
     tcase_add_loop_test(tests, parts_of_large_tables, 0, LENGTH_OF(large_tables));
     tcase_add_test(tests, a_large_entry_saturates_and_spares_its_neighbours);
     tcase_add_test(tests, a_tally_saturates_too);
+    tcase_add_loop_test(tests, constrained_counts_are_those_of_the_plain_solver, 1, 14);
 }

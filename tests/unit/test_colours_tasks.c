@@ -34,7 +34,7 @@ static const struct {
 
 static struct colours_numbering *numbering_of(int n)
 {
-    struct colours_numbering *numbering = colours_numbering_new(n, &(struct pacer){0});
+    struct colours_numbering *numbering = colours_numbering_new(n, false, &(struct pacer){0});
     ck_assert_ptr_nonnull(numbering);
     return numbering;
 }
@@ -50,11 +50,11 @@ static uint64_t meaning_of(const struct set_catalogue *catalogue, struct colours
     struct row_set row_sets[MOST_ROW_SETS];
     uint16_t room[MOST_SETS_OF_A_SIZE];
     uint64_t sum = mixed(mixed(task.key, task.even_rows), task.part);
-    for (size_t i = colours_row_sets(catalogue->n, task, row_sets); i--;) {
+    for (size_t i = colours_row_sets(catalogue->n, false, task, row_sets); i--;) {
         struct colour white = row_sets[i].white;
         sum += row_sets[i].weight * mixed(mixed(white.rows, (uint64_t)white.parity), 0);
     }
-    struct set_list labels = colours_labels(catalogue, task, room);
+    struct set_list labels = colours_labels(catalogue, task, task.key, room);
     for (size_t i = 0; i < labels.count; i++)
         sum += mixed(mixed(labels.at[i], catalogue->key[labels.at[i]]), 0);
     return sum;
@@ -86,7 +86,7 @@ START_TEST(the_weights_add_up_to_the_balanced_row_sets)
     for (uint64_t number = 0; number < colours_task_count(numbering); number++) {
         struct colours_task task = colours_task_at(numbering, number);
         struct row_set row_sets[MOST_ROW_SETS];
-        for (size_t i = task.part ? 0 : colours_row_sets(_i, task, row_sets); i--;) {
+        for (size_t i = task.part ? 0 : colours_row_sets(_i, false, task, row_sets); i--;) {
             uint32_t rows = row_sets[i].white.rows;
             unbalanced += set_size(rows & 0x55555555) != set_size(rows & 0xaaaaaaaa) + _i % 2;
             sum += row_sets[i].weight;
@@ -126,7 +126,7 @@ START_TEST(the_four_parts_of_the_largest_board_share_out_the_labels)
             struct colours_task task = colours_task_at(numbering, part * chains + chain);
             ck_assert(task.key == first.key && task.even_rows == first.even_rows);
             uint16_t room[MOST_SETS_OF_A_SIZE];
-            struct set_list labels = colours_labels(catalogue, task, room);
+            struct set_list labels = colours_labels(catalogue, task, task.key, room);
             for (size_t i = 0; i < labels.count; i++)
                 parts_with[labels.at[i]] += (uint8_t)(1 << part);
         }

@@ -89,10 +89,11 @@ static void run(struct backtracker *search, const struct row_order *order, struc
     struct board_stack *first = search->stacks;
     for (size_t i = 0; i < labels.count; i++) {
         uint32_t free = order->listed ? labels.at[i] : walked_columns;
-        first->words[0][i] = first->words[1][i] = 0;
-        first->choices[i] = ((uint32_t)i * (columns.all + 1) | free) << 16 | free;
+        uint32_t open = free & ~order->row[0].closed;
+        first->words[0][first->count] = first->words[1][first->count] = 0;
+        first->choices[first->count] = ((uint32_t)i * (columns.all + 1) | free) << 16 | open;
+        first->count += rows && open;
     }
-    first->count = labels.count;
     for (int depth = 0; depth < rows; depth++)
         drain(search, depth, 1);
 }

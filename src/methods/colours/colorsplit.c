@@ -1,7 +1,7 @@
 /* The tables of the colours method under the weights of the ColorSplit paper (section 5), whose
  * partial sums are published. Its chunk I is shard I/4096 here. See docs/methods.md. */
 #include "base/memory.h"
-#include "methods/colours/solver.h"
+#include "methods/colours/sample.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -108,6 +108,7 @@ static struct product_sum sum_of_rows(struct colours_solver *solver, uint32_t ro
     for (size_t i = 0; i < sets.count; i++)
         if (n % 2 || least_half(n, set_reversed(sets.at[i], n / 2)) >= sum.own_key >> 32)
             solver->sets[sum.sets.count++] = sets.at[i];
+    solver_turn_sum(solver, 1, sum.labels.count);
     return sum;
 }
 
@@ -161,6 +162,7 @@ const struct method colorsplit_method = {
     .max_n = COLOURS_MAX_N,
     .symmetry = SYMMETRY_ALWAYS,
     .kernels = COLOURS_KERNELS,
+    .has_routes = true,
     .new_splitter = new_splitter,
     .free_splitter = free,
     .seek = seek,

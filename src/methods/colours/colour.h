@@ -4,9 +4,7 @@
 #ifndef METHODS_COLOURS_COLOUR_H
 #define METHODS_COLOURS_COLOUR_H
 
-#include "methods/colours/sets.h"
-
-#include <stdbool.h>
+#include "methods/colours/board.h"
 
 /* The squares in `rows` for which row + column + parity is even. */
 struct colour {
@@ -29,9 +27,28 @@ static inline struct colour colour_of(int n, struct colour white, int which)
     return which == WHITE ? white : (struct colour){white.rows ^ set_of_all(n), !white.parity};
 }
 
+/* The same squares of the given board, where they lie in its image. */
+struct colour colour_in_image(const struct colours_board *board, struct colour colour);
+
+/* The colour's squares in a row of the board, whether or not it has that row. */
+static inline uint32_t colour_squares(struct colour colour, int row)
+{
+    return 0x55555555U << (row + colour.parity) % 2;
+}
+
+/* Whether none of its squares is closed. */
+bool colour_is_open(const struct colours_board *board, struct colour colour);
+
+/* The columns in which it has an open square. */
+uint32_t colour_open_columns(const struct colours_board *board, struct colour colour);
+
+/* Its rows that have no more than so many open squares. */
+uint32_t colour_tight_rows(const struct colours_board *board, struct colour colour, int squares);
+
 /* The numbers of the diagonals through a row's first square. Square i has those plus i. */
 struct colour_row {
     int rising, falling;
+    uint32_t closed; /* squares */
 };
 
 /* The order of a search: the rows with odd columns, which are listed, then those with even columns,
@@ -43,18 +60,20 @@ struct row_order {
     struct colour_row row[COLOURS_MAX_N + 1];
 };
 
-struct row_order colour_row_order(struct colour colour);
+struct row_order colour_row_order(const struct colours_board *board, struct colour colour);
 
 /* Whether the second is a shift of the first, less its last row and with a new first one, and both
- * those rows are walked and fit one placement. Only then have they a forked order. */
+ * those rows are walked and fit one placement. Only then, and if both are open, have they a
+ * forked order. */
 bool colours_fork(struct colour first, struct colour second);
 struct row_order colour_forked_order(struct colour first, struct colour second);
 
 /* The mean distance between two of its rows. */
 double colour_spread(struct colour colour);
 
-/* Whether one is the other moved up or down, so that both have the same table. */
-bool colours_are_shifts(struct colour a, struct colour b);
+/* Whether one is the other moved up or down, or turned upside down, with the same squares closed.
+ * Both then have the same table. */
+bool colours_are_alike(const struct colours_board *board, struct colour a, struct colour b);
 
 static inline uint64_t diagonals_of(struct colour_row row, int square)
 {

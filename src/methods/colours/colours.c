@@ -1,7 +1,7 @@
 /* The colours method: queens on white and on black squares never share a diagonal, so the count is
  * a sum of products of two tables. See docs/methods.md. */
 #include "base/memory.h"
-#include "methods/colours/solver.h"
+#include "methods/colours/sample.h"
 
 #include <string.h>
 
@@ -12,13 +12,16 @@ enum { SMALLEST_N_PREFERRED = 19 };
 
 static int preference(const struct plan_request *request)
 {
-    return request->problem->n >= SMALLEST_N_PREFERRED ? 4 : 0;
+    return request->problem->n >= SMALLEST_N_PREFERRED && !problem_is_constrained(request->problem)
+               ? 4
+               : 0;
 }
 
 static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
 {
     struct pacer pacer = {.control = control};
-    struct colours_numbering *numbering = colours_numbering_new(plan->problem->n, &pacer);
+    struct colours_numbering *numbering =
+        colours_numbering_new(plan->problem->n, problem_is_constrained(plan->problem), &pacer);
     if (!numbering && pacer.stopped)
         error_set(error, STATUS_STOPPED, "stopped");
     if (!numbering)
@@ -55,11 +58,9 @@ static const uint8_t *weights(struct colours_solver *solver, const struct produc
     return solver->weights[solver->catalogue->key[label] > sum->own_key ? LABEL_ABOVE : LABEL_TIES];
 }
 
-static struct product_sum sum_of_task(struct colours_solver *solver, const struct task *task)
+static struct product_sum sum_of_open_board(struct colours_solver *solver, struct colours_task own)
 {
     const struct set_catalogue *catalogue = solver->catalogue;
-    struct colours_task own;
-    memcpy(&own, task->data, sizeof own);
     /* On an even board the key of a set is the lesser of those of its halves. */
     bool sets_have_keys = solver->n % 2 == 0;
     struct set_list all = catalogue->even[set_size(own.even_rows)];
@@ -71,24 +72,86 @@ static struct product_sum sum_of_task(struct colours_solver *solver, const struc
                 sets_have_keys && catalogue->key[*set] == own.key ? 1 : 2;
             solver->sets[count++] = *set;
         }
-    return (struct product_sum){
+    struct product_sum sum = {
         .row_sets = solver->row_sets,
-        .row_set_count = colours_row_sets(solver->n, own, solver->row_sets),
-        .labels = colours_labels(catalogue, own, solver->labels),
+        .row_set_count = colours_row_sets(solver->n, false, own, solver->row_sets),
+        .labels = colours_labels(catalogue, own, own.key, solver->labels),
         .sets = {solver->sets, count},
         .whole_keys = true,
         .weights = weights,
         .own_key = own.key,
     };
+    solver_turn_sum(solver, sum.row_set_count, sum.labels.count);
+    return sum;
+}
+
+/* Keeps the halves that give each colour only columns where it has an open square. */
+static struct set_list possible_halves(struct set_list all, uint32_t white, uint32_t black,
+                                       uint16_t *room)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < all.count; i++)
+        if (!(all.at[i] & ~white) && (all.at[i] | black) == (white | black))
+            room[count++] = all.at[i];
+    return (struct set_list){room, count};
+}
+
+/* No symmetry is left, so every entry counts once: no key is above `own_key`. */
+static struct product_sum sum_of_constrained_board(struct colours_solver *solver,
+                                                   struct colours_task own)
+{
+    const struct colours_board *board = &solver->board;
+    size_t row_sets = colours_row_sets(solver->n, true, own, solver->row_sets), possible = 0;
+    struct set_list labels = colours_labels(solver->catalogue, own, 0, solver->labels);
+    struct set_list sets = solver->catalogue->even[set_size(own.even_rows)];
+    solver_turn_sum(solver, row_sets, labels.count);
+    uint32_t white = 0, black = 0;
+    for (size_t i = 0; i < row_sets; i++) {
+        struct colour colour = solver->row_sets[i].white;
+        struct colour other = colour_of(solver->n, colour, BLACK);
+        if (colour_tight_rows(board, colour, 0) || colour_tight_rows(board, other, 0))
+            continue;
+        solver->row_sets[possible++] = solver->row_sets[i];
+        white |= colour_open_columns(board, colour);
+        black |= colour_open_columns(board, other);
+    }
+    memset(solver->weights[LABEL_TIES], 1, sets.count);
+    struct product_sum sum = {
+        .row_sets = solver->row_sets,
+        .row_set_count = possible,
+        .labels = possible_halves(labels, set_odd_half(white), set_odd_half(black), solver->labels),
+        .sets = possible_halves(sets, set_even_half(white), set_even_half(black), solver->sets),
+        .weights = weights,
+        .own_key = UINT64_MAX,
+    };
+    sum.whole_keys = sum.labels.count == labels.count && sum.sets.count == sets.count;
+    return sum;
+}
+
+/* Adds to the total or, with a seed, to the guess. */
+static bool add_task(struct colours_solver *solver, const struct task *task, uint64_t *total,
+                     uint64_t *seed, struct sample *guess, struct error *error)
+{
+    struct colours_task own;
+    memcpy(&own, task->data, sizeof own);
+    bool constrained = solver->board.constrained, whole = true;
+    for (int sums = 0; whole && sums < 2; sums++) {
+        struct product_sum sum =
+            constrained ? sum_of_constrained_board(solver, own) : sum_of_open_board(solver, own);
+        whole = seed ? sample_products(solver, &sum, seed, guess, error)
+                     : sum_products(solver, &sum, total, error);
+        if (!constrained || !colours_complement(solver->n, &own))
+            break;
+    }
+    return whole;
 }
 
 static bool count(void *solver, const struct task *task, const struct control *control,
                   struct task_result *result, struct error *error)
 {
     colours_solver_begin(solver, control);
-    struct product_sum sum = sum_of_task(solver, task);
     uint64_t solutions = 0;
-    if (!sum_products(solver, &sum, &solutions, error))
+    if (!add_task(solver, task, &solutions, NULL, NULL, error))
         return false;
     *result = (struct task_result){.subtotal = THIRDS * solutions};
     return true;
@@ -98,9 +161,8 @@ static bool sample(void *solver, const struct task *task, const struct control *
                    uint64_t seed, struct sample *guess, struct error *error)
 {
     colours_solver_begin(solver, control);
-    struct product_sum sum = sum_of_task(solver, task);
     *guess = (struct sample){0};
-    bool whole = sample_products(solver, &sum, &seed, guess, error);
+    bool whole = add_task(solver, task, NULL, &seed, guess, error);
     guess->count *= THIRDS;
     return whole;
 }
@@ -110,10 +172,12 @@ const struct method colours_method = {
     .numbering = 1,
     .scale = THIRDS,
     .max_n = COLOURS_MAX_N,
+    .takes_constraints = true,
     .symmetry = SYMMETRY_ALWAYS,
     .preference = preference,
     .kernels = COLOURS_KERNELS,
     .burn_in = {.n = 22, .n_if_long = 25, .tasks = 64, .repeats = 2},
+    .has_routes = true,
     .new_splitter = new_splitter,
     .free_splitter = free_splitter,
     .seek = seek,

@@ -84,24 +84,24 @@ static void fill(const struct colour_table *table, struct table_step step,
     struct search search; /* too large to clear for each table of a small board */
     search.table = table;
     search.filler = filler;
-    search.order = step.route == ROUTE_FORK ? colour_forked_order(step.colour, step.next)
-                                            : colour_row_order(step.colour);
+    search.order = step.filling == FILL_FORK ? colour_forked_order(step.colour, step.next)
+                                             : colour_row_order(filler->board, step.colour);
     size_t wide = add_labels(&search, 0, true), count = add_labels(&search, wide, false);
     /* Lanes that a block has to spare cost nothing, and a short second group saves nothing. */
     size_t lanes = filler->kernel->lanes;
-    if (wide && step.route == ROUTE_LANES)
+    if (wide && step.filling == FILL_LANES)
         wide = wide + 2 * lanes > count ? count : wide + -wide % lanes;
     for (int is_wide = 1; is_wide >= 0; is_wide--) {
         size_t at = is_wide ? 0 : wide, end = is_wide ? wide : count;
         search.columns = even_columns_of(filler->evens, is_wide);
         search.sets =
             (struct set_list){table->sets, is_wide ? table->wide_set_count : table->set_count};
-        if (step.route == ROUTE_LANES)
+        if (step.filling == FILL_LANES)
             at = fill_in_lanes(&search, at, end);
         fill_by_backtracking(&search, at, end);
     }
     copy_rows(table, table->entries, filler);
-    if (step.route == ROUTE_FORK)
+    if (step.filling == FILL_FORK)
         copy_rows(table, table->next_entries, filler);
 }
 
@@ -109,9 +109,9 @@ void table_take_step(struct colour_table *table, struct table_step step,
                      const struct table_filler *filler)
 {
     table->colour = step.colour;
-    if (route_searches(step.route)) {
+    if (filling_searches(step.filling)) {
         fill(table, step, filler);
-    } else if (step.route == ROUTE_FROM_FORK) {
+    } else if (step.filling == FILL_FROM_FORK) {
         uint16_t *entries = table->next_entries;
         table->next_entries = table->entries;
         table->entries = entries;

@@ -6,6 +6,7 @@
 
 struct table_filler {
     int odds, evens;
+    const struct colours_board *board;
     const struct colours_kernel *kernel;
     struct backtracker *search;
     struct lane_counter *lanes;
@@ -13,22 +14,22 @@ struct table_filler {
     struct sampling *sampling;
 };
 
-enum table_route {
-    ROUTE_KEPT,      /* the colour is a shift of the last */
-    ROUTE_FROM_FORK, /* it is a shift of the last fork's `next` */
-    ROUTE_BACKTRACK,
-    ROUTE_LANES,
-    ROUTE_FORK, /* backtracks for `next` as well */
+enum filling {
+    FILL_KEPT,      /* the colour is like the last */
+    FILL_FROM_FORK, /* it is like the last fork's `next` */
+    FILL_BACKTRACK,
+    FILL_LANES,
+    FILL_FORK, /* backtracks for `next` as well */
 };
 
 struct table_step {
-    enum table_route route;
+    enum filling filling;
     struct colour colour, next;
 };
 
-static inline bool route_searches(enum table_route route)
+static inline bool filling_searches(enum filling filling)
 {
-    return route >= ROUTE_BACKTRACK;
+    return filling >= FILL_BACKTRACK;
 }
 
 bool can_use_lanes(struct colour colour);

@@ -69,10 +69,12 @@ INLINE void step_by_diagonals(struct board_stack *stack, const enum step_kind ki
     struct board_stack *next = stack + 1;
     size_t kept = begin_step(stack), end = stack->count, made = next->count;
     vector32 rising_shift[2 + MOST_MASK_ROWS], falling_shift[2 + MOST_MASK_ROWS];
+    uint32_t closed[2 + MOST_MASK_ROWS];
     UNROLLED
     for (int row = 0; row <= rows_ahead; row++) {
         rising_shift[row] = spread((uint32_t)stack->rows[row].rising);
         falling_shift[row] = spread((uint32_t)stack->rows[row].falling);
+        closed[row] = stack->rows[row].closed;
     }
     const uint32_t edges = stack->columns.edges, inner = stack->columns.all & ~edges;
     const uint32_t walked_columns = stack->walked_columns;
@@ -92,7 +94,8 @@ INLINE void step_by_diagonals(struct board_stack *stack, const enum step_kind ki
         free = (tagged & inner) | (free & (vector32)(free == edges));
         UNROLLED
         for (int row = 1; row <= rows_ahead; row++) {
-            open[row] = but_not(free, rising >> rising_shift[row], falling >> falling_shift[row]);
+            open[row] = but_not(free & ~closed[row], rising >> rising_shift[row],
+                                falling >> falling_shift[row]);
         }
         vector32 fewest = open[1];
         UNROLLED

@@ -113,7 +113,7 @@ static uint32_t open_squares(const struct lane_counter *counter, int row, uint64
                              uint32_t columns)
 {
     return counter->group->columns.all & ~closed_columns(counter->group->columns, columns) &
-           ~attacked_squares(counter->rows[row], placement);
+           ~attacked_squares(counter->rows[row], placement) & ~counter->rows[row].closed;
 }
 
 static void count_block(struct lane_counter *counter, const struct member_lists *members,

@@ -6,6 +6,7 @@
 
 struct plain_search {
     int rows[COLOURS_MAX_N], row_count, parity;
+    const uint32_t *closed;
     struct pacer *pacer;
 };
 
@@ -16,7 +17,7 @@ static uint64_t placements(const struct plain_search *search, int depth, uint32_
     if (depth == search->row_count)
         return 1;
     int row = search->rows[depth];
-    uint32_t open = columns & 0x55555555U << (row + search->parity) % 2 &
+    uint32_t open = columns & 0x55555555U << (row + search->parity) % 2 & ~search->closed[row] &
                     ~(uint32_t)(sums >> row | differences >> (31 - row));
     uint64_t count = 0;
     for (; open && pace(search->pacer, 1); open &= open - 1) {
@@ -38,9 +39,11 @@ static bool compare(struct claim claim, uint64_t count, const char *what, const 
                 claim.colour.parity ? "black" : "white", route, count);
 }
 
-bool recount_placements(struct claim claim, struct pacer *pacer, struct error *error)
+bool recount_placements(const struct colours_board *board, struct claim claim, struct pacer *pacer,
+                        struct error *error)
 {
-    struct plain_search search = {.parity = claim.colour.parity, .pacer = pacer};
+    struct plain_search search = {
+        .parity = claim.colour.parity, .closed = board->closed, .pacer = pacer};
     /* Rows of one parity share their columns, so taking them together keeps the tree narrow. */
     for (int first = 0; first < 2; first++)
         for (int row = first; row < COLOURS_MAX_N; row += 2)
@@ -50,13 +53,14 @@ bool recount_placements(struct claim claim, struct pacer *pacer, struct error *e
     return pacer->stopped || compare(claim, count, "placements", "a plain search", error);
 }
 
-static bool block_other_squares(struct problem *problem, struct claim claim)
+static bool block_other_squares(struct problem *problem, const uint32_t *closed, struct claim claim)
 {
     for (int i = 0; i < problem->n * problem->n; i++) {
         struct square square = {i / problem->n, i % problem->n};
         bool has_colour = (square.row + square.column + claim.colour.parity) % 2 == 0;
         bool fits = (claim.colour.rows >> square.row & 1) == has_colour &&
-                    (claim.columns >> square.column & 1) == has_colour;
+                    (claim.columns >> square.column & 1) == has_colour &&
+                    !(closed[square.row] >> square.column & 1);
         if (!fits && !problem_block(problem, square))
             return false;
     }
@@ -68,15 +72,16 @@ static bool poll_through(void *pacer)
     return pace(pacer, WORK_PER_POLL);
 }
 
-bool recount_boards(int n, struct claim claim, struct pacer *pacer, struct error *error)
+bool recount_boards(const struct colours_board *board, struct claim claim, struct pacer *pacer,
+                    struct error *error)
 {
     const struct method *method = &constrained_method;
-    struct problem problem = {.n = n};
+    struct problem problem = {.n = board->n};
     struct plan plan = {.problem = &problem, .method = method, .depth = 0};
     struct solver_settings settings = {.kernel = SIMD_PORTABLE, .memory = SIZE_MAX};
     struct control control = {.poll = poll_through, .context = pacer};
     struct error failure = {0};
-    bool ok = block_other_squares(&problem, claim) || OUT_OF_MEMORY(&failure);
+    bool ok = block_other_squares(&problem, board->closed, claim) || OUT_OF_MEMORY(&failure);
     void *splitter = ok ? method->new_splitter(&plan, &control, &failure) : NULL;
     void *solver = splitter ? method->new_solver(&plan, &settings, &failure) : NULL;
     uint64_t count = 0;

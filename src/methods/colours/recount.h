@@ -14,7 +14,9 @@ struct claim {
 };
 
 /* Each fails with STATUS_CHECK_FAILED on another count. A stop by the pacer is no failure. */
-bool recount_placements(struct claim claim, struct pacer *pacer, struct error *error);
-bool recount_boards(int n, struct claim claim, struct pacer *pacer, struct error *error);
+bool recount_placements(const struct colours_board *board, struct claim claim, struct pacer *pacer,
+                        struct error *error);
+bool recount_boards(const struct colours_board *board, struct claim claim, struct pacer *pacer,
+                    struct error *error);
 
 #endif

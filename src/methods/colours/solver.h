@@ -1,4 +1,4 @@
-/* Adds up white entries times black ones, for some row sets and some sets of columns. */
+/* One core's tables and working memory, and the sums that it is asked for. */
 #ifndef METHODS_COLOURS_SOLVER_H
 #define METHODS_COLOURS_SOLVER_H
 
@@ -7,7 +7,8 @@
 
 struct colours_solver {
     int n;
-    bool audit;
+    enum route route;
+    struct colours_board board;
     struct set_catalogue *catalogue;
     struct pacer pacer;
     struct sampling sampling;
@@ -35,6 +36,11 @@ struct product_sum {
     uint64_t own_key;
 };
 
+static inline bool product_sum_is_empty(const struct product_sum *sum)
+{
+    return !sum->row_set_count || !sum->labels.count || !sum->sets.count;
+}
+
 /* These two and the kernels are a method's. */
 void *colours_solver_new(const struct plan *plan, const struct solver_settings *settings,
                          struct error *error);
@@ -54,12 +60,11 @@ static inline void colours_solver_begin(struct colours_solver *solver,
     solver->pacer = (struct pacer){.control = control, .work = WORK_PER_POLL};
 }
 
-/* Adds to the total, and checks a few of the entries. False as a method's `count` is. */
-bool sum_products(struct colours_solver *solver, const struct product_sum *sum, uint64_t *total,
-                  struct error *error);
+/* Moves the row sets and labels that the caller has built to the solver's image of the board. */
+void solver_turn_sum(struct colours_solver *solver, size_t row_sets, size_t labels);
 
-/* Adds guesses at what that would add and how long it would take. */
-bool sample_products(struct colours_solver *solver, const struct product_sum *sum, uint64_t *random,
-                     struct sample *sample, struct error *error);
+/* An entry of a table at its full width, and the weighted product of two rows by a plain loop. */
+uint64_t solver_entry(struct colours_solver *solver, int colour, size_t label, size_t set);
+uint64_t solver_plain_product(struct colours_solver *solver, size_t label, const uint8_t *weights);
 
 #endif

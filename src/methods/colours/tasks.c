@@ -59,6 +59,43 @@ static size_t chain_of_even_board(int n, uint32_t first, struct row_set *row_set
     return count;
 }
 
+static size_t place_of_rows(const struct row_set *row_sets, size_t count, uint32_t rows)
+{
+    size_t place = 0;
+    while (place < count && row_sets[place].white.rows != rows)
+        place++;
+    return place;
+}
+
+/* All rotations and reversals. A step turns the rows upside down about the first or the last row,
+ * in turn. That keeps each square's colour, and leaves one colour as it was but for the turn. */
+static size_t images_on_even_board(int n, uint32_t first, struct row_set *row_sets)
+{
+    size_t count = 0;
+    for (int round = 0; round < 2; round++) {
+        uint32_t rows = round ? set_rotated(first, n) : first;
+        for (int step = 0; step < MAX(n, 1); step++) {
+            if (place_of_rows(row_sets, count, rows) == count)
+                row_sets[count++] = (struct row_set){{rows, 0}, 1};
+            rows = step % 2 ? set_reversed(set_rotated(rows, n), n)
+                            : set_rotated(set_reversed(rows, n), n);
+        }
+    }
+    return count;
+}
+
+bool colours_complement(int n, struct colours_task *task)
+{
+    if (n % 2)
+        return false;
+    struct row_set images[2 * COLOURS_MAX_N];
+    uint32_t first = set_of_halves(task->key, task->even_rows);
+    size_t count = images_on_even_board(n, first, images);
+    task->key ^= (uint16_t)set_of_all(n / 2);
+    task->even_rows ^= (uint16_t)set_of_all(n / 2);
+    return place_of_rows(images, count, first ^ set_of_all(n)) == count;
+}
+
 /* ---- An odd board: a step moves the last two rows to the top, if they have one colour. */
 
 static bool rows_match(uint32_t rows, int first)
@@ -88,10 +125,27 @@ static size_t chain_of_odd_board(int n, uint32_t first, bool key_is_symmetric,
     return weight ? count : 0;
 }
 
-size_t colours_row_sets(int n, struct colours_task task, struct row_set *row_sets)
+/* Follows each set that also stands for its reversal with that one. */
+static size_t add_reversals(int n, struct row_set *row_sets, size_t count)
 {
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += row_sets[i].weight;
+    for (size_t end = total; count--;) {
+        struct row_set set = row_sets[count];
+        if (set.weight == 2)
+            row_sets[--end] = (struct row_set){{set_reversed(set.white.rows, n), 0}, 1};
+        row_sets[--end] = (struct row_set){set.white, 1};
+    }
+    return total;
+}
+
+size_t colours_row_sets(int n, bool constrained, struct colours_task task, struct row_set *row_sets)
+{
+    uint32_t first = set_of_halves(task.key, task.even_rows);
     if (n % 2 == 0)
-        return chain_of_even_board(n, set_of_halves(task.key, task.even_rows), row_sets);
+        return constrained ? images_on_even_board(n, first, row_sets)
+                           : chain_of_even_board(n, first, row_sets);
     int odds = n / 2;
     bool key_is_symmetric = set_least_rotation(set_reversed(task.key, odds), odds) == task.key;
     size_t count = 0;
@@ -101,14 +155,14 @@ size_t colours_row_sets(int n, struct colours_task task, struct row_set *row_set
                                     row_sets + count);
         odd_rows = set_rotated(odd_rows, odds);
     } while (odd_rows != task.key);
-    assert(count <= MOST_ROW_SETS);
-    return count;
+    assert(2 * count <= MOST_ROW_SETS);
+    return constrained ? add_reversals(n, row_sets, count) : count;
 }
 
 struct set_list colours_labels(const struct set_catalogue *catalogue, struct colours_task task,
-                               uint16_t *labels)
+                               uint32_t key, uint16_t *labels)
 {
-    struct set_list all = sets_from_key(catalogue, catalogue->odd[set_size(task.key)], task.key);
+    struct set_list all = sets_from_key(catalogue, catalogue->odd[set_size(task.key)], key);
     size_t count = 0;
     for (size_t i = 0, keys_before = 0; i < all.count; i++) {
         keys_before += i && catalogue->key[all.at[i]] != catalogue->key[all.at[i - 1]];
@@ -138,16 +192,18 @@ static double cost_of_table(int n, int queens)
     return 1 / (1 + distance * distance * distance / 6);
 }
 
-static float cost_of_key(const struct set_catalogue *catalogue, uint32_t key)
+static float cost_of_key(const struct set_catalogue *catalogue, uint32_t key, bool all_labels)
 {
     int n = catalogue->n, queens = 2 * set_size(key) + n % 2;
     struct set_list labels = catalogue->odd[set_size(key)];
-    double share = (double)sets_from_key(catalogue, labels, key).count / (double)labels.count;
+    double share =
+        (double)sets_from_key(catalogue, labels, all_labels ? 0 : key).count / (double)labels.count;
     double tables = cost_of_table(n, queens) + cost_of_table(n, n - queens);
     return (float)(tables * (n % 2 ? share : share * (4 + share) / 5));
 }
 
-static bool number_chains(struct colours_numbering *numbering, struct pacer *pacer)
+static bool number_chains(struct colours_numbering *numbering, bool constrained,
+                          struct pacer *pacer)
 {
     const struct set_catalogue *catalogue = numbering->catalogue;
     int n = catalogue->n;
@@ -157,7 +213,7 @@ static bool number_chains(struct colours_numbering *numbering, struct pacer *pac
         struct key_tasks *tasks = &numbering->keys[numbering->key_count++];
         tasks->key = (uint16_t)key;
         tasks->first_chain = numbering->chains;
-        tasks->cost = cost_of_key(catalogue, key);
+        tasks->cost = cost_of_key(catalogue, key, constrained);
         struct set_list halves = even_rows_for(catalogue, key);
         for (size_t i = 0; i < halves.count; i++)
             if (is_task(catalogue, key, halves.at[i])) {
@@ -170,7 +226,7 @@ static bool number_chains(struct colours_numbering *numbering, struct pacer *pac
     return true;
 }
 
-struct colours_numbering *colours_numbering_new(int n, struct pacer *pacer)
+struct colours_numbering *colours_numbering_new(int n, bool constrained, struct pacer *pacer)
 {
     struct colours_numbering *numbering = memory_zeroed(1, sizeof *numbering);
     if (numbering)
@@ -180,7 +236,7 @@ struct colours_numbering *colours_numbering_new(int n, struct pacer *pacer)
         for (uint32_t half = 0; half <= set_of_all(n / 2); half++)
             keys += numbering->catalogue->key[half] == half;
         numbering->keys = memory_zeroed(keys, sizeof *numbering->keys);
-        if (numbering->keys && number_chains(numbering, pacer))
+        if (numbering->keys && number_chains(numbering, constrained, pacer))
             return numbering;
     }
     colours_numbering_free(numbering);

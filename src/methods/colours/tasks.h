@@ -16,19 +16,26 @@ struct row_set {
     unsigned weight;
 };
 
-enum { MOST_ROW_SETS = HALF_MAX_LINES * HALF_MAX_LINES };
+enum { MOST_ROW_SETS = 2 * HALF_MAX_LINES * HALF_MAX_LINES };
 
-/* The chains of a task, one after another. Returns the number of row sets. */
-size_t colours_row_sets(int n, struct colours_task task, struct row_set *row_sets);
+/* The chains of a task, one after another. Returns the number of row sets. On a constrained board
+ * no set stands for its reversal, so both are there, and sets with a table alike are neighbours. */
+size_t colours_row_sets(int n, bool constrained, struct colours_task task,
+                        struct row_set *row_sets);
 
-/* The labels of a task, in the catalogue's order, into an array with room for all of a size. */
+/* Nor does a set stand for its complement there. This turns a task into the rest of its class,
+ * which has labels of another size, or is false if there is no rest. */
+bool colours_complement(int n, struct colours_task *task);
+
+/* The task's part of the labels whose key is at least `key`, in the catalogue's order, into an
+ * array with room for all of a size. */
 struct set_list colours_labels(const struct set_catalogue *catalogue, struct colours_task task,
-                               uint16_t *labels);
+                               uint32_t key, uint16_t *labels);
 
 struct colours_numbering;
 
 /* NULL without memory, or if the pacer stopped it. */
-struct colours_numbering *colours_numbering_new(int n, struct pacer *pacer);
+struct colours_numbering *colours_numbering_new(int n, bool constrained, struct pacer *pacer);
 void colours_numbering_free(struct colours_numbering *numbering);
 
 uint64_t colours_task_count(const struct colours_numbering *numbering);

@@ -1,4 +1,4 @@
-#include "methods/colours/schedule.h"
+#include "methods/colours/itinerary.h"
 
 #include <math.h>
 
@@ -6,7 +6,7 @@
 #define FORK_SHARE 0.75
 
 struct planner {
-    int n;
+    const struct colours_board *board;
     double width_term;
 };
 
@@ -17,10 +17,11 @@ static double lanes_penalty(const struct planner *planner, struct colour colour)
 {
     if (!can_use_lanes(colour))
         return HUGE_VAL;
+    colour.rows &= ~colour_tight_rows(planner->board, colour, 1);
     int listed = set_size(colour_rows_with(colour, ODD_COLUMNS));
     int walked = set_size(colour.rows) - listed;
-    return 2.7 + 1.05 * walked + 0.1 * listed - 0.15 * planner->n - 0.42 * colour_spread(colour) +
-           planner->width_term;
+    return 2.7 + 1.05 * walked + 0.1 * listed - 0.15 * planner->board->n -
+           0.42 * colour_spread(colour) + planner->width_term;
 }
 
 static double width_term(const struct colour_table *table, const struct table_filler *filler)
@@ -34,7 +35,8 @@ static double width_term(const struct colour_table *table, const struct table_fi
 
 static bool fork_pays(const struct planner *planner, struct colour colour, struct colour next)
 {
-    return can_fork(colour, next) &&
+    return can_fork(colour, next) && colour_is_open(planner->board, colour) &&
+           colour_is_open(planner->board, next) &&
            lanes_penalty(planner, colour) + lanes_penalty(planner, next) > 2 * log(FORK_SHARE);
 }
 
@@ -43,46 +45,49 @@ static bool fork_pays(const struct planner *planner, struct colour colour, struc
 static size_t first_row_set(const struct planner *planner, const struct row_set *row_sets,
                             size_t count)
 {
-    int n = planner->n, crowded = 2 * set_size(row_sets->white.rows) < n ? BLACK : WHITE;
+    int n = planner->board->n, crowded = 2 * set_size(row_sets->white.rows) < n ? BLACK : WHITE;
     for (size_t i = 1; i < count && n % 2 == 0; i++) {
         struct colour before = colour_of(n, row_sets[i - 1].white, crowded);
         struct colour colour = colour_of(n, row_sets[i].white, crowded);
-        if (!colours_are_shifts(before, colour) && !fork_pays(planner, before, colour))
+        if (!colours_are_alike(planner->board, before, colour) &&
+            !fork_pays(planner, before, colour))
             return i;
     }
     return 0;
 }
 
-static void plan_colour(const struct planner *planner, struct schedule *schedule, int which,
+static void plan_colour(const struct planner *planner, struct itinerary *itinerary, int which,
                         bool shares)
 {
     struct table_step *unforked = NULL;
-    for (size_t i = 0; i < schedule->count; i++) {
-        struct table_step *step = &schedule->steps[i][which];
-        struct colour colour = colour_of(planner->n, schedule->row_sets[i].white, which);
+    for (size_t i = 0; i < itinerary->count; i++) {
+        struct table_step *step = &itinerary->steps[i][which];
+        struct colour colour = colour_of(planner->board->n, itinerary->row_sets[i].white, which);
         *step = (struct table_step){.colour = colour};
-        if (shares && i && colours_are_shifts(schedule->steps[i - 1][which].colour, colour)) {
-            step->route = ROUTE_KEPT;
+        if (shares && i &&
+            colours_are_alike(planner->board, itinerary->steps[i - 1][which].colour, colour)) {
+            step->filling = FILL_KEPT;
         } else if (shares && unforked && fork_pays(planner, unforked->colour, colour)) {
-            step->route = ROUTE_FROM_FORK;
-            unforked->route = ROUTE_FORK;
+            step->filling = FILL_FROM_FORK;
+            unforked->filling = FILL_FORK;
             unforked->next = colour;
             unforked = NULL;
         } else {
-            step->route = lanes_penalty(planner, colour) < 0 ? ROUTE_LANES : ROUTE_BACKTRACK;
+            step->filling = lanes_penalty(planner, colour) < 0 ? FILL_LANES : FILL_BACKTRACK;
             unforked = step;
         }
     }
 }
 
-void schedule_plan(struct schedule *schedule, const struct row_set *row_sets, size_t count,
-                   bool shares, const struct colour_table *table, const struct table_filler *filler)
+void itinerary_plan(struct itinerary *itinerary, const struct row_set *row_sets, size_t count,
+                    bool shares, const struct colour_table *table,
+                    const struct table_filler *filler)
 {
-    struct planner planner = {filler->odds + filler->evens, width_term(table, filler)};
+    struct planner planner = {filler->board, width_term(table, filler)};
     size_t first = first_row_set(&planner, row_sets, count);
-    schedule->count = count;
+    itinerary->count = count;
     for (size_t i = 0; i < count; i++)
-        schedule->row_sets[i] = row_sets[(first + i) % count];
+        itinerary->row_sets[i] = row_sets[(first + i) % count];
     for (int which = WHITE; which <= BLACK; which++)
-        plan_colour(&planner, schedule, which, shares);
+        plan_colour(&planner, itinerary, which, shares);
 }
