@@ -6,7 +6,6 @@
 #include "system/alloc.h"
 #include "system/stop.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,9 +13,6 @@ static bool mark_squares(const struct words *squares, bool one_based,
                          bool (*mark)(struct problem *, struct square), struct problem *problem,
                          struct error *error)
 {
-    if (squares->count && problem->n > PROBLEM_MAX_CONSTRAINED_N)
-        return FAIL(error, STATUS_USAGE, "with constraints N can be at most %d, not %d",
-                    PROBLEM_MAX_CONSTRAINED_N, problem->n);
     for (size_t i = 0; i < squares->count; i++) {
         struct square square;
         if (!square_parse(squares->at[i], one_based, problem->n, &square, error))
@@ -29,13 +25,12 @@ static bool mark_squares(const struct words *squares, bool one_based,
 /* So that a wrong reading of a board file shows. */
 static void tell_squares(const struct problem *problem, const char *name)
 {
-    int queens = 0, blocked = 0;
-    for (int row = 0; row < problem->n; row++)
-        for (struct square square = {row, 0}; square.column < problem->n; square.column++) {
-            queens += problem_has_queen(problem, square);
-            blocked += problem_is_blocked(problem, square);
-        }
-    note_plain("%s%sread %d queen%s and %d blocked square%s on a board of size %d\n",
+    size_t queens = 0, blocked = 0;
+    for (struct square queen = {0, -1}; problem_next_queen(problem, &queen);)
+        queens++;
+    for (struct square block = {0, -1}; problem_next_blocked(problem, &block);)
+        blocked++;
+    note_plain("%s%sread %zu queen%s and %zu blocked square%s on a board of size %d\n",
                name ? name : "", name ? ": " : "", queens, queens == 1 ? "" : "s", blocked,
                blocked == 1 ? "" : "s", problem->n);
 }
@@ -43,14 +38,16 @@ static void tell_squares(const struct problem *problem, const char *name)
 void request_describe(const struct options *options, const struct problem *problem,
                       const char *name)
 {
-    struct square first, second;
     int base = options->one_based;
     if (options->boards.count && !options->quiet)
         tell_squares(problem, name);
     if (!problem_is_constrained(problem))
         return;
     struct text reason = {0};
-    if (!problem_find_conflict(problem, &first, &second)) {
+    struct conflict conflict;
+    alloc_require(problem_find_conflict(problem, &conflict));
+    struct square first = conflict.first, second = conflict.second;
+    if (!conflict.exists) {
         struct refutation refutation;
         alloc_require(problem_refute(problem, &refutation));
         text_puts(&reason, refutation.reason);
@@ -79,6 +76,21 @@ static bool parse_board(const struct options *options, const struct problem_sour
                          problem->n, name));
 }
 
+/* Constraints make a search smaller, so a command that searches takes larger boards with them. */
+static int size_limit(int largest_n, bool constrained)
+{
+    return constrained ? MAX(largest_n, PROBLEM_MAX_CONSTRAINED_N) : largest_n;
+}
+
+static bool check_size(const struct problem *problem, int largest_n, struct error *error)
+{
+    bool constrained = problem_is_constrained(problem);
+    return problem->n <= size_limit(largest_n, constrained) ||
+           FAIL(error, STATUS_USAGE,
+                "the board has N=%d and %sconstraints; the limit for that is %d", problem->n,
+                constrained ? "" : "no ", size_limit(largest_n, constrained));
+}
+
 bool request_build(const struct options *options, const struct problem_source *source,
                    struct problem *problem, struct error *error)
 {
@@ -87,10 +99,7 @@ bool request_build(const struct options *options, const struct problem_source *s
         (!source->board || parse_board(options, source, problem, error)) &&
         mark_squares(&options->queens, options->one_based, problem_add_queen, problem, error) &&
         mark_squares(&options->blocks, options->one_based, problem_block, problem, error) &&
-        (problem->n <= source->largest_n || problem_is_constrained(problem) ||
-         FAIL(error, STATUS_USAGE,
-              "the board has N=%d and no constraints; the limit for that is %d", problem->n,
-              source->largest_n));
+        check_size(problem, source->largest_n, error);
     if (!built)
         problem_free(problem);
     return built;
@@ -168,7 +177,7 @@ bool request_sources(const struct options *options, int largest_n, struct proble
                     "the board size N is missing: try " PROGRAM " 8, or " PROGRAM " --help");
     if (!options->operands.count)
         return add_size(options, -1, largest_n, sources, error);
-    int limit = options_have_constraints(options) ? PROBLEM_MAX_CONSTRAINED_N : largest_n;
+    int limit = size_limit(largest_n, options_have_constraints(options));
     for (size_t i = 0; i < options->operands.count; i++) {
         int first, last;
         if (!read_sizes(options->operands.at[i], limit, &first, &last, error))
@@ -211,6 +220,6 @@ bool request_problem_of_size(const struct options *options, int n, struct proble
                              struct error *error)
 {
     struct problem_sources sources = {0};
-    bool listed = add_size(options, n, INT_MAX, &sources, error);
+    bool listed = add_size(options, n, BOARD_MAX_N, &sources, error);
     return build_only(options, listed, &sources, problem, error);
 }

@@ -7,29 +7,26 @@
 
 static const char hex_digits[] = "0123456789abcdef";
 
-static void write_rows(const uint64_t *squares, int n, const char *word, struct text *text)
+static void write_rows(const struct problem *problem,
+                       bool (*next)(const struct problem *, struct square *), const char *word,
+                       struct text *text)
 {
-    for (int row = 0; squares && row < n; row++) {
-        size_t start = text->length;
-        text_printf(text, "%s %d ", word, row);
-        char *digit = text_extend(text, ((size_t)n + 3) / 4);
-        uint64_t any = 0;
-        for (int column = 0; column < n; column += 4) {
-            uint64_t four =
-                squares[problem_word_of(n, (struct square){row, column})] >> column % 64 & 15;
-            *digit++ = hex_digits[four];
-            any |= four;
-        }
-        text_puts(text, "\n");
-        if (!any)
-            text->length = start;
+    size_t length = ((size_t)problem->n + 3) / 4;
+    struct square square = {0, -1};
+    for (bool more = next(problem, &square); more; text_puts(text, "\n")) {
+        text_printf(text, "%s %d ", word, square.row);
+        char *digits = memset(text_extend(text, length), 0, length);
+        for (int row = square.row; more && square.row == row; more = next(problem, &square))
+            digits[square.column / 4] |= (char)(1 << square.column % 4);
+        for (size_t i = 0; i < length; i++)
+            digits[i] = hex_digits[(size_t)digits[i]];
     }
 }
 
 void problem_write_constraints(const struct problem *problem, struct text *text)
 {
-    write_rows(problem->queens, problem->n, "queens", text);
-    write_rows(problem->blocked, problem->n, "blocked", text);
+    write_rows(problem, problem_next_queen, "queens", text);
+    write_rows(problem, problem_next_blocked, "blocked", text);
     text_extend(text, 0);
 }
 
@@ -55,8 +52,6 @@ static const char *read_row(struct problem *problem, bool (*mark)(struct problem
 
 bool problem_read_constraints(struct problem *problem, const char *lines)
 {
-    if (*lines && problem->n > PROBLEM_MAX_CONSTRAINED_N)
-        return false;
     while (lines && *lines)
         if (strncmp(lines, "queens ", 7) == 0)
             lines = read_row(problem, problem_add_queen, lines + 7);

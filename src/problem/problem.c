@@ -9,105 +9,164 @@ void problem_free(struct problem *problem)
 {
     free(problem->queens);
     free(problem->blocked);
-    problem->queens = problem->blocked = NULL;
+    free(problem->sparse_queens.nodes);
+    free(problem->sparse_blocked.nodes);
+    *problem = (struct problem){.n = problem->n};
 }
 
-static bool copy_squares(uint64_t **to, const uint64_t *from, int n)
+static bool mark(uint64_t **bits, struct sparse_set *sparse, int n, struct square square)
 {
-    *to = from ? memory_aligned(problem_words(n) * sizeof *from) : NULL;
-    if (*to)
-        memcpy(*to, from, problem_words(n) * sizeof *from);
-    return *to || !from;
+    if (n > PROBLEM_MAX_CONSTRAINED_N)
+        return sparse_set_add(sparse, n, square.row, square.column);
+    if (!*bits)
+        *bits = memory_zeroed(problem_words(n), sizeof **bits);
+    if (!*bits)
+        return false;
+    (*bits)[problem_word_of(n, square)] |= UINT64_C(1) << square.column % 64;
+    return true;
+}
+
+static bool is_marked(const uint64_t *bits, const struct sparse_set *sparse, int n,
+                      struct square square)
+{
+    return bits ? bits[problem_word_of(n, square)] >> square.column % 64 & 1
+                : sparse_set_next(sparse, square.row, square.column) == square.column;
+}
+
+static bool next_marked(const uint64_t *bits, const struct sparse_set *sparse, int n,
+                        struct square *square)
+{
+    if (!bits && !sparse->nodes)
+        return false;
+    for (square->column++; square->row < n; square->row++, square->column = 0) {
+        if (!bits && (square->column = sparse_set_next(sparse, square->row, square->column)) >= 0)
+            return true;
+        while (bits && square->column < n) {
+            uint64_t rest = bits[problem_word_of(n, *square)] >> square->column % 64;
+            square->column += rest ? __builtin_ctzll(rest) : 64 - square->column % 64;
+            if (rest)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool problem_add_queen(struct problem *problem, struct square square)
+{
+    return mark(&problem->queens, &problem->sparse_queens, problem->n, square);
+}
+
+bool problem_block(struct problem *problem, struct square square)
+{
+    return mark(&problem->blocked, &problem->sparse_blocked, problem->n, square);
+}
+
+bool problem_has_queen(const struct problem *problem, struct square square)
+{
+    return is_marked(problem->queens, &problem->sparse_queens, problem->n, square);
+}
+
+bool problem_is_blocked(const struct problem *problem, struct square square)
+{
+    return is_marked(problem->blocked, &problem->sparse_blocked, problem->n, square);
+}
+
+bool problem_next_queen(const struct problem *problem, struct square *square)
+{
+    return next_marked(problem->queens, &problem->sparse_queens, problem->n, square);
+}
+
+bool problem_next_blocked(const struct problem *problem, struct square *square)
+{
+    return next_marked(problem->blocked, &problem->sparse_blocked, problem->n, square);
+}
+
+bool problem_is_constrained(const struct problem *problem)
+{
+    return problem->queens || problem->blocked || problem->sparse_queens.nodes ||
+           problem->sparse_blocked.nodes;
 }
 
 bool problem_copy(struct problem *to, const struct problem *from)
 {
     *to = (struct problem){.n = from->n};
-    return copy_squares(&to->queens, from->queens, from->n) &&
-           copy_squares(&to->blocked, from->blocked, from->n);
+    bool copied = true;
+    for (struct square queen = {0, -1}; copied && problem_next_queen(from, &queen);)
+        copied = problem_add_queen(to, queen);
+    for (struct square block = {0, -1}; copied && problem_next_blocked(from, &block);)
+        copied = problem_block(to, block);
+    return copied;
 }
 
-static bool mark(uint64_t **squares, int n, struct square square)
+static bool is_within(const struct problem *part, const struct problem *whole)
 {
-    if (!*squares)
-        *squares = memory_zeroed(problem_words(n), sizeof **squares);
-    if (!*squares)
-        return false;
-    (*squares)[problem_word_of(n, square)] |= UINT64_C(1) << square.column % 64;
-    return true;
-}
-
-static bool is_marked(const uint64_t *squares, int n, struct square square)
-{
-    return squares && squares[problem_word_of(n, square)] >> square.column % 64 & 1;
-}
-
-bool problem_add_queen(struct problem *problem, struct square square)
-{
-    return mark(&problem->queens, problem->n, square);
-}
-
-bool problem_block(struct problem *problem, struct square square)
-{
-    return mark(&problem->blocked, problem->n, square);
-}
-
-bool problem_has_queen(const struct problem *problem, struct square square)
-{
-    return is_marked(problem->queens, problem->n, square);
-}
-
-bool problem_is_blocked(const struct problem *problem, struct square square)
-{
-    return is_marked(problem->blocked, problem->n, square);
-}
-
-bool problem_is_constrained(const struct problem *problem)
-{
-    return problem->queens || problem->blocked;
-}
-
-static bool same_squares(const uint64_t *a, const uint64_t *b, int n)
-{
-    return a && b ? memcmp(a, b, problem_words(n) * sizeof *a) == 0 : a == b;
+    bool within = true;
+    for (struct square queen = {0, -1}; within && problem_next_queen(part, &queen);)
+        within = problem_has_queen(whole, queen);
+    for (struct square block = {0, -1}; within && problem_next_blocked(part, &block);)
+        within = problem_is_blocked(whole, block);
+    return within;
 }
 
 bool problem_equals(const struct problem *a, const struct problem *b)
 {
-    return a->n == b->n && same_squares(a->queens, b->queens, a->n) &&
-           same_squares(a->blocked, b->blocked, a->n);
+    return a->n == b->n && is_within(a, b) && is_within(b, a);
 }
 
-bool problem_next_queen(const struct problem *problem, struct square *square)
+/* A bit for each row, column and diagonal. */
+static uint64_t *new_lines(int n)
 {
-    if (!problem->queens)
-        return false;
-    for (square->column++; square->row < problem->n; square->row++, square->column = 0)
-        while (square->column < problem->n) {
-            uint64_t rest =
-                problem->queens[problem_word_of(problem->n, *square)] >> square->column % 64;
-            square->column += rest ? __builtin_ctzll(rest) : 64 - square->column % 64;
-            if (rest)
-                return true;
-        }
-    return false;
+    return memory_zeroed(6 * (size_t)n / 64 + 1, sizeof(uint64_t));
 }
 
-bool problem_find_conflict(const struct problem *problem, struct square *first,
-                           struct square *second)
+/* False if one of the queen's lines was taken already, or her square is blocked. */
+static bool take_lines(const struct problem *problem, uint64_t *taken, struct square queen)
 {
-    /* No more than n queens can come before the first conflict. */
-    struct square earlier[PROBLEM_MAX_CONSTRAINED_N + 1];
-    bool found = false;
-    *second = (struct square){0, -1};
-    for (int count = 0; !found && problem_next_queen(problem, second); earlier[count++] = *second) {
-        *first = *second;
-        found = problem_is_blocked(problem, *second);
-        for (int i = 0; i < count && !found; i++) {
-            *first = earlier[i];
-            int down = second->row - first->row, across = abs(second->column - first->column);
-            found = !down || !across || down == across;
-        }
+    size_t n = (size_t)problem->n, row = (size_t)queen.row, column = (size_t)queen.column;
+    const size_t lines[] = {row, n + column, 2 * n + row + column, 5 * n + row - column};
+    uint64_t clash = 0;
+    for (size_t i = 0; i < LENGTH_OF(lines); i++) {
+        clash |= taken[lines[i] / 64] >> lines[i] % 64 & 1;
+        taken[lines[i] / 64] |= UINT64_C(1) << lines[i] % 64;
     }
-    return found;
+    return !clash && !problem_is_blocked(problem, queen);
+}
+
+static bool share_a_line(struct square a, struct square b)
+{
+    int down = abs(a.row - b.row), across = abs(a.column - b.column);
+    return !down || !across || down == across;
+}
+
+bool problem_find_conflict(const struct problem *problem, struct conflict *conflict)
+{
+    uint64_t *taken = new_lines(problem->n);
+    if (!taken)
+        return false;
+    *conflict = (struct conflict){false, {0, -1}, {0, -1}};
+    while (!conflict->exists && problem_next_queen(problem, &conflict->second))
+        conflict->exists = !take_lines(problem, taken, conflict->second);
+    free(taken);
+    if (conflict->exists && problem_is_blocked(problem, conflict->second))
+        conflict->first = conflict->second;
+    else if (conflict->exists)
+        while (problem_next_queen(problem, &conflict->first) &&
+               !share_a_line(conflict->first, conflict->second))
+            continue;
+    return true;
+}
+
+bool problem_check_board(const struct problem *problem, const uint32_t *columns, bool *valid)
+{
+    uint64_t *taken = new_lines(problem->n);
+    if (!taken)
+        return false;
+    *valid = true;
+    for (int row = 0; *valid && row < problem->n; row++)
+        *valid = columns[row] < (uint32_t)problem->n &&
+                 take_lines(problem, taken, (struct square){row, (int)columns[row]});
+    for (struct square queen = {0, -1}; *valid && problem_next_queen(problem, &queen);)
+        *valid = columns[queen.row] == (uint32_t)queen.column;
+    free(taken);
+    return true;
 }

@@ -3,11 +3,12 @@
 #ifndef PROBLEM_PROBLEM_H
 #define PROBLEM_PROBLEM_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "problem/sparse_set.h"
 
-enum { PROBLEM_MAX_CONSTRAINED_N = 4096 };
+enum {
+    BOARD_MAX_N = 10000000,           /* the largest board that is solved, written or checked */
+    PROBLEM_MAX_CONSTRAINED_N = 4096, /* the largest that is drawn, or searched whole */
+};
 
 struct square {
     int row, column;
@@ -16,7 +17,9 @@ struct square {
 /* Starts as {.n = size}. */
 struct problem {
     int n;
-    uint64_t *queens, *blocked; /* a bit for each square; NULL while none is set */
+    /* Up to PROBLEM_MAX_CONSTRAINED_N, a bit for each square; NULL while none is set. */
+    uint64_t *queens, *blocked;
+    struct sparse_set sparse_queens, sparse_blocked; /* for larger boards */
 };
 
 /* The word of `queens` or `blocked` whose bit column % 64 stands for the square. */
@@ -35,8 +38,7 @@ void problem_free(struct problem *problem);
 /* False if memory ran out. The copy is to be freed either way. */
 bool problem_copy(struct problem *to, const struct problem *from);
 
-/* The square must be on the board, and n at most PROBLEM_MAX_CONSTRAINED_N. Repeats are fine.
- * False if memory ran out. */
+/* The square must be on the board. Repeats are fine. False if memory ran out. */
 bool problem_add_queen(struct problem *problem, struct square square);
 bool problem_block(struct problem *problem, struct square square);
 
@@ -45,11 +47,20 @@ bool problem_is_blocked(const struct problem *problem, struct square square);
 bool problem_is_constrained(const struct problem *problem);
 bool problem_equals(const struct problem *a, const struct problem *b);
 
-/* Steps through the given queens in reading order, starting from {0, -1}. */
+/* These step through the squares in reading order, starting from {0, -1}. */
 bool problem_next_queen(const struct problem *problem, struct square *square);
+bool problem_next_blocked(const struct problem *problem, struct square *square);
 
-/* Finds two given queens that attack each other, or (first = second) one on a blocked square. */
-bool problem_find_conflict(const struct problem *problem, struct square *first,
-                           struct square *second);
+/* Two given queens that attack each other, or (first = second) one on a blocked square. */
+struct conflict {
+    bool exists;
+    struct square first, second;
+};
+
+/* False if memory ran out. */
+bool problem_find_conflict(const struct problem *problem, struct conflict *conflict);
+
+/* Whether the board is a solution that meets the constraints. False if memory ran out. */
+bool problem_check_board(const struct problem *problem, const uint32_t *columns, bool *valid);
 
 #endif

@@ -282,8 +282,10 @@ static void write_reason(const struct refuter *refuter, const char *tail,
 bool problem_refute(const struct problem *problem, struct refutation *refutation)
 {
     struct pool pool = {0};
-    struct refuter *refuter = refuter_new(&pool, problem);
     *refutation->reason = '\0';
+    if (problem->n > PROBLEM_MAX_CONSTRAINED_N)
+        return true;
+    struct refuter *refuter = refuter_new(&pool, problem);
     if (refuter) {
         for (struct square queen = {0, -1}; problem_next_queen(problem, &queen);)
             refuter_add_queen(refuter, queen);

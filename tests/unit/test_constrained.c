@@ -229,8 +229,8 @@ START_TEST(lightly_constrained_boards_are_solved_without_a_long_search)
         ck_assert_uint_eq(columns[5], 5);
         for (int row = 0; row < n; row++)
             problem_add_queen(&problem, (struct square){row, (int)columns[row]});
-        struct square first, second;
-        ck_assert(!problem_find_conflict(&problem, &first, &second));
+        struct conflict conflict;
+        ck_assert(problem_find_conflict(&problem, &conflict) && !conflict.exists);
         problem_free(&problem);
     }
 }

@@ -2,8 +2,6 @@
 
 #include "base/random.h"
 
-#include <string.h>
-
 /* A regular order fills the diagonals unevenly, and the search of a large board then fails late
  * and for ages. In a shuffled order it hardly ever turns back. */
 static void number_free_lines(struct free_board *board, enum axis axis)
@@ -22,36 +20,23 @@ static void number_free_lines(struct free_board *board, enum axis axis)
     board->size = lines;
 }
 
-static void close_position(struct free_board *board, struct square position)
+/* `taken` is for the diagonals of the given queens: 2n sums, then 2n differences. */
+static void open_unattacked_squares(struct free_board *board, const struct problem *problem,
+                                    bool *taken)
 {
-    if (position.column < 0 || position.column >= board->n)
-        return;
-    int row = board->line_at[ROWS][position.row], column = board->line_at[COLUMNS][position.column];
-    if (row == NOT_FREE || column == NOT_FREE || !free_board_is_open(board, row, column))
-        return;
-    board->open[(size_t)row * board->words + (size_t)column / 64] ^= UINT64_C(1) << column % 64;
-    board->open_on[ROWS][row]--;
-    board->open_on[COLUMNS][column]--;
-}
-
-static void open_unattacked_squares(struct free_board *board, const struct problem *problem)
-{
-    for (int line = 0; line < board->size; line++) {
-        uint64_t *row = board->open + (size_t)line * board->words;
-        memset(row, 0xff, board->words * sizeof *row);
-        row[board->words - 1] >>= board->words * 64 - (size_t)board->size;
-        board->open_on[ROWS][line] = board->open_on[COLUMNS][line] = board->size;
-    }
+    bool *sums = taken, *differences = taken + 3 * (size_t)board->n;
     for (struct square queen = {0, -1}; problem_next_queen(problem, &queen);)
-        for (int line = 0; line < board->size; line++) {
-            int row = board->position[ROWS][line];
-            close_position(board, (struct square){row, queen.column + (row - queen.row)});
-            close_position(board, (struct square){row, queen.column - (row - queen.row)});
+        sums[queen.row + queen.column] = differences[queen.row - queen.column] = true;
+    for (int row = 0; row < board->size; row++)
+        for (int column = 0, y = board->position[ROWS][row]; column < board->size; column++) {
+            int x = board->position[COLUMNS][column];
+            bool open = !(sums[y + x] | differences[y - x]) &&
+                        !problem_is_blocked(problem, (struct square){y, x});
+            board->open[(size_t)row * board->words + (size_t)column / 64] |= (uint64_t)open
+                                                                             << column % 64;
+            board->open_on[ROWS][row] += open;
+            board->open_on[COLUMNS][column] += open;
         }
-    /* Stepping through the blocks as if they were queens skips the squares between them. */
-    const struct problem blocks = {.n = problem->n, .queens = problem->blocked};
-    for (struct square block = {0, -1}; problem_next_queen(&blocks, &block);)
-        close_position(board, block);
 }
 
 bool free_board_init(struct free_board *board, struct pool *pool, const struct problem *problem)
@@ -64,10 +49,11 @@ bool free_board_init(struct free_board *board, struct pool *pool, const struct p
         board->line_at[axis] = pool_zeroed(pool, room, sizeof(int));
         board->open_on[axis] = pool_zeroed(pool, room, sizeof(int));
     }
-    if (pool->failed)
+    bool *taken = pool_zeroed(pool, 4 * room, sizeof *taken);
+    struct conflict conflict;
+    if (pool->failed || !problem_find_conflict(problem, &conflict))
         return false;
-    struct square first, second;
-    bool possible = !problem_find_conflict(problem, &first, &second);
+    bool possible = !conflict.exists;
     for (struct square queen = {0, -1}; possible && problem_next_queen(problem, &queen);) {
         board->line_at[ROWS][queen.row] = board->line_at[COLUMNS][queen.column] = NOT_FREE;
         board->columns[queen.row] = (uint32_t)queen.column;
@@ -77,6 +63,6 @@ bool free_board_init(struct free_board *board, struct pool *pool, const struct p
     board->words = ((size_t)board->size + 63) / 64;
     board->open = pool_zeroed(pool, (size_t)board->size * board->words + 1, sizeof *board->open);
     if (possible && board->open)
-        open_unattacked_squares(board, problem);
+        open_unattacked_squares(board, problem, taken);
     return board->open;
 }
