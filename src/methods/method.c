@@ -24,6 +24,25 @@ bool plan_total(const struct plan *plan, count128 sum, count128 *total, struct e
     return published_check_total(plan->problem, plan->method->fixed_by, *total, error);
 }
 
+bool unique_total(const struct problem *problem, count128 all, count128 half, count128 quarter,
+                  struct symmetry_classes *classes, struct error *error)
+{
+    /* From N=2 on no solution is its own mirror image, so only turns can make a class smaller. */
+    if (problem->n < 2) {
+        *classes = (struct symmetry_classes){.unique = all, .by_size = {all}};
+        return true;
+    }
+    if (quarter > half || half > all || quarter % 2 || (half - quarter) % 4 || (all - half) % 8)
+        return FAIL(error, STATUS_CHECK_FAILED,
+                    "the solutions do not fall into whole symmetry classes");
+    count128 twos = quarter / 2, fours = (half - quarter) / 4, eights = (all - half) / 8, published;
+    *classes = (struct symmetry_classes){twos + fours + eights, {0, twos, fours, eights}};
+    if (published_unique(problem, &published) && classes->unique != published)
+        return FAIL(error, STATUS_CHECK_FAILED, "the computed %s differs from the published %s",
+                    COUNT_TEXT(classes->unique), COUNT_TEXT(published));
+    return true;
+}
+
 enum instruction_set method_kernel(const struct method *method, unsigned usable, const char *wanted,
                                    const char *avoided)
 {

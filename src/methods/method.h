@@ -180,6 +180,18 @@ const struct method *method_named(const char *name);
  * if that is not a whole number, or contradicts what is published. */
 bool plan_total(const struct plan *plan, count128 sum, count128 *total, struct error *error);
 
+/* The solutions up to rotation and reflection. */
+struct symmetry_classes {
+    count128 unique;
+    count128 by_size[4]; /* the classes of 1, 2, 4 and 8 boards */
+};
+
+/* The classes from the number of all solutions, and of those that a half and a quarter turn leave
+ * unchanged. Fails with STATUS_CHECK_FAILED if they are not whole, or contradict what is published.
+ */
+bool unique_total(const struct problem *problem, count128 all, count128 half, count128 quarter,
+                  struct symmetry_classes *classes, struct error *error);
+
 /* The method's fastest kernel in the mask `usable`. `wanted`, unless NULL or "auto", names the
  * fastest to consider. Without it, a kernel named by `avoided` is taken only if it is the last. */
 enum instruction_set method_kernel(const struct method *method, unsigned usable, const char *wanted,
