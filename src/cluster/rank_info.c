@@ -1,7 +1,3 @@
-#ifdef __APPLE__
-#define _DARWIN_C_SOURCE /* for ru_maxrss */
-#endif
-
 #include "cluster/rank_info.h"
 
 #include "simd/instruction_set.h"
