@@ -14,7 +14,7 @@ enum message_kind {
     MESSAGE_STOP,   /* drop the job and send a last report */
     MESSAGE_EXIT,
     MESSAGE_REPORT,    /* the only one from worker to master */
-    MESSAGE_HEARTBEAT, /* see watchdog.h. Its number must be one that version 1.0 does not send */
+    MESSAGE_HEARTBEAT, /* see watchdog.h */
 };
 
 /* Jobs are numbered, so that a late message is not taken for one of the next job. */

@@ -4,6 +4,7 @@
 #include "journal/record_file.h"
 #include "journal/reputation.h"
 #include "system/alloc.h"
+#include "system/saving.h"
 #include "system/stop.h"
 
 #include <assert.h>
@@ -80,7 +81,9 @@ static struct shard shard_of_folder(const struct recording *recording, const cha
 
 static struct journal *open_file(struct recording *recording, const struct journal_start *start)
 {
+    saving_begin();
     struct journal *file = journal_open(start, recording->history, &recording->failure);
+    saving_end(false);
     if (file)
         journal_add_program(file, PACKAGE_VERSION, &recording->cpus);
     if (file && recording->draw.first_start)
@@ -160,12 +163,14 @@ static void for_each_file(struct recording *recording,
                           bool (*act)(struct journal *, double seconds, struct error *))
 {
     double seconds = clock_now() - recording->opened;
+    saving_begin();
     for (uint32_t i = recording->file_folders.count; i--;) {
         struct error error;
         if (recording->files[i] && !act(recording->files[i], i ? 0 : seconds, &error) &&
             !has_failed(recording))
             recording->failure = error;
     }
+    saving_end(recording->has_new_work && !has_failed(recording));
 }
 
 bool recording_close(struct recording *recording, bool ok, struct error *error)
@@ -179,6 +184,7 @@ bool recording_close(struct recording *recording, bool ok, struct error *error)
 
 void recording_add(struct recording *recording, const struct answer *answer, bool is_recount)
 {
+    recording->has_new_work = true;
     (is_recount ? journal_settle : journal_add)(file_for(recording, answer->task), answer);
     if (history_state(recording->history, answer->task) == TASK_DISPUTED)
         recording->next_save = 0;

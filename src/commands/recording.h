@@ -32,7 +32,7 @@ struct recording {
     struct names file_folders, cpus;
     struct journal **files;
     double opened, next_save;
-    bool saved_for_stop;
+    bool saved_for_stop, has_new_work;
     struct error failure;
 };
 
