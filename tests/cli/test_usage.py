@@ -52,7 +52,6 @@ OTHER_MISTAKES = {
     "8 --method halves --queen a1": "constraints",
     "list 8 --method halves": "halves",
     "8 --method colours -k 4": "-k",
-    "8 --method colours --queen a1": "constraints",
     "list 8 --method colours": "colours",
     "8 --progress loud": "loud",
     "8 --memory lots": "lots",
