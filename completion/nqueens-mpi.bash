@@ -30,7 +30,7 @@ _nqueens_mpi() {
         if [[ -z $command && " $commands " == *" $word "* ]]; then command=$word; fi
     done
 
-    local options="--output --progress --quiet --mpi --no-mpi --help --version"
+    local options="--output --progress --quiet --job --dry-run --mpi --no-mpi --help --version"
     local records="--json --csv" engine="--kernel --memory"
     local squares="--board --diagonals --queen --queen-mark --block --one-based"
     local search="$engine $squares --method --depth --no-symmetry --time-limit"

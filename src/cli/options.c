@@ -166,7 +166,9 @@ static bool check_fit(const struct options *options, uint64_t given, struct erro
         return FAIL(error, STATUS_USAGE, "--%s describes a run; for the boards use --format %s",
                     options->json ? "json" : "csv", options->json ? "json" : "csv");
     for (const struct option_entry *entry = option_table; entry->name; entry++, given >>= 1)
-        if (given & 1 && !(entry->commands >> options->command & 1))
+        /* A job script gives --memory whatever the command is. */
+        if (given & 1 && !(entry->commands >> options->command & 1) &&
+            !(options->job && entry->field == offsetof(struct options, memory)))
             return FAIL(error, STATUS_USAGE, "--%s does not apply to %s", entry->name,
                         command->name);
     if (options->operands.count < command->fewest_operands)

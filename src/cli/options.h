@@ -74,7 +74,8 @@ struct options {
     uint64_t memory;
     struct schedules schedules; /* at least one */
 
-    const char *journal;
+    const char *journal, *job;
+    bool dry_run;
     struct words distrusted;
     struct shard shard; /* {0, 0} if not given */
     struct part_numbers parts;
