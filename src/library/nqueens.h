@@ -67,7 +67,7 @@ void nqueens_options_free(nqueens_options *options);
 /* "auto", the default, or a name that nqueens-mpi takes for --method. */
 nqueens_status nqueens_options_set_method(nqueens_options *options, const char *name,
                                           nqueens_error *error);
-/* 1 by default; 0 for one on each processor. */
+/* 1 by default; 0 for one on each processor that the calling thread may use. */
 nqueens_status nqueens_options_set_threads(nqueens_options *options, int threads,
                                            nqueens_error *error);
 /* The cap for each thread: 1 GiB by default, and at least 64 MiB. */
@@ -84,6 +84,11 @@ nqueens_status nqueens_count(const nqueens_problem *problem, const nqueens_optio
 /* Up to rotation and reflection, for a problem without constraints. */
 nqueens_status nqueens_count_unique(const nqueens_problem *problem, const nqueens_options *options,
                                     nqueens_uint128 *count, nqueens_error *error);
+/* Those that the turn leaves unchanged, for a problem without constraints. */
+typedef enum nqueens_turn { NQUEENS_HALF_TURN = 1, NQUEENS_QUARTER_TURN = 2 } nqueens_turn;
+nqueens_status nqueens_count_symmetric(const nqueens_problem *problem,
+                                       const nqueens_options *options, nqueens_turn turn,
+                                       nqueens_uint128 *count, nqueens_error *error);
 /* `columns` has room for N numbers. */
 nqueens_status nqueens_solve(const nqueens_problem *problem, const nqueens_options *options,
                              int *columns, nqueens_error *error);
@@ -97,8 +102,8 @@ nqueens_status nqueens_validate(const nqueens_problem *problem, const int *colum
                                 nqueens_error *error);
 
 /* Tasks: the numbered parts of a count, for callers with their own MPI or OpenMP. Equal problems
- * and methods give equal tasks on every machine, whatever its CPU and the other options. A later
- * release may choose another method for "auto". */
+ * and methods give equal tasks on every machine and in every release, whatever the other options.
+ * A later release may choose another method for "auto". */
 typedef struct nqueens_tasks nqueens_tasks;
 
 /* The results of some tasks, and a checksum of which. It starts as all zero. Two of them may be

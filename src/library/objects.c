@@ -1,13 +1,11 @@
 #include "library/objects.h"
 
 #include "base/memory.h"
-#include "problem/construct.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MOST_THREADS = 1 << 16 };
 
@@ -76,9 +74,6 @@ static nqueens_status constrain(struct problem *problem,
                                 nqueens_error *error)
 {
     int n = problem->n;
-    if (n > PROBLEM_MAX_CONSTRAINED_N)
-        return fail_with(NQUEENS_BAD_ARGUMENT, error, "constraints need N up to %d, not %d",
-                         PROBLEM_MAX_CONSTRAINED_N, n);
     if (square.row < 0 || square.row >= n || square.column < 0 || square.column >= n)
         return fail_with(NQUEENS_BAD_ARGUMENT, error, "the square %d,%d is not on a board of N=%d",
                          square.row, square.column, n);
@@ -137,8 +132,7 @@ nqueens_status nqueens_options_set_threads(nqueens_options *options, int threads
     if (threads < 0 || threads > MOST_THREADS)
         return fail_with(NQUEENS_BAD_ARGUMENT, error, "threads must be from 0 to %d, not %d",
                          MOST_THREADS, threads);
-    long wanted = threads ? threads : sysconf(_SC_NPROCESSORS_ONLN);
-    options->threads = (int)MAX(wanted, 1);
+    options->threads = threads;
     return NQUEENS_OK;
 }
 

@@ -12,7 +12,7 @@ struct nqueens_problem {
 
 struct nqueens_options {
     const struct method *method; /* NULL for auto */
-    int threads;
+    int threads;                 /* 0 for one on each usable processor */
     size_t memory;
     nqueens_progress_callback *progress;
     void *progress_context;

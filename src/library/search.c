@@ -16,18 +16,45 @@ static bool count_fixed_by(struct call *call, const struct problem *problem, enu
     return counted;
 }
 
+static nqueens_status count_once(const struct problem *problem, const nqueens_options *options,
+                                 enum turn turn, nqueens_uint128 *count, nqueens_error *error)
+{
+    struct call call;
+    count128 total;
+    bool counted = call_begin(&call, options) && count_fixed_by(&call, problem, turn, &total) &&
+                   call_end(&call);
+    if (counted)
+        *count = public_count(total);
+    return status_of(counted, &call.error, error);
+}
+
+static nqueens_status refuse_constraints(const char *kind, nqueens_error *error)
+{
+    return fail_with(
+        NQUEENS_BAD_ARGUMENT, error,
+        "a %s count does not go with constraints, since they break the board's symmetry", kind);
+}
+
 nqueens_status nqueens_count(const nqueens_problem *problem, const nqueens_options *options,
                              nqueens_uint128 *count, nqueens_error *error)
 {
     REFUSE_NULL(problem);
     REFUSE_NULL(count);
-    struct call call;
-    count128 all;
-    bool counted = call_begin(&call, options) &&
-                   count_fixed_by(&call, &problem->problem, TURN_NONE, &all) && call_end(&call);
-    if (counted)
-        *count = public_count(all);
-    return status_of(counted, &call.error, error);
+    return count_once(&problem->problem, options, TURN_NONE, count, error);
+}
+
+nqueens_status nqueens_count_symmetric(const nqueens_problem *problem,
+                                       const nqueens_options *options, nqueens_turn turn,
+                                       nqueens_uint128 *count, nqueens_error *error)
+{
+    REFUSE_NULL(problem);
+    REFUSE_NULL(count);
+    if (turn != NQUEENS_HALF_TURN && turn != NQUEENS_QUARTER_TURN)
+        return fail_with(NQUEENS_BAD_ARGUMENT, error, "there is no turn %d", (int)turn);
+    if (problem_is_constrained(&problem->problem))
+        return refuse_constraints("symmetric", error);
+    return count_once(&problem->problem, options,
+                      turn == NQUEENS_HALF_TURN ? TURN_HALF : TURN_QUARTER, count, error);
 }
 
 nqueens_status nqueens_count_unique(const nqueens_problem *problem, const nqueens_options *options,
@@ -37,17 +64,17 @@ nqueens_status nqueens_count_unique(const nqueens_problem *problem, const nqueen
     REFUSE_NULL(count);
     const struct problem *board = &problem->problem;
     if (problem_is_constrained(board))
-        return fail_with(
-            NQUEENS_BAD_ARGUMENT, error,
-            "a unique count does not go with constraints, since they break the board's symmetry");
+        return refuse_constraints("unique", error);
     struct call call;
     count128 all, half, quarter;
+    struct symmetry_classes classes;
     bool counted = call_begin(&call, options) && count_fixed_by(&call, board, TURN_NONE, &all) &&
                    count_fixed_by(&call, board, TURN_HALF, &half) &&
-                   count_fixed_by(&call, board, TURN_QUARTER, &quarter) && call_end(&call);
-    /* Burnside's lemma. From N=2 on, no solution is its own mirror image. */
+                   count_fixed_by(&call, board, TURN_QUARTER, &quarter) &&
+                   unique_total(board, all, half, quarter, &classes, &call.error) &&
+                   call_end(&call);
     if (counted)
-        *count = public_count(board->n < 2 ? all : (all + half + 2 * quarter) / 8);
+        *count = public_count(classes.unique);
     return status_of(counted, &call.error, error);
 }
 

@@ -4,13 +4,19 @@
 #include "base/memory.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* Neighbouring tasks share work in a solver, so a thread takes several at a time. Batches shrink
  * towards the end, so that all threads finish together. */
 enum { LARGEST_BATCH = 256, BATCHES_LEFT_PER_THREAD = 8 };
 static const double BATCH_SECONDS = 0.05, WAIT_SECONDS = 1e-3;
+
+/* The host's default may be anything. A search needs under 128 KiB; the rest is for the host's
+ * thread-local variables and signal handlers, which share the stack. */
+enum { STACK_BYTES = 2 << 20 };
 
 struct thread_pool {
     struct call *call;
@@ -40,8 +46,9 @@ static bool poll(void *context)
     const struct pool_thread *thread = context;
     struct thread_pool *pool = thread->pool;
     if (thread->is_caller && !pool->ended) {
-        if (pool->work->request.fixed_by == TURN_NONE)
-            pool->call->share_done = (double)pool->done / (double)MAX(pool->plan.tasks, 1);
+        /* A call may run several plans, and its share never falls. */
+        double share = (double)pool->done / (double)MAX(pool->plan.tasks, 1);
+        pool->call->share_done = MAX(pool->call->share_done, share);
         if (!call_poll(pool->call))
             pool->ended = true;
     }
@@ -108,6 +115,28 @@ static void *run_thread(void *context)
     return NULL;
 }
 
+/* Those that this thread may run on, which its new threads inherit. */
+static long usable_processors(void)
+{
+#ifdef CPU_COUNT_S
+    cpu_set_t allowed[8]; /* one holds 1024, and the call fails if the machine can have more */
+    if (sched_getaffinity(0, sizeof allowed, allowed) == 0)
+        return CPU_COUNT_S(sizeof allowed, allowed);
+#endif
+    return MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+}
+
+static bool start_thread(struct pool_thread *thread)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    bool started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+                   pthread_create(&thread->id, &attributes, run_thread, thread) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
 /* Returns how many there are, the caller's included. */
 static size_t start_threads(struct thread_pool *pool, struct pool_thread *threads)
 {
@@ -116,7 +145,7 @@ static size_t start_threads(struct thread_pool *pool, struct pool_thread *thread
     for (size_t started = 1; started < pool->size; started++) {
         threads[started].pool = pool;
         pool->running++;
-        if (pthread_create(&threads[started].id, NULL, run_thread, &threads[started]) != 0) {
+        if (!start_thread(&threads[started])) {
             pool->running--;
             pool->ended = true;
             error_set(&threads[0].error, STATUS_SYSTEM,
@@ -152,7 +181,8 @@ bool threads_run(struct call *call, struct threads_work *work)
     pool.splitter = call_split(call, work->request, &pool.plan);
     if (!pool.splitter)
         return false;
-    pool.size = MAX(MIN((uint64_t)call->options.threads, pool.plan.tasks), 1);
+    long wanted = call->options.threads ? call->options.threads : usable_processors();
+    pool.size = MAX(MIN((uint64_t)wanted, pool.plan.tasks), 1);
     struct pool_thread *threads = memory_zeroed(pool.size, sizeof *threads);
     bool ran = threads ? run_pool(&pool, threads) : OUT_OF_MEMORY(&call->error);
     free(threads);

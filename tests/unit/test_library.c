@@ -11,6 +11,43 @@
 
 #define OK(call) ck_assert_int_eq(call, NQUEENS_OK)
 
+/* Every test runs on the stack that musl gives a thread. The guard is wide, so that a large frame
+ * cannot step over it. */
+enum { STACK_BYTES = 128 << 10, GUARD_BYTES = 16 << 20 };
+
+struct test_call {
+    void (*test)(int);
+    int number;
+};
+
+static void *run_test_call(void *context)
+{
+    const struct test_call *call = context;
+    call->test(call->number);
+    return NULL;
+}
+
+static void run_on_small_stack(struct test_call call)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    ck_assert(pthread_attr_init(&attributes) == 0 &&
+              pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
+              pthread_attr_setguardsize(&attributes, GUARD_BYTES) == 0);
+    ck_assert(pthread_create(&thread, &attributes, run_test_call, &call) == 0);
+    pthread_join(thread, NULL);
+    pthread_attr_destroy(&attributes);
+}
+
+#define LIBRARY_TEST(name)                                                                         \
+    static void name##_body(int _i);                                                               \
+    START_TEST(name)                                                                               \
+    {                                                                                              \
+        run_on_small_stack((struct test_call){name##_body, _i});                                   \
+    }                                                                                              \
+    END_TEST                                                                                       \
+    static void name##_body(int _i __attribute__((unused)))
+
 static nqueens_error error;
 
 static nqueens_problem *board_of(int n)
@@ -43,7 +80,7 @@ static uint64_t plain_count(const struct problem *problem)
     return count;
 }
 
-START_TEST(every_method_counts_on_any_threads)
+LIBRARY_TEST(every_method_counts_on_any_threads)
 {
     static const uint64_t unique[] = {1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341};
     nqueens_options *options =
@@ -59,7 +96,36 @@ START_TEST(every_method_counts_on_any_threads)
     }
     nqueens_options_free(options);
 }
-END_TEST
+
+struct turned {
+    int n;
+    uint64_t half, quarter;
+};
+
+static void count_turned_board(void *context, const uint32_t *columns)
+{
+    struct turned *turned = context;
+    uint32_t last = (uint32_t)turned->n - 1;
+    bool half = true, quarter = true;
+    for (uint32_t row = 0; row <= last; row++) {
+        half &= columns[last - row] == last - columns[row];
+        quarter &= columns[columns[row]] == last - row;
+    }
+    turned->half += half;
+    turned->quarter += quarter;
+}
+
+LIBRARY_TEST(symmetric_counts_agree_with_the_plain_solver)
+{
+    struct turned turned = {.n = _i};
+    plain_solve(&(struct problem){.n = _i}, count_turned_board, &turned);
+    nqueens_problem *problem = board_of(_i);
+    nqueens_uint128 half, quarter;
+    OK(nqueens_count_symmetric(problem, NULL, NQUEENS_HALF_TURN, &half, NULL));
+    OK(nqueens_count_symmetric(problem, NULL, NQUEENS_QUARTER_TURN, &quarter, NULL));
+    ck_assert(half.low == turned.half && quarter.low == turned.quarter);
+    nqueens_problem_free(problem);
+}
 
 struct listed {
     const nqueens_problem *problem;
@@ -74,7 +140,7 @@ static int take_board(void *context, const int *columns, int n)
     return ++listed->boards == listed->most;
 }
 
-START_TEST(constrained_boards_agree_with_the_plain_solver)
+LIBRARY_TEST(constrained_boards_agree_with_the_plain_solver)
 {
     uint64_t seed = (uint64_t)_i;
     struct problem plain = {.n = 5 + _i % 6};
@@ -103,7 +169,6 @@ START_TEST(constrained_boards_agree_with_the_plain_solver)
     nqueens_problem_free(problem);
     problem_free(&plain);
 }
-END_TEST
 
 static void expect(nqueens_status status, nqueens_status expected, const char *words)
 {
@@ -111,7 +176,7 @@ static void expect(nqueens_status status, nqueens_status expected, const char *w
     ck_assert_msg(strstr(error.message, words), "'%s' lacks '%s'", error.message, words);
 }
 
-START_TEST(an_invalid_board_gets_its_cause)
+LIBRARY_TEST(an_invalid_board_gets_its_cause)
 {
     nqueens_problem *problem = board_of(4);
     expect(nqueens_validate(problem, (int[]){1, 3, 0, 4}, &error), NQUEENS_INVALID_BOARD,
@@ -133,9 +198,8 @@ START_TEST(an_invalid_board_gets_its_cause)
            ", so there is no");
     nqueens_problem_free(problem);
 }
-END_TEST
 
-START_TEST(bad_arguments_get_a_code_and_a_message)
+LIBRARY_TEST(bad_arguments_get_a_code_and_a_message)
 {
     const nqueens_status bad = NQUEENS_BAD_ARGUMENT;
     nqueens_problem *problem = board_of(8), *large = board_of(5000), *none = problem;
@@ -147,7 +211,6 @@ START_TEST(bad_arguments_get_a_code_and_a_message)
     expect(nqueens_count(problem, NULL, NULL, &error), bad, "count is NULL");
     expect(nqueens_count(large, NULL, &count, &error), bad, "up to 32");
     expect(nqueens_problem_block(problem, 8, 0, &error), bad, "8,0");
-    expect(nqueens_problem_block(large, 0, 0, &error), bad, "4096");
     expect(nqueens_options_set_method(options, "half-turn", &error), bad, "half-turn");
     expect(nqueens_options_set_threads(options, -1, &error), bad, "threads");
     expect(nqueens_options_set_memory(options, 1 << 20, &error), bad, "memory");
@@ -155,6 +218,9 @@ START_TEST(bad_arguments_get_a_code_and_a_message)
     OK(nqueens_problem_block(problem, 0, 0, NULL));
     expect(nqueens_count(problem, options, &count, &error), bad, "constraints");
     expect(nqueens_count_unique(problem, NULL, &count, &error), bad, "constraints");
+    expect(nqueens_count_symmetric(problem, NULL, NQUEENS_HALF_TURN, &count, &error), bad,
+           "constraints");
+    expect(nqueens_count_symmetric(large, NULL, 0, &count, &error), bad, "no turn");
     ck_assert(count.low == 7 && count.high == 7);
     static int columns[5000];
     OK(nqueens_solve(large, NULL, columns, NULL));
@@ -163,9 +229,8 @@ START_TEST(bad_arguments_get_a_code_and_a_message)
     nqueens_problem_free(problem);
     nqueens_problem_free(large);
 }
-END_TEST
 
-START_TEST(counts_have_128_bits)
+LIBRARY_TEST(counts_have_128_bits)
 {
     char text[NQUEENS_DECIMAL_SIZE];
     ck_assert_str_eq(nqueens_decimal((nqueens_uint128){0, 0}, text), "0");
@@ -174,7 +239,6 @@ START_TEST(counts_have_128_bits)
     ck_assert_str_eq(nqueens_decimal((nqueens_uint128){UINT64_MAX, UINT64_MAX}, text),
                      "340282366920938463463374607431768211455");
 }
-END_TEST
 
 struct progress_log {
     pthread_t caller;
@@ -190,7 +254,7 @@ static int log_progress(void *context, double share)
     return ++log->calls == log->last_call;
 }
 
-START_TEST(callbacks_run_on_the_callers_thread_and_can_cancel)
+LIBRARY_TEST(callbacks_run_on_the_callers_thread_and_can_cancel)
 {
     nqueens_problem *endless = board_of(26), *small = board_of(10);
     nqueens_options *options = options_of(_i % 2 ? "prefix" : "auto", 1 + _i / 2);
@@ -209,7 +273,6 @@ START_TEST(callbacks_run_on_the_callers_thread_and_can_cancel)
     nqueens_problem_free(endless);
     nqueens_problem_free(small);
 }
-END_TEST
 
 struct caller {
     const nqueens_problem *problem;
@@ -230,7 +293,7 @@ static void *count_and_solve_every_other_task(void *context)
     return NULL;
 }
 
-START_TEST(two_callers_share_their_objects)
+LIBRARY_TEST(two_callers_share_their_objects)
 {
     nqueens_problem *problem = board_of(12);
     nqueens_options *options = options_of(methods[_i]->fixed_by ? "auto" : methods[_i]->name, 2);
@@ -251,7 +314,6 @@ START_TEST(two_callers_share_their_objects)
     nqueens_options_free(options);
     nqueens_problem_free(problem);
 }
-END_TEST
 
 static nqueens_tasks *tasks_without_square(int column)
 {
@@ -263,7 +325,7 @@ static nqueens_tasks *tasks_without_square(int column)
     return tasks;
 }
 
-START_TEST(only_each_task_once_gives_a_count)
+LIBRARY_TEST(only_each_task_once_gives_a_count)
 {
     nqueens_tasks *tasks = tasks_without_square(0), *other = tasks_without_square(1);
     uint64_t all = nqueens_tasks_count(tasks);
@@ -286,9 +348,8 @@ START_TEST(only_each_task_once_gives_a_count)
     nqueens_tasks_free(tasks);
     nqueens_tasks_free(other);
 }
-END_TEST
 
-START_TEST(a_wrong_total_is_withheld)
+LIBRARY_TEST(a_wrong_total_is_withheld)
 {
     nqueens_problem *problem = board_of(8);
     nqueens_tasks *tasks;
@@ -301,11 +362,11 @@ START_TEST(a_wrong_total_is_withheld)
     nqueens_tasks_free(tasks);
     nqueens_problem_free(problem);
 }
-END_TEST
 
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_method_counts_on_any_threads, 0, METHODS);
+    tcase_add_loop_test(tests, symmetric_counts_agree_with_the_plain_solver, 1, 11);
     tcase_add_loop_test(tests, constrained_boards_agree_with_the_plain_solver, 1, 40);
     tcase_add_test(tests, an_invalid_board_gets_its_cause);
     tcase_add_test(tests, bad_arguments_get_a_code_and_a_message);
