@@ -22,9 +22,6 @@ LT_INIT
 
 # With this flag, an MPI wrapper as CC does not make the library need MPI.
 AS_IF([test "$with_gnu_ld" = yes], [AC_SUBST([AS_NEEDED], [-Wl,--as-needed])])
-AC_CHECK_TOOL([OBJCOPY], [objcopy])
-AM_CONDITIONAL([HIDE_STATIC_SYMBOLS],
-  [test "$enable_static" = yes && test "$with_gnu_ld" = yes && test -n "$OBJCOPY"])
 
 AC_MSG_CHECKING([for C11 with 128-bit integers])
 saved_CFLAGS=$CFLAGS
@@ -43,6 +40,31 @@ AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#if defined __FAST_MATH__ || __FINITE_MATH_
   [AC_MSG_RESULT([no])
    AC_MSG_ERROR([remove -ffast-math, -Ofast or -ffinite-math-only from the flags, or add
 -fno-fast-math: the program needs NaN and infinity, and searches with integers only])])
+
+# An archive hides nothing, so its objects are joined into one in which only the API is global.
+# Objects of link-time optimization need the compiler for that, without the libraries that an MPI
+# wrapper adds. A way will do if a program can then define a hidden name for itself.
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [false])
+AC_MSG_CHECKING([how to hide the inner names of the static library])
+cat >inner.c <<'END'
+__attribute__((visibility("hidden"))) int inner = 1;
+int outer(void) { return inner++; }
+END
+$CC $CFLAGS -c inner.c 2>&AS_MESSAGE_LOG_FD
+plain_cc=`$CC -show 2>/dev/null | $SED 's/ -.*//'`
+by_compiler="${plain_cc:-$CC} $CFLAGS $LDFLAGS -r -nostdlib -Wl,--whole-archive"
+saved_LIBS=$LIBS
+LIBS="joined.o $LIBS"
+for way in "$LD -r --whole-archive" "$by_compiler -flinker-output=nolto-rel" "$by_compiler"; do
+  AS_IF([(eval "$way inner.o -o joined.o" && $OBJCOPY --localize-hidden joined.o) >&AS_MESSAGE_LOG_FD 2>&1],
+    [AC_LINK_IFELSE([AC_LANG_PROGRAM([[int outer(void), inner = 2;]], [[return outer();]])],
+       [JOIN_OBJECTS=$way; break])])
+done
+LIBS=$saved_LIBS
+rm -f inner.* joined.o
+AC_MSG_RESULT([${JOIN_OBJECTS:-no way found}])
+AC_SUBST([JOIN_OBJECTS])
+AM_CONDITIONAL([HIDE_STATIC_SYMBOLS], [test "$enable_static" = yes && test -n "$JOIN_OBJECTS"])
 
 # Either CC knows MPI, or it borrows the flags of the wrapper.
 AC_DEFUN([NQ_TRY_MPI],
@@ -112,6 +134,23 @@ AS_IF([test -n "$CHECK_LIBS"], [have_check=yes], [have_check="no (only the unit 
 AC_MSG_RESULT([$have_check])
 AM_CONDITIONAL([WITH_CHECK], [test "$have_check" = yes])
 
+# The module goes where this Python looks under the prefix. Automake's own rule would miss
+# Debian's dist-packages.
+AC_ARG_VAR([PYTHON], [the Python 3.8 or later that gets the module (default: python3)])
+AC_ARG_VAR([pythondir], [where the Python module goes])
+AC_MSG_CHECKING([where the Python module goes])
+AS_IF([test -z "$pythondir"], [pythondir=`${PYTHON:-python3} -c '[
+import os, site, sys
+assert sys.version_info >= (3, 8)
+prefix = os.path.join(sys.argv[1], "")
+known = [path[len(prefix):] for path in site.getsitepackages() if path.startswith(prefix + "lib")]
+print("${prefix}/" + (known + ["lib/python%d.%d/site-packages" % sys.version_info[:2]])[0])
+]' "$(test "$prefix" = NONE && echo "$ac_default_prefix" || echo "$prefix")" 2>&AS_MESSAGE_LOG_FD`])
+AS_IF([test -n "$pythondir" && test "$enable_shared" = yes], [python_module=$pythondir],
+  [python_module="no (it needs Python 3.8 and the shared library)"])
+AC_MSG_RESULT([$python_module])
+AM_CONDITIONAL([WITH_PYTHON], [test "$python_module" = "$pythondir"])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
@@ -122,6 +161,7 @@ $PACKAGE_STRING
   compiler    $CC $CFLAGS
   MPI         $have_mpi
   library     shared: $enable_shared, static: $enable_static
+  Python      $python_module
   kernels     ${kernels}portable
   Check       $have_check
   prefix      $prefix
