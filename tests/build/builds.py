@@ -1,5 +1,6 @@
 """Configures and makes further builds, each from the unpacked tarball."""
 
+import fcntl
 import importlib.util
 import json
 import os
@@ -7,10 +8,11 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from harness import ENVIRONMENT, FULL, SHARED, TOP
+from harness import ENVIRONMENT, SHARED, TOP
 
 JOBS = f"-j{len(os.sched_getaffinity(0))}"
 UNIT_TESTS = sorted(path.stem for path in (TOP / "tests/unit").glob("test_*.c"))
@@ -20,9 +22,18 @@ KNOWN += [2279184, 14772512, 95815104]
 # Only a guard against hangs. The longest command is a whole suite under the sanitizers.
 TIMEOUT = 3 * 3600
 
-# The full tests make some twenty builds, and many compile the same files in the same way.
-if FULL and Path("/usr/lib/ccache/gcc").exists():
-    ENVIRONMENT.update(PATH=f"/usr/lib/ccache:{ENVIRONMENT['PATH']}", CCACHE_NOHASHDIR="1")
+# scripts/test puts ccache first on PATH. A build with the default flags then takes its objects from
+# the build that the script has just made, and so is the quickest of all.
+HAS_CCACHE = Path(shutil.which("gcc") or "").resolve().name == "ccache"
+QUICKEST_FLAGS = {} if HAS_CCACHE else {"CFLAGS": "-O0"}
+
+
+@contextmanager
+def locked(path):
+    """Keeps pytest's other workers out."""
+    with open(path, "a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield
 
 
 def execute(*words, status=0, environment=ENVIRONMENT, env=None, **options):
@@ -65,11 +76,14 @@ def check_counts(*start, method, kernel, largest):
 
 
 class Build:
-    """A build folder beside the source. `env` holds for all that runs, `settings` for make."""
+    """A build folder. `env` holds for all that runs, and `settings` for make.
+
+    It lies in the source as build/ lies in the checkout, so that ccache sees the same paths.
+    """
 
     def __init__(self, source, name, env=None):
         self.source = source
-        self.folder = source.parent / name
+        self.folder = source / f"build-{name}"
         self.folder.mkdir(exist_ok=True)
         self.program = self.folder / "nqueens-mpi"
         self.env = {"NQUEENS_SHARED": str(SHARED), "NQUEENS_TESTS": str(TOP / "tests")}
@@ -77,8 +91,7 @@ class Build:
         self.settings = []
 
     def configure(self, *arguments, **options):
-        script = Path("..", self.source.name, "configure")
-        return execute(script, *arguments, cwd=self.folder, env=self.env, **options)
+        return execute("../configure", *arguments, cwd=self.folder, env=self.env, **options)
 
     def make(self, *arguments, **options):
         words = ["make", "-s", JOBS, *self.settings, *arguments]
@@ -94,5 +107,5 @@ class Build:
         env.update(self.env, NQUEENS_FULL="")
         command = [sys.executable, "-m", "pytest", "-q", f"--basetemp={self.folder}/pytest"]
         if importlib.util.find_spec("xdist"):
-            command += ["-n", "3", "--dist", "loadfile"]
+            command += ["-n", "2", "--dist", "loadfile"]
         print(execute(*command, *arguments, cwd=TOP, env=env).stdout)

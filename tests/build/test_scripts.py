@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import shutil
 import signal
 import subprocess
@@ -10,12 +11,12 @@ import time
 from pathlib import Path
 
 import pytest
-from builds import execute, tracked_files
+from builds import QUICKEST_FLAGS, execute, tracked_files
 from harness import TIMEOUT, TOP, messages
 
 # Without the settings for Open MPI that the other tests have: the scripts must make their own.
-BARE = {name: value for name, value in os.environ.items() if not name.startswith("NQUEENS_")}
-BARE.update(CFLAGS="-O0", NQUEENS_RANKS="2")
+BARE = {name: value for name, value in os.environ.items() if not name.startswith(("NQUEENS_", "OMPI_"))}
+BARE.update(QUICKEST_FLAGS, NQUEENS_RANKS="2")
 
 
 def copy_checkout(folder):
@@ -157,3 +158,15 @@ def test_lint_finds_an_include_that_points_the_wrong_way(include, complaint):
     lines = script("scripts/lint", "layers", status=1).stdout.splitlines()
     assert lines[0].startswith("src/problem/stray.c:2: ") and complaint in lines[0]
     assert lines[1:] == ["FAIL: layers", "0 passed, 1 failed"]
+
+
+def test_lint_finds_files_that_call_each_other_in_a_circle():
+    shutil.copytree(TOP / "scripts", "scripts")
+    Path("src/base").mkdir(parents=True)
+    for name, called in "ab", "bc", "da":
+        text = f"void {called}(void);\nvoid {name}(void) {{ {called}(); }}\n"
+        Path(f"src/base/{name}.c").write_text(text)
+    assert script("scripts/lint", "circles").stdout.startswith("PASS")
+    Path("src/base/c.c").write_text("void a(void);\nvoid c(void) { a(); }\n")
+    complaint = script("scripts/lint", "circles", status=1).stdout
+    assert sorted(re.findall(r"src/base/(.)\.c", complaint)) == ["a", "b", "c"]

@@ -3,25 +3,27 @@
 import os
 import re
 import shutil
+import tarfile
 from pathlib import Path
 
 import pytest
-from builds import Build, execute, require, tracked_files
+from builds import QUICKEST_FLAGS, Build, execute, require, tracked_files
 from harness import TOP, run
 
 
 def files_under(folder):
-    return {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
 
 
 def documents(source):
     pages = {f"docs/{name}" for name in files_under(source / "docs") if not name[-1].isdigit()}
-    return {"ChangeLog", "README.md", *pages}
+    return {"ChangeLog", "CONTRIBUTING.md", "README.md", *pages}
 
 
-def test_the_tarball_holds_every_tracked_file(source):
+def test_the_tarball_holds_every_tracked_file(tarball):
     wanted = {name for name in tracked_files() if not re.search(r"(^|/)\.(git|ci/)", name)}
-    held = files_under(source)
+    with tarfile.open(tarball) as archive:
+        held = {name.partition("/")[2] for name in archive.getnames()}
     assert wanted - held == set()
     assert [name for name in held if re.search(r"__pycache__|\.deps|\.(l?o|l?a|pyc)$", name)] == []
 
@@ -32,8 +34,7 @@ def test_the_optimized_build_has_no_warnings(release):
 
 @pytest.fixture(scope="module")
 def prefix(release):
-    release.make("install")
-    return release.folder.parent / "installed"
+    return release.prefix
 
 
 def test_sixteen_installed_ranks_count_eighteen_queens(prefix):
@@ -41,13 +42,14 @@ def test_sixteen_installed_ranks_count_eighteen_queens(prefix):
 
 
 def test_install_and_uninstall(release, tmp_path):
-    where = [f"DESTDIR={tmp_path}/a stage", "prefix=/usr"]
+    where = [f"DESTDIR={tmp_path}/a stage", "prefix=/usr", "pythondir=/usr/python"]
     release.make("install", *where)
     assert files_under(tmp_path / "a stage/usr") == {
         "bin/nqueens-mpi",
         "include/nqueens.h",
-        *(f"lib/libnqueens.{end}" for end in ["a", "so", "so.0", "so.0.0.0"]),
+        *(f"lib/libnqueens.{end}" for end in ["a", "so", "so.0", "so.0.1.0"]),
         "lib/pkgconfig/nqueens.pc",
+        *(f"python/nqueens/{name}" for name in ["__init__.py", "py.typed", "libnqueens"]),
         "share/man/man1/nqueens-mpi.1",
         "share/man/man3/nqueens.3",
         "share/bash-completion/completions/nqueens-mpi",
@@ -97,17 +99,19 @@ def test_without_mpi_configure_says_what_to_do(source):
 
 
 @pytest.mark.full
-def test_distcheck(release):
+def test_distcheck(source):
     """One unit test stands for all, which the sanitized build of the tarball runs."""
     one = "tests/unit/test_symmetry"
     quicker = ["DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O0", f"check_PROGRAMS={one}", f"TESTS={one}"]
-    assert "ready for distribution" in release.make("distcheck", *quicker).stdout
+    build = Build(source, "distcheck")
+    build.configure()
+    assert "ready for distribution" in build.make("distcheck", *quicker).stdout
 
 
 @pytest.mark.full
 def test_without_check_only_the_unit_tests_are_lost(source):
-    build = Build(source, "no-check", {"PKG_CONFIG": "false"})
-    assert re.search(r"^  Check +no", build.configure("CFLAGS=-O0").stdout, re.M)
+    build = Build(source, "no-check", {"PKG_CONFIG": "false", **QUICKEST_FLAGS})
+    assert re.search(r"^  Check +no", build.configure().stdout, re.M)
     build.make()
     assert run(8, ranks=2, program=build.program).stdout == "92\n"
     assert "need Check" in build.make("check", status=2).stderr
@@ -128,10 +132,9 @@ def test_ways_to_name_the_compiler(source, tmp_path, settings, found):
     if "CC=clang" in settings:
         require("clang")
     mpicc = shutil.which("mpicc")
-    build = Build(source, tmp_path.name)
-    # The release build shows that gcc optimizes this code, and unoptimized is much quicker.
-    flags = [] if "CC=clang" in settings else ["CFLAGS=-O0"]
-    summary = build.configure(*flags, *(setting.format(mpicc=mpicc) for setting in settings)).stdout
+    # The release build shows that gcc optimizes this code, and this one that clang does.
+    build = Build(source, tmp_path.name, {} if "CC=clang" in settings else QUICKEST_FLAGS)
+    summary = build.configure(*(setting.format(mpicc=mpicc) for setting in settings)).stdout
     assert re.search(rf"^  MPI +{re.escape(found.format(mpicc=mpicc))}$", summary, re.M)
     assert "warning" not in build.make().stderr
     for method in "prefix", "halves", "colours":
