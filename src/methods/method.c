@@ -37,7 +37,9 @@ bool unique_total(const struct problem *problem, count128 all, count128 half, co
                     "the solutions do not fall into whole symmetry classes");
     count128 twos = quarter / 2, fours = (half - quarter) / 4, eights = (all - half) / 8, published;
     *classes = (struct symmetry_classes){twos + fours + eights, {0, twos, fours, eights}};
-    if (published_unique(problem, &published) && classes->unique != published)
+    /* A total that differs from the published one has been counted twice to get this far. */
+    if (published_solutions(problem, &published) && all == published &&
+        published_unique(problem, &published) && classes->unique != published)
         return FAIL(error, STATUS_CHECK_FAILED, "the computed %s differs from the published %s",
                     COUNT_TEXT(classes->unique), COUNT_TEXT(published));
     return true;

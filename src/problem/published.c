@@ -78,7 +78,7 @@ const char *published_source(const struct problem *problem, enum turn turn)
 bool published_check_total(const struct problem *problem, enum turn turn, count128 total,
                            struct error *error)
 {
-    count128 published, half, quarter;
+    count128 published;
     if (published_fixed_by(problem, turn, &published))
         return total == published ||
                FAIL(error, STATUS_CHECK_FAILED, "the computed %s differs from the published %s%s",
@@ -86,7 +86,14 @@ bool published_check_total(const struct problem *problem, enum turn turn, count1
                     turn == TURN_NONE && problem->n == SINGLE_RUN_N
                         ? ", which rests on one run of pnqueens"
                         : "");
-    if (turn != TURN_NONE || !published_fixed_by(problem, TURN_HALF, &half) ||
+    return published_check_classes(problem, turn, total, error);
+}
+
+bool published_check_classes(const struct problem *problem, enum turn turn, count128 total,
+                             struct error *error)
+{
+    count128 half, quarter;
+    if (turn != TURN_NONE || problem->n < 2 || !published_fixed_by(problem, TURN_HALF, &half) ||
         !published_fixed_by(problem, TURN_QUARTER, &quarter))
         return true;
     /* Burnside's lemma: this sum is 8 times the number of classes. */

@@ -22,4 +22,8 @@ const char *published_source(const struct problem *problem, enum turn turn);
 bool published_check_total(const struct problem *problem, enum turn turn, count128 total,
                            struct error *error);
 
+/* The second of those tests alone. It is a guard against gross errors: most wrong totals pass. */
+bool published_check_classes(const struct problem *problem, enum turn turn, count128 total,
+                             struct error *error);
+
 #endif
