@@ -42,6 +42,11 @@ uint32_t names_number(struct names *names, const char *string)
     return *slot - 1;
 }
 
+bool names_hold(const struct names *names, const char *string)
+{
+    return names->count && *slot_of(names, string);
+}
+
 const char *names_intern(struct names *names, const char *string)
 {
     uint32_t number = names_number(names, string);

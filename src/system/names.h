@@ -2,6 +2,7 @@
 #ifndef SYSTEM_NAMES_H
 #define SYSTEM_NAMES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +16,8 @@ struct names {
 
 void names_free(struct names *names);
 uint32_t names_number(struct names *names, const char *string);
+
+bool names_hold(const struct names *names, const char *string);
 
 /* The one copy of the string that the names keep. */
 const char *names_intern(struct names *names, const char *string);
