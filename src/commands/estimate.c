@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { DEFAULT_SECONDS = 3, FEWEST_SAMPLES = 4, FEWEST_POSITIONS = 512 };
+enum { FEWEST_SAMPLES = 4, FEWEST_POSITIONS = 512 };
 
 /* Task times are skewed, so with fewer samples the interval itself is not to be trusted. */
 enum { FEWEST_TRUSTED_SAMPLES = 30 };
@@ -52,7 +52,7 @@ static bool on_tick(void *context, double job_seconds)
     double elapsed = clock_now() - sampling->start;
     if (sampling->is_audit)
         return elapsed < sampling->seconds || sampling->time.samples < 1;
-    if (sampling->seconds > 2 * DEFAULT_SECONDS)
+    if (sampling->seconds > 2 * DEFAULT_SAMPLING_SECONDS)
         session_count_down(sampling->session, "sampling", elapsed, sampling->seconds);
     return elapsed < sampling->seconds || sampling->time.samples < FEWEST_SAMPLES;
 }
@@ -158,7 +158,7 @@ bool estimate_run(const struct session *session, const struct plan_request *requ
         !planning_split(&estimate->split, error))
         return false;
     cluster_warn_if_crowded(session->cluster);
-    seconds = seconds > 0 ? seconds : DEFAULT_SECONDS;
+    seconds = seconds > 0 ? seconds : DEFAULT_SAMPLING_SECONDS;
     struct sampling_run sampling = {session, &estimate->split,
                                     .seconds = (1 - AUDIT_SHARE) * seconds};
     bool ok = sample(&sampling, estimate, error);

@@ -2,8 +2,8 @@
 #ifndef COMMANDS_ESTIMATE_H
 #define COMMANDS_ESTIMATE_H
 
-#include "commands/estimator.h"
 #include "commands/session.h"
+#include "methods/estimator.h"
 
 /* Samples are too few unless they give intervals as narrow as this. */
 enum { ESTIMATE_GOOD_PERCENT = 15 };

@@ -74,6 +74,7 @@ struct control {
 /* Unbiased guesses at a task's subtotal and how long it would take. */
 struct sample {
     double count, seconds;
+    double log_count; /* in place of both, from methods/swaps/annealing.h */
 };
 
 enum { SMALLEST_MEMORY = 64 << 20, DEFAULT_MEMORY = 1 << 30 };

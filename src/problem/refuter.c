@@ -27,6 +27,7 @@ struct refuter {
     uint64_t *scarce; /* shared by more rows than they are, if some rows are unmatched */
     int unmatched;
     int *stack, height;
+    int *parent, *lowest; /* by place on the stack, for the search of components */
 };
 
 struct refuter *refuter_new(struct pool *pool, const struct problem *problem)
@@ -34,7 +35,7 @@ struct refuter *refuter_new(struct pool *pool, const struct problem *problem)
     size_t n = (size_t)problem->n, row_words = (n + 63) / 64, set_words = 2 * row_words + 1;
     struct refuter *refuter = pool_zeroed(pool, 1, sizeof *refuter);
     uint64_t *sets = pool_zeroed(pool, (FAMILIES + 3) * set_words, sizeof *sets);
-    int *numbers = pool_zeroed(pool, 5 * n, sizeof *numbers);
+    int *numbers = pool_zeroed(pool, 7 * n, sizeof *numbers);
     if (pool->failed)
         return NULL;
     *refuter = (struct refuter){
@@ -50,7 +51,9 @@ struct refuter *refuter_new(struct pool *pool, const struct problem *problem)
         .board_row = numbers,
         .line_of_row = numbers + n,
         .stack = numbers + 2 * n,
-        .row_of_line = numbers + 3 * n,
+        .parent = numbers + 3 * n,
+        .lowest = numbers + 4 * n,
+        .row_of_line = numbers + 5 * n,
     };
     return pool->failed ? NULL : refuter;
 }
@@ -158,17 +161,29 @@ static void find_open_squares(struct refuter *refuter)
 /* Finds the row a line, moving other rows to other lines if need be (Kuhn's algorithm). */
 static bool augment(struct refuter *refuter, int row)
 {
-    int line = line_outside(refuter, row, refuter->matched);
-    if (line == NONE)
-        do {
-            line = line_outside(refuter, row, refuter->visited);
-            if (line == NONE)
-                return false;
-            add_line(refuter->visited, line);
-        } while (!augment(refuter, refuter->row_of_line[line]));
+    int height = 0, line = line_outside(refuter, row, refuter->matched);
+    while (line == NONE) {
+        int held = line_outside(refuter, row, refuter->visited);
+        if (held != NONE) {
+            add_line(refuter->visited, held);
+            refuter->stack[height++] = row;
+            row = refuter->row_of_line[held];
+            line = line_outside(refuter, row, refuter->matched);
+        } else if (height) {
+            row = refuter->stack[--height];
+        } else {
+            return false;
+        }
+    }
     add_line(refuter->matched, line);
-    refuter->row_of_line[line] = row;
-    refuter->line_of_row[row] = line;
+    /* Each row on the stack takes the line that the one above it has left. */
+    for (refuter->stack[height] = row; height >= 0; height--) {
+        row = refuter->stack[height];
+        int left = refuter->line_of_row[row];
+        refuter->row_of_line[line] = row;
+        refuter->line_of_row[row] = line;
+        line = left;
+    }
     return true;
 }
 
@@ -207,23 +222,36 @@ static void close_component(struct refuter *refuter, int bottom)
     refuter->height = bottom;
 }
 
-/* Tarjan's search for strong components, where a row leads to those whose lines it meets. Returns
- * the lowest place on the stack that the row can reach. */
-static int visit(struct refuter *refuter, int row)
+static int push(struct refuter *refuter, int row, int parent)
 {
-    int place = refuter->height++, lowest = place;
+    int place = refuter->height++;
     refuter->stack[place] = row;
+    refuter->parent[place] = parent;
+    refuter->lowest[place] = place;
     add_line(refuter->visited, refuter->line_of_row[row]);
-    for (int line; (line = line_outside(refuter, row, refuter->visited)) != NONE;) {
-        int reached = visit(refuter, refuter->row_of_line[line]);
-        lowest = MIN(lowest, reached);
+    return place;
+}
+
+/* Tarjan's search for strong components, where a row leads to those whose lines it meets. `lowest`
+ * is the lowest place on the stack that a row can reach. */
+static void visit(struct refuter *refuter, int first_row)
+{
+    for (int place = push(refuter, first_row, NONE); place != NONE;) {
+        int row = refuter->stack[place], line = line_outside(refuter, row, refuter->visited);
+        if (line != NONE) {
+            place = push(refuter, refuter->row_of_line[line], place);
+            continue;
+        }
+        int lowest = refuter->lowest[place];
+        for (int below = 0; below < lowest; below++, refuter->work += WORK_PER_WORD)
+            if (meets(refuter, row, refuter->line_of_row[refuter->stack[below]]))
+                lowest = below;
+        if (lowest == place)
+            close_component(refuter, place);
+        place = refuter->parent[place];
+        if (place != NONE)
+            refuter->lowest[place] = MIN(refuter->lowest[place], lowest);
     }
-    for (int below = 0; below < lowest; below++, refuter->work += WORK_PER_WORD)
-        if (meets(refuter, row, refuter->line_of_row[refuter->stack[below]]))
-            lowest = below;
-    if (lowest == place)
-        close_component(refuter, place);
-    return lowest;
 }
 
 /* Those that no matching of all rows uses (Regin's filter). */
@@ -279,7 +307,8 @@ static void write_reason(const struct refuter *refuter, const char *tail,
                  rows == 1 ? "row has" : "rows have", tail);
 }
 
-bool problem_refute(const struct problem *problem, struct refutation *refutation)
+static bool refute(const struct problem *problem, enum family families,
+                   struct refutation *refutation)
 {
     struct pool pool = {0};
     *refutation->reason = '\0';
@@ -291,14 +320,24 @@ bool problem_refute(const struct problem *problem, struct refutation *refutation
             refuter_add_queen(refuter, queen);
         find_open_squares(refuter);
         /* A reason that needs no dropped squares is the easier to see. */
-        for (enum family family = 0; family < FAMILIES && !refuter->unmatched; family++)
+        for (enum family family = 0; family < families && !refuter->unmatched; family++)
             match_rows(refuter, family);
         if (refuter->unmatched)
             write_reason(refuter, "", refutation);
-        else if (refute_by_dropping(refuter))
+        else if (families == FAMILIES && refute_by_dropping(refuter))
             write_reason(refuter, " once the squares that no solution can use are dropped",
                          refutation);
     }
     pool_free(pool);
     return refuter;
+}
+
+bool problem_refute(const struct problem *problem, struct refutation *refutation)
+{
+    return refute(problem, FAMILIES, refutation);
+}
+
+bool problem_refute_by_columns(const struct problem *problem, struct refutation *refutation)
+{
+    return refute(problem, COLUMN_LINES + 1, refutation);
 }

@@ -26,7 +26,11 @@ struct refutation {
     char reason[128]; /* such as "21 rows share 20 columns"; empty if none was found */
 };
 
-/* Tries the whole problem. False without memory. */
+/* Tries the whole problem, unless N is past that limit. False without memory. */
 bool problem_refute(const struct problem *problem, struct refutation *refutation) MUST_CHECK;
+
+/* The same for a board whose diagonals mean nothing, since it is pieced together from a larger. */
+bool problem_refute_by_columns(const struct problem *problem,
+                               struct refutation *refutation) MUST_CHECK;
 
 #endif

@@ -5,7 +5,7 @@
 #include <assert.h>
 
 /* A symmetry is any combination of these. */
-enum { MIRROR_COLUMNS = 1, MIRROR_ROWS = 2, TRANSPOSE = 4, SYMMETRIES = 8 };
+enum { MIRROR_COLUMNS = 1, MIRROR_ROWS = 2, TRANSPOSE = 4 };
 
 struct images {
     uint32_t n;
@@ -44,23 +44,27 @@ bool board_is_smallest_of_class(int n, const uint32_t *columns)
     uint32_t room[PROBLEM_MAX_CONSTRAINED_N];
     struct images images = images_of(n, columns, room);
     int symmetry = 1;
-    while (symmetry < SYMMETRIES && !image_is_before(&images, symmetry, 0))
+    while (symmetry < BOARD_SYMMETRIES && !image_is_before(&images, symmetry, 0))
         symmetry++;
-    return symmetry == SYMMETRIES;
+    return symmetry == BOARD_SYMMETRIES;
 }
 
 void board_smallest_of_class(int n, const uint32_t *columns, uint32_t *smallest)
 {
     struct images images = images_of(n, columns, smallest);
     int best = 0;
-    for (int symmetry = 1; symmetry < SYMMETRIES; symmetry++)
+    for (int symmetry = 1; symmetry < BOARD_SYMMETRIES; symmetry++)
         if (image_is_before(&images, symmetry, best))
             best = symmetry;
-    /* The transposed board is overwritten, so each queen is mapped from the original. */
-    for (uint32_t i = 0, last = images.n - 1; i < images.n; i++) {
-        uint32_t row = best & TRANSPOSE ? columns[i] : i,
-                 column = best & TRANSPOSE ? i : columns[i];
-        smallest[best & MIRROR_ROWS ? last - row : row] =
-            best & MIRROR_COLUMNS ? last - column : column;
+    board_image(n, columns, best, smallest);
+}
+
+void board_image(int n, const uint32_t *columns, int symmetry, uint32_t *image)
+{
+    for (uint32_t i = 0, last = (uint32_t)n - 1; i < (uint32_t)n; i++) {
+        uint32_t row = symmetry & TRANSPOSE ? columns[i] : i,
+                 column = symmetry & TRANSPOSE ? i : columns[i];
+        image[symmetry & MIRROR_ROWS ? last - row : row] =
+            symmetry & MIRROR_COLUMNS ? last - column : column;
     }
 }

@@ -7,6 +7,11 @@
 
 enum turn { TURN_NONE, TURN_HALF, TURN_QUARTER };
 
+enum { BOARD_SYMMETRIES = 8 };
+
+/* Symmetry 0 changes nothing. `image` must not overlap `columns`. */
+void board_image(int n, const uint32_t *columns, int symmetry, uint32_t *image);
+
 /* Smallest means first in lexicographic order. For n up to PROBLEM_MAX_CONSTRAINED_N. */
 bool board_is_smallest_of_class(int n, const uint32_t *columns);
 

@@ -30,6 +30,9 @@ struct grid_kind {
 /* The narrow grid is much the faster, but takes only boards for which `packing_fits`. */
 extern const struct grid_kind narrow_grid, wide_grid;
 
+/* The wide grid, but its choice of a line also goes by how often each has been a dead end. */
+extern const struct grid_kind learning_grid;
+
 /* Where a line of the given axis meets one of the other. */
 static inline struct square square_on(enum axis axis, int line, int crossing)
 {

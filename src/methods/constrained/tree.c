@@ -7,17 +7,17 @@
  * The factor falls while that succeeds and rises while it fails. */
 enum { FIRST_PATIENCE = 1 << 22, LEAST_PATIENCE_FACTOR = 1, MOST_PATIENCE_FACTOR = 1024 };
 
-bool tree_init(struct tree *tree, const struct problem *problem)
+bool tree_init_on(struct tree *tree, const struct problem *problem, const struct grid_kind *kind)
 {
     *tree = (struct tree){.pacer.work = WORK_PER_POLL}; /* the first step polls */
     struct pool *pool = &tree->pool;
     if (!free_board_init(&tree->board, pool, problem))
         return false;
     size_t size = (size_t)tree->board.size;
-    tree->kind = packing_fits(&tree->board) ? &narrow_grid : &wide_grid;
+    tree->kind = kind ? kind : packing_fits(&tree->board) ? &narrow_grid : &wide_grid;
     tree->grid = tree->kind->create(pool, &tree->board);
     tree->levels = pool_zeroed(pool, size + 1, sizeof *tree->levels);
-    tree->refuter = refuter_new(pool, problem);
+    tree->refuter = kind ? NULL : refuter_new(pool, problem);
     tree->rows_left = pool_zeroed(pool, size, sizeof *tree->rows_left);
     uint16_t *crossings = pool_aligned(pool, (size * (size + 1) / 2 + 1) * sizeof *crossings);
     if (!tree->grid || pool->failed)
@@ -26,6 +26,11 @@ bool tree_init(struct tree *tree, const struct problem *problem)
         tree->levels[depth].fork.crossings = crossings;
     tree->kind->choose(tree->grid, &tree->levels[0].fork);
     return true;
+}
+
+bool tree_init(struct tree *tree, const struct problem *problem)
+{
+    return tree_init_on(tree, problem, NULL);
 }
 
 void tree_release(struct tree *tree)

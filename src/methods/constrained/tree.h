@@ -36,6 +36,10 @@ struct branch_span {
 bool tree_init(struct tree *tree, const struct problem *problem);
 void tree_release(struct tree *tree);
 
+/* With a grid of the caller's choice it has no refuter, and is only for descending and climbing.
+ * Then N may be of any size, if at most PROBLEM_MAX_CONSTRAINED_N rows are free. */
+bool tree_init_on(struct tree *tree, const struct problem *problem, const struct grid_kind *kind);
+
 /* Begins a job wherever the last one ended. */
 void tree_start(struct tree *tree, const struct control *control);
 

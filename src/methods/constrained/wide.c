@@ -3,6 +3,7 @@
 #include "methods/constrained/grid.h"
 
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 
 enum { NODE_WORK = 30, ROW_WORK = 20 };
@@ -10,6 +11,7 @@ enum { NODE_WORK = 30, ROW_WORK = 20 };
 struct wide {
     const struct free_board *board;
     int *open_on[2];
+    double *dead_ends[2];     /* by line: how often it has run out of squares */
     int *free_lines[2], left; /* in rising order */
     int *free_column_at;      /* by position + n, so that a diagonal may leave the board */
     bool *sum_taken, *difference_taken;
@@ -28,6 +30,7 @@ static void *create(struct pool *pool, const struct free_board *board)
     wide->difference_taken = pool_zeroed(pool, 2 * n, sizeof(bool));
     for (enum axis axis = ROWS; axis <= COLUMNS; axis++) {
         wide->open_on[axis] = pool_zeroed(pool, n, sizeof(int));
+        wide->dead_ends[axis] = pool_zeroed(pool, (size_t)board->size, sizeof(double));
         wide->free_lines[axis] = pool_zeroed(pool, n, sizeof(int));
         if (pool->failed)
             return NULL;
@@ -116,6 +119,20 @@ static void lift(void *grid, struct square square)
     set_lines_free(grid, square, true);
 }
 
+static void fill_fork(const struct wide *wide, enum axis axis, int line, struct fork *fork)
+{
+    fork->axis = axis;
+    fork->line = line;
+    fork->size = wide->left ? wide->open_on[axis][line] : 0;
+    fork->rows_left = wide->left;
+    fork->work = (uint32_t)(NODE_WORK + ROW_WORK * wide->left);
+    const int *crossing = wide->free_lines[!axis];
+    for (int found = 0; found < fork->size; crossing++) {
+        fork->crossings[found] = (uint16_t)*crossing;
+        found += openness(wide, square_on(axis, line, *crossing));
+    }
+}
+
 /* A tie goes to the line with the lower number, then to the row. */
 static void choose(void *grid, struct fork *fork)
 {
@@ -126,16 +143,25 @@ static void choose(void *grid, struct fork *fork)
             int line = wide->free_lines[axis][i];
             best = MIN(best, wide->open_on[axis][line] << 16 | line << 1 | (int)axis);
         }
-    fork->size = best >> 16;
-    fork->line = (best & 0xffff) >> 1;
-    fork->axis = best & 1 ? COLUMNS : ROWS;
-    fork->rows_left = wide->left;
-    fork->work = (uint32_t)(NODE_WORK + ROW_WORK * wide->left);
-    const int *crossing = wide->free_lines[!fork->axis];
-    for (int found = 0; found < fork->size; crossing++) {
-        fork->crossings[found] = (uint16_t)*crossing;
-        found += openness(wide, square_on(fork->axis, fork->line, *crossing));
-    }
+    fill_fork(wide, best & 1 ? COLUMNS : ROWS, (best & 0xffff) >> 1, fork);
+}
+
+/* A line without a choice comes first, then the fewest squares for each of its dead ends. */
+static void choose_by_dead_ends(void *grid, struct fork *fork)
+{
+    struct wide *wide = grid;
+    double least = INFINITY;
+    int best = 0;
+    for (enum axis axis = ROWS; axis <= COLUMNS; axis++)
+        for (int i = 0; i < wide->left; i++) {
+            int line = wide->free_lines[axis][i], open = wide->open_on[axis][line];
+            double score = open < 2 ? open - 2 : open / (wide->dead_ends[axis][line] + 1);
+            best = score < least ? line << 1 | (int)axis : best;
+            least = MIN(least, score);
+        }
+    fill_fork(wide, best & 1 ? COLUMNS : ROWS, best >> 1, fork);
+    if (wide->left && !fork->size)
+        wide->dead_ends[fork->axis][fork->line]++;
 }
 
 static void list_rows_left(const void *grid, int *rows)
@@ -145,3 +171,4 @@ static void list_rows_left(const void *grid, int *rows)
 }
 
 const struct grid_kind wide_grid = {create, place, choose, lift, list_rows_left};
+const struct grid_kind learning_grid = {create, place, choose_by_dead_ends, lift, list_rows_left};
