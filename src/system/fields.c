@@ -90,6 +90,14 @@ void fields_objects(struct fields *fields, const char *name, struct fields *obje
     fields_list(fields, name, &items);
 }
 
+void fields_strings(struct fields *fields, const char *name, const struct names *strings)
+{
+    struct text items = {0};
+    for (uint32_t i = 0; i < strings->count; i++)
+        text_json(fields_next_item(&items), strings->strings[i]);
+    fields_list(fields, name, &items);
+}
+
 struct text *fields_next_item(struct text *items)
 {
     text_puts(items, items->length ? ", " : "");

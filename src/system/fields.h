@@ -3,6 +3,7 @@
 #define SYSTEM_FIELDS_H
 
 #include "base/count.h"
+#include "system/names.h"
 #include "system/text.h"
 
 #include <stdint.h>
@@ -38,6 +39,8 @@ void fields_count(struct fields *fields, const char *name, bool known, count128 
 void fields_object(struct fields *fields, const char *name, struct fields *object);
 void fields_objects(struct fields *fields, const char *name, struct fields *objects, size_t count);
 void fields_list(struct fields *fields, const char *name, struct text *items);
+
+void fields_strings(struct fields *fields, const char *name, const struct names *strings);
 
 /* Adds a comma where one is needed, and returns the list for the item to be written to. */
 struct text *fields_next_item(struct text *items);
