@@ -2,6 +2,7 @@
  * writer holds a lock on it. */
 #include "system/draft.h"
 
+#include "base/memory.h"
 #include "system/checksum.h"
 #include "system/text.h"
 
@@ -14,6 +15,11 @@
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
+
+#ifdef __linux__
+#include <linux/limits.h>
+#include <sys/xattr.h>
+#endif
 
 enum { UNTOUCHED_SECONDS = 600 };
 
@@ -112,12 +118,37 @@ static int create_and_lock(const char *name, mode_t mode)
     return -1;
 }
 
-/* Only root can give a file away, and only a member can give it to a group. */
-static void copy_permissions(int fd, const struct stat *old)
+/* Gives the draft the target's access list if `may_copy`, and in no case the folder's default one.
+ * True if that settles the draft's mode: it is then the target's, or still for the owner alone. */
+static bool copy_access_list(int fd, const char *target, bool may_copy)
 {
-    if (fchown(fd, old->st_uid, old->st_gid) != 0)
-        (void)!fchown(fd, (uid_t)-1, old->st_gid);
-    fchmod(fd, old->st_mode & 0777);
+#ifdef __linux__
+    static const char posix[] = "system.posix_acl_access";
+    static const char *const kinds[] = {posix, "system.nfs4_acl"};
+    char list[XATTR_SIZE_MAX];
+    for (size_t i = 0; i < LENGTH_OF(kinds); i++) {
+        ssize_t size = getxattr(target, kinds[i], list, sizeof list);
+        if (size >= 0 && may_copy)
+            fsetxattr(fd, kinds[i], list, (size_t)size, 0);
+        if (size >= 0 || (errno != ENODATA && errno != ENOTSUP))
+            return true;
+    }
+    return fremovexattr(fd, posix) != 0 && errno != ENODATA && errno != ENOTSUP;
+#else
+    (void)fd, (void)target, (void)may_copy;
+    return false;
+#endif
+}
+
+/* No one may gain access by a replacement. Only root can give a file away, and only a member can
+ * give it to a group. With another group, anyone may have moved between group and others. */
+static void copy_permissions(int fd, const char *target, const struct stat *old)
+{
+    bool same_group =
+        fchown(fd, old->st_uid, old->st_gid) == 0 || fchown(fd, (uid_t)-1, old->st_gid) == 0;
+    mode_t mode = old->st_mode & 0777, shared = mode & mode >> 3 & 07;
+    if (!copy_access_list(fd, target, same_group))
+        fchmod(fd, same_group ? mode : (mode & 0700) | shared << 3 | shared);
 }
 
 int draft_create(const char *target, char **name)
@@ -137,7 +168,7 @@ int draft_create(const char *target, char **name)
     if (fd < 0)
         text_free(&path);
     else if (replaces)
-        copy_permissions(fd, &old);
+        copy_permissions(fd, target, &old);
     *name = path.data;
     return fd;
 }

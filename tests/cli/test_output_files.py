@@ -146,3 +146,32 @@ def test_a_draft_from_another_host_goes_once_it_is_old():
     os.utime(draft, (0, 0))
     run("list", 6, "-o", "boards")
     assert not drafts()
+
+
+def access_list(*options):
+    """Changes the access list of ./result, or of another file, and returns that of ./result."""
+    if not shutil.which("setfacl") or (options and subprocess.run(["setfacl", *options]).returncode):
+        pytest.skip("setfacl is missing, or this file system has no ACLs")
+    return subprocess.check_output(["getfacl", "-n", "result"], text=True)
+
+
+@pytest.mark.parametrize("change", ["-m u:60002:rw result", "-dm u:60002:rw ."])
+def test_a_replaced_file_keeps_its_access_list_and_gains_none(change):
+    Path("result").touch(0o640)
+    before = access_list(*change.split())
+    run(8, "-o", "result")
+    assert access_list() == before and Path("result").read_text() == "92\n"
+
+
+@pytest.mark.parametrize(
+    "before, entry, after",
+    [(0o660, "", 0o600), (0o664, "", 0o644), (0o606, "", 0o600), (0o644, "u:60002:-", 0o600)],
+)
+def test_no_one_gains_where_the_group_cannot_be_kept(as_user, before, entry, after):
+    Path("result").touch()
+    os.chown("result", USER, OTHER_USER)
+    os.chmod("result", before)
+    if entry:
+        access_list("-m", entry, "result")
+    run(8, "-o", "result", **as_user)
+    assert stat.S_IMODE(os.stat("result").st_mode) == after
