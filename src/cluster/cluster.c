@@ -38,6 +38,7 @@ static void take_report(struct cluster *cluster, struct packet *packet)
 static void exchange(void *context)
 {
     struct cluster *cluster = context;
+    watchdog_during_job();
     /* Bounded, so that a steady stream of reports cannot put off a save or a stop. */
     struct packet *packet;
     for (int left = 2 * cluster->ranks + 16; left && (packet = transport_receive()); left--)
@@ -109,6 +110,7 @@ void cluster_await_stops(struct cluster *cluster)
         cluster->awaited[rank] = false;
     }
     cluster->awaited_count = 0;
+    watchdog_after_job();
 }
 
 void cluster_dismiss(struct cluster *cluster, enum status status)

@@ -8,7 +8,4 @@ extern const char source_checksum[];
 /* Every rank calls this before any other exchange. Rank 0 aborts the job if a build differs. */
 void handshake(void);
 
-/* For a worker whose rank 0 is from before the handshake, and so cannot refuse it. */
-_Noreturn void handshake_refuse_old_master(void);
-
 #endif

@@ -89,13 +89,3 @@ uint64_t rank_info_own_peak_memory(void)
     struct rusage usage;
     return getrusage(RUSAGE_SELF, &usage) == 0 ? (uint64_t)usage.ru_maxrss * MAXRSS_UNIT : 0;
 }
-
-uint64_t rank_info_own_disk_wait(void)
-{
-    char *state = read_fact("/proc/self/status", "State");
-    char *waits = read_fact("/proc/self/status", "voluntary_ctxt_switches");
-    uint64_t number = state && waits && *state == 'D' ? strtoull(waits, NULL, 10) + 1 : 0;
-    free(state);
-    free(waits);
-    return number;
-}

@@ -20,8 +20,4 @@ void rank_info_describe_self(struct rank_info *info);
 void rank_info_own_host(char host[HOST_NAME_SIZE]);
 uint64_t rank_info_own_peak_memory(void);
 
-/* While the main thread is in an uninterruptible wait, as for a file server, a number that changes
- * when that wait ends. Otherwise 0, and always on systems other than Linux. */
-uint64_t rank_info_own_disk_wait(void);
-
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "system/alloc.h"
+#include "system/number.h"
 #include "system/stop.h"
 
 #include <math.h>
@@ -9,6 +10,11 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
 
 enum { TAG = 1, ABORT_SECONDS = 30 };
 
@@ -16,6 +22,7 @@ enum { TAG = 1, ABORT_SECONDS = 30 };
 struct transfer {
     MPI_Request request;
     struct packet *packet;
+    bool failed;
 };
 
 struct transfers {
@@ -29,14 +36,38 @@ static int own_rank, rank_count = 1;
 static struct transfers sending, receiving;
 static struct packet_queue arrived;
 
+/* Open MPI before 4.1.7 and 5.0.4 grants a second thread, but sets UCX up for one alone: see its
+ * pull request 12577. */
+static bool library_misstates_threads(void)
+{
+    struct text name = {0};
+    transport_describe(&name);
+    uint64_t number = 0, part;
+    const char *at = strncmp(name.data, "Open MPI v", 10) == 0 ? name.data + 10 : NULL;
+    for (int i = 0; i < 3 && at && (at = skip_whole(at + (*at == '.'), &part)); i++)
+        number = 100 * number + part;
+    number -= at && *at; /* 4.1.7a1 comes before 4.1.7 */
+    text_free(&name);
+    return at && (number < 40107 || (number >= 49999 && number < 50004));
+}
+
+/* Over TCP, rank 0 holds a socket for each rank. */
+static void allow_many_files(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
 void transport_start(bool use_mpi)
 {
     with_mpi = use_mpi;
     if (!with_mpi)
         return;
+    allow_many_files();
     int provided;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided);
-    allows_threads = provided >= MPI_THREAD_SERIALIZED;
+    allows_threads = provided >= MPI_THREAD_SERIALIZED && !library_misstates_threads();
     MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
     MPI_Comm_size(MPI_COMM_WORLD, &rank_count);
 }
@@ -64,24 +95,50 @@ void transport_gather(const void *own, size_t size, void *all)
         memcpy(all, own, size);
 }
 
-void transport_barrier(void)
+void transport_end_startup(void)
 {
-    if (with_mpi)
-        MPI_Barrier(MPI_COMM_WORLD);
+    if (!with_mpi)
+        return;
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
 }
 
-static MPI_Request *begin(struct transfers *transfers, struct packet *packet)
+static struct transfer *begin(struct transfers *transfers, struct packet *packet)
 {
     RESERVE(transfers->at, transfers->capacity, transfers->count + 1);
-    transfers->at[transfers->count].packet = packet;
-    return &transfers->at[transfers->count++].request;
+    transfers->at[transfers->count] = (struct transfer){.packet = packet};
+    return &transfers->at[transfers->count++];
+}
+
+/* A launcher may keep the job going when a rank dies. Its messages are then lost, as if it had
+ * frozen. Any other error ends the job, since a living rank's message must never go missing. */
+static bool succeeded(int code)
+{
+    int class = code, length;
+    if (code != MPI_SUCCESS)
+        MPI_Error_class(code, &class);
+#if defined(OPEN_MPI) && defined(MPIX_ERR_PROC_FAILED)
+    if (class == MPIX_ERR_PROC_FAILED || class == MPIX_ERR_PROC_FAILED_PENDING) {
+        /* Until then, no message from anyone can be received. */
+        MPIX_Comm_failure_ack(MPI_COMM_WORLD);
+        return false;
+    }
+#endif
+    if (class == MPI_SUCCESS)
+        return true;
+    char words[MPI_MAX_ERROR_STRING];
+    MPI_Error_string(code, words, &length);
+    note("MPI failed on rank %d: %s", own_rank, words);
+    MPI_Abort(MPI_COMM_WORLD, STATUS_STOPPED);
+    return false;
 }
 
 static bool has_ended(struct transfer *transfer)
 {
-    int ended;
-    MPI_Test(&transfer->request, &ended, MPI_STATUS_IGNORE);
-    return ended;
+    int ended = false;
+    if (!transfer->failed)
+        transfer->failed = !succeeded(MPI_Test(&transfer->request, &ended, MPI_STATUS_IGNORE));
+    return ended || transfer->failed;
 }
 
 void transport_send(int to, struct packet *packet)
@@ -92,8 +149,9 @@ void transport_send(int to, struct packet *packet)
         return;
     }
     pthread_mutex_lock(&mpi_lock);
-    MPI_Isend(packet->body.data, (int)packet->body.length, MPI_BYTE, to, TAG, MPI_COMM_WORLD,
-              begin(&sending, packet));
+    struct transfer *transfer = begin(&sending, packet);
+    transfer->failed = !succeeded(MPI_Isend(packet->body.data, (int)packet->body.length, MPI_BYTE,
+                                            to, TAG, MPI_COMM_WORLD, &transfer->request));
     pthread_mutex_unlock(&mpi_lock);
 }
 
@@ -122,14 +180,15 @@ static bool begin_receiving(void)
     int found, length;
     MPI_Message message;
     MPI_Status status;
-    MPI_Improbe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &found, &message, &status);
-    if (!found)
+    if (!succeeded(MPI_Improbe(MPI_ANY_SOURCE, TAG, MPI_COMM_WORLD, &found, &message, &status)) ||
+        !found)
         return false;
     MPI_Get_count(&status, MPI_BYTE, &length);
     struct packet *packet = packet_new(NULL, 0);
     packet->from = status.MPI_SOURCE;
-    MPI_Imrecv(text_extend(&packet->body, (size_t)length), length, MPI_BYTE, &message,
-               begin(&receiving, packet));
+    struct transfer *transfer = begin(&receiving, packet);
+    transfer->failed = !succeeded(MPI_Imrecv(text_extend(&packet->body, (size_t)length), length,
+                                             MPI_BYTE, &message, &transfer->request));
     return true;
 }
 
@@ -142,7 +201,8 @@ static void collect_received(void)
         bool behind = false;
         for (size_t earlier = 0; earlier < kept; earlier++)
             behind |= receiving.at[earlier].packet->from == transfer->packet->from;
-        if (!behind && has_ended(transfer))
+        /* One that has failed stays, so that nothing after the gap is believed. */
+        if (!behind && has_ended(transfer) && !transfer->failed)
             packet_push(&arrived, transfer->packet);
         else
             receiving.at[kept++] = *transfer;

@@ -12,7 +12,7 @@ int transport_ranks(void);
 
 /* For start-up; every rank calls them. Rank 0 gathers `size` bytes from each, in order of rank. */
 void transport_gather(const void *own, size_t size, void *all);
-void transport_barrier(void);
+void transport_end_startup(void); /* waits for all ranks */
 
 /* Takes over the caller's reference to the packet. */
 void transport_send(int to, struct packet *packet);

@@ -1,10 +1,10 @@
 #include "cluster/watchdog.h"
 
-#include "cluster/handshake.h"
 #include "cluster/host_groups.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
 #include "system/awake_clock.h"
+#include "system/saving.h"
 #include "system/stop.h"
 #include "system/timer.h"
 
@@ -35,7 +35,10 @@ static struct {
 static struct {
     int watchers[MOST_WATCHERS], watcher_count;
     char host[HOST_NAME_SIZE];
-    uint64_t wait_number;
+    bool thread_beats; /* or else the main thread does, while a job runs */
+    double next_beat;  /* of the main thread; 0 while the watchers rest */
+    unsigned save;     /* see saving_number */
+    struct awake_clock saving;
 } master;
 
 static struct {
@@ -100,28 +103,34 @@ void watchdog_end(void)
     timer = NULL;
 }
 
-static void send_heartbeat(int to, double patience)
+static void beat(bool is_watched)
 {
-    struct heartbeat beat = {.head.kind = MESSAGE_HEARTBEAT, .patience = patience};
-    memcpy(beat.host, master.host, sizeof beat.host);
-    transport_send(to, packet_new(&beat, sizeof beat));
-}
-
-static void beat_for_watchers(void)
-{
-    for (int i = 0; i < master.watcher_count; i++)
-        send_heartbeat(master.watchers[i], hang_seconds + i * step_seconds());
+    for (int i = 0; i < master.watcher_count; i++) {
+        struct heartbeat beat = {.head.kind = MESSAGE_HEARTBEAT,
+                                 .patience = is_watched ? hang_seconds + i * step_seconds() : 0};
+        memcpy(beat.host, master.host, sizeof beat.host);
+        transport_send(master.watchers[i], packet_new(&beat, sizeof beat));
+    }
     transport_advance_sends();
 }
 
-/* Computing and waiting for a pipe are life. One endless wait for a dead file server is not. */
-static void beat_unless_stuck(void *context)
+/* Computing and waiting for a pipe are life. An endless save is not. */
+static void check_master(void *context)
 {
     (void)context;
-    uint64_t before = master.wait_number;
-    master.wait_number = rank_info_own_disk_wait();
-    if (!master.wait_number || master.wait_number != before)
-        beat_for_watchers();
+    unsigned save = saving_number();
+    if (!save || save != master.save)
+        master.saving = awake_clock_start(2 * tick_seconds());
+    master.save = save;
+    /* A little before the watchers, who would not know the cause. */
+    if (awake_clock_read(&master.saving) > hang_seconds - 4 * tick_seconds()) {
+        note_release_held();
+        note("rank 0 on %s has waited %s for a save to end; the file server may be down",
+             master.host, DURATION_TEXT(master.saving.seconds));
+        _exit(STATUS_STOPPED);
+    }
+    if (master.thread_beats)
+        beat(true);
 }
 
 static void choose_watchers(const struct rank_info *rank_info, int ranks)
@@ -138,24 +147,39 @@ static void choose_watchers(const struct rank_info *rank_info, int ranks)
 void watchdog_start_heartbeat(const struct rank_info *rank_info, int ranks)
 {
     memcpy(master.host, rank_info[0].host, sizeof master.host);
-    if (transport_allows_threads())
-        choose_watchers(rank_info, ranks);
-    beat_for_watchers();
-    for (int rank = 1; rank < ranks; rank++) {
-        bool watches = false;
-        for (int i = 0; i < master.watcher_count; i++)
-            watches |= master.watchers[i] == rank;
-        if (!watches)
-            send_heartbeat(rank, 0);
-    }
+    choose_watchers(rank_info, ranks);
+    master.thread_beats = transport_allows_threads();
+    beat(master.thread_beats);
     /* Or the first heartbeats might wait, unsent, until rank 0 next looks for messages. */
-    transport_barrier();
+    transport_end_startup();
+    bool was_launched = timer;
     watchdog_end();
-    if (master.watcher_count)
-        timer = timer_start(step_seconds(), beat_unless_stuck, NULL);
-    /* With no thread to beat, silence means nothing. */
-    for (int i = 0; !timer && i < master.watcher_count; i++)
-        send_heartbeat(master.watchers[i], 0);
+    if (was_launched && !(timer = timer_start(tick_seconds(), check_master, NULL))) {
+        master.thread_beats = false;
+        beat(false);
+    }
+}
+
+void watchdog_during_job(void)
+{
+    if (master.thread_beats || clock_now() < master.next_beat)
+        return;
+    master.next_beat = clock_now() + tick_seconds();
+    /* This thread cannot beat while it waits for the reader of a pipe. */
+    beat(!stop_is_enforced());
+}
+
+void watchdog_after_job(void)
+{
+    if (master.next_beat > 0)
+        beat(false);
+    master.next_beat = 0;
+}
+
+void watchdog_await_master(void)
+{
+    transport_end_startup();
+    watchdog_end();
 }
 
 static bool take_if_heartbeat(struct packet *packet)
@@ -166,17 +190,6 @@ static bool take_if_heartbeat(struct packet *packet)
     worker.silence = awake_clock_start(tick_seconds());
     packet_release(packet);
     return true;
-}
-
-void watchdog_await_master(void)
-{
-    struct packet *first;
-    for (double since = clock_now(); !(first = transport_receive());)
-        transport_wait(since);
-    if (!take_if_heartbeat(first))
-        handshake_refuse_old_master();
-    transport_barrier();
-    watchdog_end();
 }
 
 struct packet *watchdog_receive(void)

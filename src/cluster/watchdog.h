@@ -1,5 +1,5 @@
-/* Ends a job that would otherwise hang: one whose ranks do not all start, or whose rank 0 stops.
- * The master itself notices a worker that stops. */
+/* Ends a job that would otherwise hang: one whose ranks do not all start, or whose rank 0 stops or
+ * cannot finish a save. The master itself notices a worker that stops. */
 #ifndef CLUSTER_WATCHDOG_H
 #define CLUSTER_WATCHDOG_H
 
@@ -14,7 +14,12 @@ bool watchdog_begin_startup(long rank, struct error *error);
  * that rank 0 may spend its time on looks like a hang. */
 void watchdog_start_heartbeat(const struct rank_info *rank_info, int ranks);
 
-/* Ends start-up on a worker, by waiting for the first heartbeat. */
+/* Where MPI takes no calls from a second thread, these send the heartbeats, so rank 0 is watched
+ * only while a job runs. It calls the first many times a second. */
+void watchdog_during_job(void);
+void watchdog_after_job(void);
+
+/* Ends start-up on a worker. */
 void watchdog_await_master(void);
 
 /* In place of transport_receive on a worker. Keeps heartbeats to itself, and aborts the job when

@@ -9,6 +9,7 @@
 void alloc_require(bool succeeded)
 {
     if (!succeeded) {
+        note_release_held();
         note("out of memory");
         exit(STATUS_SYSTEM);
     }

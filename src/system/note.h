@@ -15,8 +15,10 @@ void note(const char *format, ...) PRINTF_LIKE(1);
 void note_plain(const char *format, ...) PRINTF_LIKE(1);
 
 /* Open MPI 5's launcher keeps a line that it has read in part, and puts it before the rank's next
- * text, on whichever stream that comes. So a note that follows much output waits for it. */
+ * text, on whichever stream that comes. Nothing tells how much of stdout it has read, so there all
+ * notes are held back from the start of a long result. Only a run that fails releases them. */
 bool launcher_mixes_streams(void);
-void note_stdout_written(size_t length);
+void note_before_stdout(size_t length);
+void note_release_held(void);
 
 #endif

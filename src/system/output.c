@@ -2,6 +2,7 @@
 
 #include "system/draft.h"
 #include "system/note.h"
+#include "system/saving.h"
 #include "system/text.h"
 
 #include <errno.h>
@@ -104,13 +105,16 @@ bool output_open(struct output *output, const char *path, struct error *error)
 
 bool output_write(struct output *output, const void *bytes, size_t length, struct error *error)
 {
-    if (output->target && !output->draft && !begin_draft(output))
-        return cannot_write(output, error);
-    if (!write_fully(output->fd, bytes, length))
-        return errno == EPIPE ? FAIL(error, STATUS_OK, "%s", "") : cannot_write(output, error);
-    if (output->fd == STDOUT_FILENO && length)
-        note_stdout_written(length);
-    return true;
+    if (output->fd == STDOUT_FILENO)
+        note_before_stdout(length);
+    if (output->target)
+        saving_begin();
+    bool written = (!output->target || output->draft || begin_draft(output)) &&
+                   write_fully(output->fd, bytes, length);
+    if (output->target)
+        saving_end(false);
+    return written ||
+           (errno == EPIPE ? FAIL(error, STATUS_OK, "%s", "") : cannot_write(output, error));
 }
 
 /* A complete result that cannot have the target's name gets a visible one beside it. */
@@ -139,9 +143,11 @@ static bool replace_target(struct output *output, struct error *error)
 
 bool output_commit(struct output *output, struct error *error)
 {
+    saving_begin();
     bool done =
         output_write(output, "", 0, error) && (!output->target || replace_target(output, error));
     output_discard(output);
+    saving_end(false);
     return done;
 }
 

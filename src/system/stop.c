@@ -82,6 +82,11 @@ void stop_enforce(bool enforce)
     enforced = enforce;
 }
 
+bool stop_is_enforced(void)
+{
+    return enforced;
+}
+
 void stop_exit_within(unsigned seconds, enum status status)
 {
     alarm_status = (sig_atomic_t)status;

@@ -24,6 +24,7 @@ const char *stop_cause(void);
 /* While the process may be blocked on a pipe or a terminal and has nothing to save, a request to
  * stop that goes unanswered for a second or two ends it with STATUS_STOPPED. */
 void stop_enforce(bool enforce);
+bool stop_is_enforced(void);
 
 /* Ends the process with that status if it is still there by then. */
 void stop_exit_within(unsigned seconds, enum status status);

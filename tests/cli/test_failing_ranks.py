@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import socket
+from pathlib import Path
 
 import journals
 import pytest
@@ -12,6 +13,7 @@ from harness import messages, run, run_json
 from jobs import Job
 from kit import (
     CHECK_FAILED,
+    FAULTY,
     METHODS,
     SOLUTIONS,
     STOPPED,
@@ -21,6 +23,7 @@ from kit import (
     full,
     lasting,
     refusal,
+    version_line,
 )
 
 ENDLESS = [22, "-k", 8]
@@ -112,6 +115,30 @@ def test_a_killed_rank_ends_the_job_and_the_journal_resumes(rank):
         job.finish(None)
         assert job.process.returncode != 0 and not re.search(r"^\d+$", job.stdout, re.M)
     assert count(14, "--journal", "j") == SOLUTIONS[14]
+
+
+def recovery():
+    """The settings under which this launcher keeps a job going when a rank dies."""
+    library = version_line("MPI library")
+    if not library.startswith("Open MPI"):
+        pytest.skip("only Open MPI's launcher can outlive a rank")
+    return ["--enable-recovery"] if library.startswith("Open MPI v4") else ["--with-ft", "ulfm"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("rank", [1, 0])
+def test_a_count_outlives_a_worker_but_not_rank_0_where_the_launcher_lets_it(rank):
+    env = {**lasting(9, 12)["env"], "NQUEENS_HANG_SECONDS": "5"}
+    words = [*recovery(), FAULTY, 12, "--journal", "j", "-o", "result"]  # the launcher's come first
+    with Job(*words[1:], ranks=3, program=words[0], env=env) as job:
+        job.wait_for(lambda: journals.tasks("j"))
+        job.signal(signal.SIGKILL, rank=rank)
+        job.finish(0 if rank else None)
+        assert named(rank) in job.stderr
+    if rank:
+        assert int(Path("result").read_text()) == SOLUTIONS[12]
+    else:
+        assert not Path("result").exists()
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import signal
 import socket
 import subprocess
@@ -10,12 +11,12 @@ from pathlib import Path
 
 import journals
 import pytest
-from harness import PROGRAM, messages, run
+from harness import FULL, PROGRAM, TOP, messages, run
 from hosts import on_hosts
 from jobs import Job
-from kit import FAULTY, SOLUTIONS, STOPPED, USAGE, count, lasting, refusal
+from kit import FAULTY, SOLUTIONS, STOPPED, USAGE, count, full, lasting, refusal
 
-PATIENCE = 5
+PATIENCE = 3
 IMPATIENT = {"NQUEENS_HANG_SECONDS": str(PATIENCE)}
 HOST = socket.gethostname()
 
@@ -79,12 +80,31 @@ def test_another_host_notices_when_all_of_rank_0s_freezes():
         assert "rank 0 on a has been silent" in job.stderr and "rank 2 ends" in job.stderr
 
 
-def test_an_endless_wait_for_a_file_server_is_a_hang():
-    os.mkfifo("stall")
-    with Job(22, "-k", 8, ranks=2, **impatient("stall:0")) as job:
-        job.wait_for(lambda: "has been silent" in job.stderr)
-        job.process.wait()
-        assert job.process.returncode == STOPPED
+@pytest.mark.parametrize("ranks", [2, full(1)])
+def test_a_save_that_never_ends_is_a_hang(ranks):
+    """Opening a named pipe is an ordinary sleep, as the wait for a dead Lustre server can be."""
+    with Job(14, "--journal", "j", ranks=ranks, **impatient("delay:all:100")) as job:
+        job.wait_for(lambda: journals.tasks("j"))
+        (file,) = Path("j").glob("*.nqj")
+        os.mkfifo("pipe")
+        os.replace("pipe", file)
+        assert "for a save to end" in last_words(job)
+
+
+def test_only_a_library_that_is_safe_gets_calls_from_a_second_thread():
+    """The version comes from a shim, which also names any send of another thread."""
+    if not shutil.which("cc"):
+        pytest.skip("there is no C compiler")
+    shim = Path("shim.so").resolve()
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", shim, TOP / "tests/cli/mpi_shim.c"], check=True)
+    versions = {"4.1.6": False, "4.1.7a1": False, "4.1.7": True, "5.0.3": False, "5.0.4": True}
+    for version, is_safe in list(versions.items())[: None if FULL else 1]:
+        settings = [f"LD_PRELOAD={shim}", f"SHIM_VERSION=Open MPI v{version}, package"]
+        settings += ["ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0"]
+        words = [*settings, PROGRAM, 22, "--time-limit", "3s" if is_safe else "1.5s"]
+        done = run(*words, program="env", ranks=2, env=IMPATIENT, status=None)
+        assert "stopped by the time limit" in done.stderr
+        assert ("second thread" in done.stderr) == is_safe, version
 
 
 def test_waiting_for_a_reader_or_a_writer_is_no_hang():
@@ -115,6 +135,7 @@ def test_long_work_outside_the_masters_loop_is_no_hang():
         assert job.is_running() and "silent" not in job.stderr
 
 
+@pytest.mark.full
 def test_a_suspended_job_goes_on():
     options = lasting(4, 12)
     options["env"].update(IMPATIENT)

@@ -1,6 +1,7 @@
 """MPI starts if, and only if, something launched the program."""
 
 import re
+import resource
 
 import pytest
 from harness import PROGRAM, run, run_json
@@ -86,3 +87,19 @@ def test_a_rank_of_another_job_can_call_the_command():
 
 def test_no_mpi_holds_for_a_bad_command_line_too():
     assert "--wrong" in refusal(8, "--wrong", "--no-mpi", env={**SRUN, "PMIX_RANK": "1"})
+
+
+@pytest.mark.full
+def test_rank_0_may_hold_a_socket_for_every_rank():
+    if "Open MPI" not in run("--version").stdout:
+        pytest.skip("the test knows only how to make Open MPI use TCP")
+    env = {"OMPI_MCA_pml": "ob1", "OMPI_MCA_btl": "tcp,self", "OMPI_MCA_btl_tcp_if_include": "lo"}
+    call = ["-c", 'ulimit -Sn 32 && exec "$0" 10', PROGRAM]
+    assert count(*call, program="sh", ranks=24, env=env) == 724
+
+
+def test_the_limit_of_open_files_is_raised_before_mpi_starts():
+    with Job("-c", 'ulimit -Sn 64 && exec "$0" 24', PROGRAM, program="sh", ranks=1) as job:
+        job.wait_for_work(0)
+        soft, hard = resource.prlimit(job.pid_of(0), resource.RLIMIT_NOFILE)
+    assert soft == hard

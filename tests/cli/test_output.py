@@ -8,6 +8,7 @@ import select
 import signal
 import socket
 import subprocess
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -154,11 +155,39 @@ def test_progress_under_a_launcher_that_mixes_the_streams():
 
 
 @pytest.mark.parametrize("arguments", ["list 9", "solve 3000", "list 9 --format json"])
-def test_the_summary_takes_no_part_of_a_long_result(arguments):
-    """Open MPI 5's launcher breaks a line only in some runs, so it gets several."""
-    whole = run(*arguments.split()).stdout
-    for _ in range(10 if "Open MPI v5" in run("--version").stdout else 1):
-        assert run(*arguments.split(), ranks=1).stdout == whole
+def test_such_a_launcher_gets_no_summary_after_a_long_result(arguments):
+    env = {"PRTE_LAUNCHED": "1"}
+    done = run(*arguments.split(), env=env)
+    assert (done.stdout, done.stderr) == (run(*arguments.split()).stdout, "")
+    assert "N=6" in run("list", 6, env=env).stderr
+
+
+def test_a_failure_after_a_long_result_is_told_all_the_same():
+    done = run("list", 22, "--time-limit", "0.3s", env={"PRTE_LAUNCHED": "1"}, status=75)
+    assert len(done.stdout) > 4096 and "stopped by" in done.stderr
+
+
+@pytest.mark.parametrize("arguments", ["list 10", "count --json" + 30 * " --board ./board"])
+def test_a_paused_launcher_delivers_every_line_whole(arguments):
+    """Rank 0 waits for its board while the launcher is paused. The series fills both streams."""
+    if "Open MPI v5" not in run("--version").stdout:
+        pytest.skip("only Open MPI 5's launcher mixes the streams")
+    name = "./" * 60 + "board"
+    Path("board").write_text(("." * 10 + "\n") * 10)
+    words = arguments.replace("./board", name).split()
+    os.mkfifo("gate")
+    with Job(*words, "--board", "gate", ranks=2) as job:
+        with open("gate", "w") as gate:
+            job.signal(signal.SIGSTOP)
+            gate.write(Path("board").read_text())
+        time.sleep(2)
+        job.signal(signal.SIGCONT)
+        job.finish()
+        lines = job.stdout.splitlines()
+    if words[0] == "list":
+        assert lines == run("list", 10).stdout.splitlines()
+    else:
+        assert [json.loads(line)["solutions"] for line in lines] == 31 * ["724"]
 
 
 def test_progress_on_a_terminal_is_a_bar():
