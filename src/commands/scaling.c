@@ -137,3 +137,11 @@ void scaling_free(struct scaling *study)
     free(study->points);
     activity_free(&study->activity);
 }
+
+double scaling_shortest_run(const struct scaling_point *points, size_t count)
+{
+    double shortest = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        shortest = fmin(shortest, points[i].seconds);
+    return shortest;
+}

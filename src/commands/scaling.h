@@ -39,4 +39,8 @@ bool scaling_run(const struct session *session, const struct scaling_request *re
                  struct scaling *study, struct error *error);
 void scaling_free(struct scaling *study);
 
+/* A shorter run says more about how a count starts and ends than about how it scales. */
+enum { SCALING_TELLING_SECONDS = 1 };
+double scaling_shortest_run(const struct scaling_point *points, size_t count);
+
 #endif

@@ -2,7 +2,9 @@
 
 import os
 import re
+import socket
 import subprocess
+from pathlib import Path
 
 import browser
 import pytest
@@ -98,6 +100,16 @@ def test_the_page_of_a_scaling_study():
         assert point["schedule"] == timed["schedule"]
         assert 4**across == pytest.approx(timed["ranks"], rel=0.02)
         assert 4**up == pytest.approx(timed["speedup"], rel=0.05, abs=0.002)
+
+
+def test_a_scaling_page_says_what_its_times_are_worth():
+    ranks = len(os.sched_getaffinity(0)) + 1
+    assert "too short" in run("scale", 8, *REPORT, ranks=ranks).stderr
+    page = " ".join(Path("page.html").read_text().split())
+    assert f"{ranks} ranks outnumber" in page and "too short" in page
+    assert f"on 1 host: {socket.gethostname()}." in page
+    cpu = re.search(r"^model name\s*: (.{1,20})", Path("/proc/cpuinfo").read_text(), re.M)
+    assert not cpu or cpu[1] in page
 
 
 def test_a_scaling_study_has_a_curve_for_each_depth():

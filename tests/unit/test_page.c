@@ -183,8 +183,11 @@ START_TEST(scaling_is_drawn_against_the_ideal)
         {HOSTILE, 2, 0, INFINITY, INFINITY, NAN, .depth = 2},
         {HOSTILE, 4, 16, 0.5, 0.125, 7.0 / 3, .depth = 2},
     };
-    page_of_scaling(&html, &heading, points, LENGTH_OF(points));
+    begin_run(4, 2, HOSTILE);
+    page_of_scaling(&html, &heading, points, LENGTH_OF(points), &activity);
     expect_sound_page();
+    ck_assert_uint_eq(occurrences("on 2 hosts:"), 1);
+    ck_assert_uint_eq(occurrences("id=\"short\""), 1);
     ck_assert_uint_eq(occurrences("<polyline"), 4);
     ck_assert_uint_eq(occurrences("<circle"), 10);
     ck_assert_uint_eq(occurrences("<tr data-schedule"), 6);
@@ -198,8 +201,9 @@ START_TEST(scaling_is_drawn_against_the_ideal)
 
     for (size_t count = 0; count < 2; count++) {
         text_clear(&html);
-        page_of_scaling(&html, &heading, points, count);
+        page_of_scaling(&html, &heading, points, count, &activity);
         expect_sound_page();
+        ck_assert_uint_eq(occurrences("id=\"short\""), 0);
         ck_assert_uint_eq(occurrences("<circle"), 2 * count);
     }
 }

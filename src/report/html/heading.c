@@ -9,3 +9,11 @@ struct view *heading_view(const char *template, const struct page_heading *headi
                  TEXT("value", heading->facts[i].value));
     return page;
 }
+
+void heading_add_crowding(struct view *page, const struct host_groups *hosts)
+{
+    const struct host_group *host = host_groups_find_crowded(hosts);
+    if (host)
+        VIEW_ADD(page, "crowded", TEXT("host", host->name), NUMBER("ranks", host->rank_count),
+                 NUMBER("cores", host->cores));
+}

@@ -193,10 +193,7 @@ static void add_hosts(struct view *page, const struct activity *activity)
     for (int i = 0; i < count; i++)
         for (size_t j = 0; j < hosts.at[i].rank_count; j++)
             add_to_load(&loads[i], activity, hosts.at[i].ranks[j]);
-    const struct host_group *crowded = host_groups_find_crowded(&hosts);
-    if (crowded)
-        VIEW_ADD(page, "crowded", TEXT("host", crowded->name), NUMBER("ranks", crowded->rank_count),
-                 NUMBER("cores", crowded->cores));
+    heading_add_crowding(page, &hosts);
     host_groups_free(&hosts);
 
     qsort(loads, (size_t)count, sizeof *loads, busiest_first);

@@ -1,6 +1,7 @@
 /* The values that scaling.html shows. */
 #include "report/html/chart.h"
 #include "report/html/heading.h"
+#include "system/names.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -79,10 +80,31 @@ static struct scaling_charts add_charts(struct view *page, const struct scaling_
     return charts;
 }
 
+static void add_machines(struct view *page, const struct activity *activity)
+{
+    struct host_groups hosts = host_groups_of(activity->rank_info, activity->ranks);
+    struct names cpus = {0};
+    for (size_t i = 0; i < hosts.count; i++) {
+        VIEW_ADD(page, "host", TEXT("name", hosts.at[i].name), NUMBER("first", i == 0));
+        names_number(&cpus, activity->rank_info[hosts.at[i].ranks[0]].cpu);
+    }
+    for (uint32_t i = 0; i < cpus.count; i++)
+        VIEW_ADD(page, "cpu", TEXT("name", cpus.strings[i]));
+    VIEW_SET(page, NUMBER("hosts", hosts.count));
+    heading_add_crowding(page, &hosts);
+    names_free(&cpus);
+    host_groups_free(&hosts);
+}
+
 void page_of_scaling(struct text *html, const struct page_heading *heading,
-                     const struct scaling_point *points, size_t count)
+                     const struct scaling_point *points, size_t count,
+                     const struct activity *activity)
 {
     struct view *page = heading_view("scaling.html", heading), *curves[3] = {0};
+    double shortest = scaling_shortest_run(points, count);
+    VIEW_SET(page, NUMBER("shortest", shortest),
+             NUMBER("too_short", shortest < SCALING_TELLING_SECONDS));
+    add_machines(page, activity);
     struct scaling_charts charts = add_charts(page, points, count);
     VIEW_SET(page, NUMBER("several_depths", charts.several_depths));
     const struct chart *all[] = {&charts.speedup, &charts.efficiency, &charts.times};
