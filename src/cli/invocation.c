@@ -2,28 +2,29 @@
 
 #include "report/run.h"
 
-static bool write_and_free(struct output *output, struct text *text, struct error *error)
-{
-    bool written = output_write(output, text->data, text->length, error);
-    text_free(text);
-    return written;
-}
-
 bool invocation_print(struct invocation *invocation, struct fields *fields, struct text *plain,
                       struct error *error)
 {
     const struct options *options = invocation->options;
-    if (options->json || options->csv)
+    bool has_copy = invocation->json_copy.name;
+    struct text json = {0};
+    if (options->json || has_copy) {
+        fields_write_json(fields, &json);
+        text_puts(&json, "\n");
+    }
+    if (options->csv) {
         text_clear(plain);
-    if (options->json) {
-        fields_write_json(fields, plain);
-        text_puts(plain, "\n");
-    } else if (options->csv) {
         fields_write_csv(fields, !invocation->header_written, plain);
         invocation->header_written = true;
     }
+    const struct text *shown = options->json ? &json : plain;
+    bool written =
+        (!has_copy || output_write(&invocation->json_copy, json.data, json.length, error)) &&
+        output_write(&invocation->output, shown->data, shown->length, error);
     fields_free(fields);
-    return write_and_free(&invocation->output, plain, error);
+    text_free(&json);
+    text_free(plain);
+    return written;
 }
 
 bool invocation_print_rows(struct invocation *invocation, struct fields *rows, size_t count,
@@ -39,8 +40,9 @@ bool invocation_print_rows(struct invocation *invocation, struct fields *rows, s
 
 bool invocation_save_report(struct invocation *invocation, struct text *html, struct error *error)
 {
-    return write_and_free(&invocation->report, html, error) &&
-           output_commit(&invocation->report, error);
+    bool written = output_write(&invocation->report, html->data, html->length, error);
+    text_free(html);
+    return written && output_commit(&invocation->report, error);
 }
 
 void invocation_tell(const struct invocation *invocation, struct text *summary)

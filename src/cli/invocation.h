@@ -13,6 +13,7 @@ struct invocation {
     struct session session;
     struct progress progress; /* the session's observer */
     struct output output, report, tasks;
+    struct output json_copy; /* of the result, if it has a name: see batch.h */
     bool header_written;
     enum status verdict; /* the exit status of a command that ran to its end */
 };

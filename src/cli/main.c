@@ -1,6 +1,6 @@
 #include "base/clock.h"
+#include "cli/batch.h"
 #include "cli/help.h"
-#include "cli/invocation.h"
 #include "cluster/handshake.h"
 #include "cluster/launch.h"
 #include "cluster/transport.h"
@@ -36,10 +36,19 @@ static void write_version(struct text *text)
     text_printf(text, "\nbuild: %s\n", source_checksum);
 }
 
-static bool describe_program(const struct options *options, struct error *error)
+static void write_journal(const struct options *options, struct text *text)
+{
+    if (!options->help && !options->version &&
+        (options->journal || options->command == COMMAND_AUDIT))
+        text_printf(text, "%s\n", options->journal ? options->journal : options->operands.at[0]);
+}
+
+static bool describe(const struct options *options, struct error *error)
 {
     struct text text = {0};
-    if (options->help)
+    if (options->dry_run)
+        write_journal(options, &text);
+    else if (options->help)
         help_write(options, &text);
     else
         write_version(&text);
@@ -50,11 +59,12 @@ static bool describe_program(const struct options *options, struct error *error)
     return written;
 }
 
-static bool run_command(struct invocation *invocation, struct error *error)
+static bool run_command(struct invocation *invocation, const struct batch_job *job,
+                        struct error *error)
 {
     const struct options *options = invocation->options;
-    if (options->help || options->version)
-        return describe_program(options, error);
+    if (options->help || options->version || options->dry_run)
+        return describe(options, error);
     if (!cluster_check_kernel(invocation->cluster, options->kernel, error))
         return false;
     invocation->progress.mode = options->progress;
@@ -70,10 +80,13 @@ static bool run_command(struct invocation *invocation, struct error *error)
     stop_enforce(true);
     bool opened = output_open(&invocation->output, options->output, error) &&
                   output_open(&invocation->report, options->report, error) &&
-                  output_open(&invocation->tasks, options->tasks, error);
+                  output_open(&invocation->tasks, options->tasks, error) &&
+                  batch_open_result(job, invocation, error);
     stop_enforce(false);
     bool done = opened && commands[options->command](invocation, error) &&
-                output_commit(&invocation->output, error);
+                output_commit(&invocation->output, error) &&
+                batch_save_result(job, invocation, error);
+    output_discard(&invocation->json_copy);
     output_discard(&invocation->tasks);
     output_discard(&invocation->report);
     output_discard(&invocation->output);
@@ -82,6 +95,7 @@ static bool run_command(struct invocation *invocation, struct error *error)
 
 static enum status explain(const struct error *error)
 {
+    note_release_held();
     if (*error->message)
         note("%s", error->message);
     return error->status;
@@ -121,10 +135,15 @@ int main(int argc, char **argv)
                                     .argv = argv,
                                     .report = {.fd = -1},
                                     .tasks = {.fd = -1},
+                                    .json_copy = {.fd = -1},
                                     .cluster = cluster_assemble()};
-    bool done = parsed && run_command(&invocation, &error);
+    struct batch_job job = {0};
+    if (parsed)
+        batch_begin(&job, &options);
+    bool done = parsed && run_command(&invocation, &job, &error);
     /* A reader that has gone is no error, but neither does it undo a failed check. */
     enum status status = done || error.status == STATUS_OK ? invocation.verdict : explain(&error);
+    batch_end(&job, status);
     options_free(&options);
     cluster_dismiss(invocation.cluster, status);
     return (int)status;

@@ -1,6 +1,7 @@
 """Submits jobs to the sandbox's Slurm, and watches them."""
 
 import json
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -31,6 +32,14 @@ def wait_for(condition):
 
 def with_fault(fault):
     return {"NQUEENS_PROGRAM": str(FAULTY), "NQUEENS_FAULT": fault}
+
+
+def executable(name, text):
+    path = Path(name).resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/bash\n{text}\n")
+    path.chmod(0o755)
+    return path
 
 
 def journal_status(journal):
@@ -116,3 +125,12 @@ class Job:
     def resume(self):
         done = self.slurm.run("bash", "-c", self.resume_command())
         return Job(self.slurm, done.stdout.split()[-1])
+
+    def successor(self):
+        """The job that this one has submitted in its place. It shares the log."""
+        wait_for(self.has_ended)
+        found = re.search(rf"job (\d+) goes on in place of job {self.id}\b", self.log)
+        assert found, self.log
+        job = Job(self.slurm, found[1])
+        job.log_file, job.journal = self.log_file, self.journal
+        return job

@@ -3,11 +3,10 @@
 import csv
 import json
 import os
-import re
 from pathlib import Path
 
 import pytest
-from batch import CPUS, JOB, NODES, with_fault
+from batch import CPUS, JOB, NODES, executable, with_fault
 from harness import PROGRAM, messages, run
 
 UNSET = {"NQUEENS_PROGRAM": ""}
@@ -15,22 +14,23 @@ UNSET = {"NQUEENS_PROGRAM": ""}
 
 def launched(slurm, *arguments, sbatch="-n 2"):
     """The words that the job gives its launcher. This one starts nothing, so the job may fail."""
-    launcher = Path("launcher").resolve()
-    launcher.write_text('#!/bin/sh\nprintf "%s\\0" "$@" >words\n')
-    launcher.chmod(0o755)
+    launcher = executable("launcher", 'printf "%s\\0" "$@" >words')
     job = slurm.submit(*arguments, sbatch=sbatch, env={"NQUEENS_LAUNCHER": str(launcher)})
     job.wait_until(job.has_ended)
     return job, Path("words").read_text().split("\0")[:-1]
 
 
-def test_default_size_on_every_cpu_of_two_nodes(slurm):
+@pytest.mark.parametrize(
+    "size, solutions", [([10], "724"), pytest.param([], "666090624", marks=pytest.mark.full)]
+)
+def test_a_count_on_every_cpu_of_two_nodes(slurm, size, solutions):
     Path("build").mkdir()
     Path("build/nqueens-mpi").symlink_to(PROGRAM)
-    job = slurm.submit(sbatch="-N 2", env=UNSET).ends()
-    assert "666090624" in job.log.splitlines()
-    assert (job.result["n"], job.result["solutions"]) == (18, "666090624")
+    job = slurm.submit(*size, sbatch="-N 2", env=UNSET).ends()
+    assert solutions in job.log.splitlines() and job.result["solutions"] == solutions
     hosts = [worker["host"] for worker in job.result["workers"]]
     assert sorted(hosts) == ["node1"] * CPUS + ["node2"] * CPUS
+    assert {path.suffix for path in Path().glob("nqueens-*")} == {".json", ".journal"}
 
 
 def test_arguments_arrive_intact_and_the_resume_command_works(slurm):
@@ -56,6 +56,7 @@ def test_program_on_path_and_several_sizes(slurm):
     assert not Path(job.journal).exists()
 
 
+@pytest.mark.full
 def test_counts_that_cannot_have_a_journal(slurm):
     for name, first_row in ("a", "Q...."), ("b", "....."):
         Path(name).write_text(first_row + "\n" + ".....\n" * 4)
@@ -68,6 +69,7 @@ def test_counts_that_cannot_have_a_journal(slurm):
         assert job.ends().log.splitlines() == lines
 
 
+@pytest.mark.full
 def test_the_users_own_output_options(slurm):
     plain, as_json, as_csv, to_file = [
         slurm.submit(8, "-q", *options, sbatch="-n 1")
@@ -97,9 +99,8 @@ def test_a_failure_fails_the_job(slurm):
 
 
 def test_a_launcher_that_claims_success_is_not_believed(slurm):
-    for options in ([], ["--csv"]):
-        job, _ = launched(slurm, 8, *options)
-        job.ends(75)
+    job, _ = launched(slurm, "list", 8)
+    job.ends(75)
 
 
 @pytest.mark.parametrize(
@@ -112,29 +113,40 @@ def test_a_launcher_that_claims_success_is_not_believed(slurm):
     ],
 )
 def test_ranks_and_memory_follow_the_allocation(slurm, sbatch, ranks, memory):
-    _, words = launched(slurm, "estimate", 20, sbatch=sbatch)
-    assert words == ["-n", str(ranks), str(PROGRAM), "--memory", memory, "estimate", "20"]
-
-
-def test_the_users_memory_comes_last(slurm):
-    _, words = launched(slurm, "--memory", "77M", 8)
-    assert words[-3:] == ["--memory", "77M", "8"]
+    job, words = launched(slurm, "estimate", 20, sbatch=sbatch)
+    assert words[:3] == ["-n", str(ranks), str(PROGRAM)]
+    assert words[3:] == ["--job", job.id, "--memory", memory, "estimate", "20"]
 
 
 def test_other_commands_pass_untouched(slurm):
     arguments = ["--progress", "none", "merge", "", "a  b", "--", "-x"]
     _, words = launched(slurm, *arguments)
-    assert words[3:] == arguments
+    assert words[7:] == arguments
     job = slurm.submit("list", 4, "-q").ends()
     assert job.log == run("list", 4).stdout
     assert not list(Path().glob("nqueens-*"))
 
 
-def test_the_script_knows_which_options_take_no_value():
-    """Otherwise it would take the size after one for its value."""
-    lines = re.findall(r"^  (?:(-\w), |    )(--[\w-]+)  ", run("--help").stdout, re.MULTILINE)
-    cases = re.findall(r"^ +(-.* \| .*?)\)", JOB.read_text(), re.MULTILINE)
-    assert set(" | ".join(cases).split(" | ")) == {name for line in lines for name in line if name}
+def test_the_script_can_be_read_at_one_sitting():
+    lines = JOB.read_text().splitlines()
+    assert len(lines) <= 250 and max(map(len, lines)) <= 100
+
+
+def test_the_resume_command_asks_for_the_same_resources(slurm):
+    reservation = ["reservation=held", "starttime=now", "duration=10", "users=root", "nodes=node2"]
+    slurm.run("scontrol", "create", *reservation, "flags=ignore_jobs")
+    options = "--mem=1536M --exclude=node1 --constraint=fake --reservation=held --time=00:05:00"
+    options += " --ntasks-per-node=2 --cpus-per-task=3 --job-name=mine"
+    # Slurm knows no QOS without its accounting database.
+    scontrol = executable("bin/scontrol", 'command -p scontrol "$@" | sed "s/QOS=(null)/QOS=long/"')
+    try:
+        env = {"PATH": f"{scontrol.parent}:{os.environ['PATH']}"}
+        job = slurm.submit(8, sbatch=options, env=env).ends()
+        assert {*options.split(), "--qos=long"} <= set(job.resume_command().split())
+        assert job.resume().ends().result["solutions"] == "92"
+    finally:
+        slurm.clear()
+        slurm.run("scontrol", "delete", "reservation=held")
 
 
 def test_bare_srun_says_what_to_use(slurm):

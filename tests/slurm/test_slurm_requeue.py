@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import pytest
-from batch import FAULTY, journal_status, wait_for
+from batch import FAULTY, journal_status, wait_for, with_fault
 from harness import run
 
 SIZE, COUNT = 12, "14200"
@@ -44,7 +44,8 @@ def assert_finishes(job, restarts):
 
 @pytest.mark.every_mpi
 def test_interrupted_by_the_warning_and_by_a_killed_worker(slurm):
-    job = submit_slow(slurm)
+    """The user's filters for squeue must not hide the job from its script."""
+    job = submit_slow(slurm, env={"SQUEUE_PARTITION": "urgent", "SQUEUE_USERS": "nobody"})
     job.wait_for_progress(start=1)
     job.warn()
     job.wait_for_progress(start=2)
@@ -62,6 +63,7 @@ def test_no_progress_ends_the_requeueing(slurm):
     assert job.restarts == 0 and not job.result_file.exists()
 
 
+@pytest.mark.full
 def test_a_frozen_rank_0_is_requeued(slurm):
     job = submit_slow(slurm, env={"NQUEENS_HANG_SECONDS": "8"})
     job.wait_for_progress(start=1)
@@ -95,7 +97,25 @@ def test_a_hang_before_any_progress_gets_one_more_try(slurm):
     env = {"NQUEENS_PROGRAM": str(program), "NQUEENS_HANG_SECONDS": "1"}
     job = slurm.submit(8, env=env).ends(75)
     assert job.restarts == 1 and job.log.count("for the other ranks to start") == 2
-    assert not list(Path().glob("*.retry"))
+    assert not list(Path().glob("*.state"))
+
+
+@pytest.mark.full
+@pytest.mark.every_mpi
+def test_a_rank_that_is_killed_before_any_progress_gets_one_more_try(slurm):
+    """MPICH's launcher then ends with 9, and Open MPI's with 137."""
+    job = submit_slow(slurm, fault=ENDLESS)
+    job.wait_until(lambda: journal_status(job.journal))
+    set_fault("")
+    slurm.run("bash", "-c", "kill -KILL $(<pid-3)")
+    assert_finishes(job, restarts=1)
+
+
+@pytest.mark.full
+def test_a_count_that_lost_a_worker_under_srun_is_completed(slurm):
+    env = {"NQUEENS_LAUNCHER": "srun --mpi=pmix", **with_fault("hang:3")}
+    job = slurm.submit(14, sbatch="-N 2 -n 4", env=env).ends()
+    assert job.result["solutions"] == "365596" and job.restarts == 0
 
 
 @pytest.mark.full
@@ -123,37 +143,7 @@ def test_no_requeue_makes_one_start(slurm):
     job.wait_for_progress(start=1)
     job.warn()
     assert job.ends(75).restarts == 0
-
-
-def submit_distrusting(slurm, **settings):
-    slurm.submit(SIZE, "-k", 6, "--journal", "old", sbatch="-w node1 -n 1").ends()
-    job = submit_slow(slurm, "--journal", "old", "--distrust", "node1", **settings)
-    job.journal = "old"
-    return job
-
-
-@pytest.mark.full
-def test_distrust_is_not_repeated(slurm):
-    job = submit_distrusting(slurm, sbatch="-w node1 -n 2")
-    job.wait_until(lambda: 0 < (now := journal_status("old"))["tasks_done"] < now["tasks"])
-    set_fault("")
-    slurm.run("scontrol", "requeue", job.id)
-    assert_finishes(job, restarts=1)
-    assert sum(worker["tasks"] for worker in job.result["workers"]) < job.result["tasks"]
-    assert "--distrust" not in job.resume_command()
-    assert not list(Path().glob("*.distrust"))
-
-
-@pytest.mark.full
-def test_distrust_outlives_a_start_that_never_ran_the_program(slurm):
-    launcher = Path("stalls-once").resolve()
-    launcher.write_text('#!/bin/sh\nmkdir stalled && exec sleep 1000\nexec mpirun "$@"\n')
-    launcher.chmod(0o755)
-    job = submit_distrusting(slurm, fault="", env={"NQUEENS_LAUNCHER": str(launcher)})
-    job.wait_until(Path("stalled").exists)
-    slurm.run("scontrol", "requeue", job.id)
-    assert_finishes(job, restarts=1)
-    assert sum(worker["tasks"] for worker in job.result["workers"]) == job.result["tasks"]
+    assert not slurm.run("squeue", "--noheader", "--states=PENDING,RUNNING").stdout
 
 
 @pytest.mark.full
@@ -234,6 +224,7 @@ def interrupt_once(job, journal):
 AGAIN = ["--fraction", 1, "--json", "-o", "result.json"]
 
 
+@pytest.mark.full
 def test_an_audit_is_requeued_and_goes_on_where_it_was(slurm):
     run(SIZE, "-k", 6, "--journal", "j")
     job = submit_slow_command(slurm, "audit", "j", *AGAIN, sbatch="-w node2 -n 2")

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from batch import FAULTY, Job, journal_status, with_fault
+from batch import FAULTY, Job, executable, journal_status, with_fault
 from harness import TOP, run
 
 SUBMIT = TOP / "slurm/submit-shards"
@@ -32,9 +32,7 @@ def test_the_array_and_its_merge(slurm):
 
 
 def test_a_failed_shard_gives_no_total_until_it_is_submitted_again(slurm):
-    launcher = Path("fails-once").resolve()
-    launcher.write_text('#!/bin/sh\n[ "$SLURM_ARRAY_TASK_ID" != 1 ] && exec mpirun "$@"\n')
-    launcher.chmod(0o755)
+    launcher = executable("fails", '[ "$SLURM_ARRAY_TASK_ID" != 1 ] && exec mpirun "$@"; exit 3')
     _, merge = submit(slurm, 2, 10, env={"NQUEENS_LAUNCHER": str(launcher)})
     assert "1/2" in merge.ends(75).log
     assert "724" not in merge.log and not TOTAL.exists()
@@ -42,6 +40,7 @@ def test_a_failed_shard_gives_no_total_until_it_is_submitted_again(slurm):
     assert json.loads(TOTAL.read_text())["solutions"] == "724"
 
 
+@pytest.mark.full
 def test_shards_submitted_in_two_parts(slurm):
     _, merge = submit(slurm, 3, 10, sbatch=["--array", "0-2:2"])
     assert "1/3" in merge.ends(75).log and not TOTAL.exists()
@@ -89,6 +88,8 @@ def test_the_merge_waits_for_a_shard_that_requeues(slurm):
         ([4, "dir", 8, "--journal=other"], "--journal does not apply"),
         ([4, "dir", 8, "--distrust", "node1"], "--distrust is for one shard"),
         ([4, "dir", 8, "--", "--array=1,2-4%2"], "names shard 4"),
+        ([4, "dir", "audit"], "no folder"),
+        ([4, "dir", "confirm", "--fraction", 1], "confirm needs a file"),
         ([4, "dir", 8, "--", "--array"], "--array needs"),
     ],
 )

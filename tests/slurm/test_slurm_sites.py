@@ -3,18 +3,14 @@
 import os
 import re
 import shlex
+import subprocess
 from pathlib import Path
 
 import pytest
-from batch import CPUS, JOB, Job
-from harness import PROGRAM
+from batch import CPUS, JOB, Job, executable
+from harness import PROGRAM, TOP
 
-
-def executable(name, text):
-    path = Path(name).resolve()
-    path.write_text(f"#!/bin/bash\n{text}\n")
-    path.chmod(0o755)
-    return path
+MODULECMD = next(Path("/usr/lib").glob("*/modulecmd.tcl"), None)
 
 
 def in_srun_shell(slurm, commands, *options):
@@ -45,7 +41,7 @@ def test_a_job_from_an_srun_shell_forgets_that_shell(slurm):
     sbatch = f"sbatch -N2 -n2 --mem-per-cpu=500M {shlex.quote(str(JOB))} 8 --csv"
     printed = in_srun_shell(slurm, sbatch, "--mpi=pmix", "--mem=32G")
     job = Job(slurm, printed.split()[-1]).ends()
-    assert job.result["solutions"] == "92"  # with --csv, this comes from the script's status call
+    assert job.result["solutions"] == "92"
     assert re.search(r"--memory (\d+)M", job.log)[1] == str(CPUS * 500 * 3 // 4 - 64)
 
 
@@ -79,20 +75,41 @@ def test_a_rank_for_each_hardware_thread(slurm):
     env = {"HWLOC_SYNTHETIC": "pack:1 core:1 pu:2"}
     env["I_MPI_HYDRA_TOPOLIB"] = "ipl"  # Intel MPI aborts if hwloc's CPU is not the real one
     done = slurm.run(*bound, "sbatch", "-n2", JOB, 8, env=env)
-    assert Job(slurm, done.stdout.split()[-1]).ends().result["ranks"] == 2
+    job = Job(slurm, done.stdout.split()[-1]).ends()
+    assert job.result["ranks"] == 2 and "deprecated" not in job.log
 
 
-def test_a_sites_own_mapping_policy_wins(slurm):
-    variable = "PRTE_MCA_rmaps_default_mapping_policy"
-    Path("mpi/bin").mkdir(parents=True)
-    executable("mpi/bin/mpiexec", f'echo "policy=${variable}"')
-    env = {"PATH": f"{Path('mpi/bin').resolve()}:{os.environ['PATH']}"}
+@pytest.mark.parametrize(
+    "name", ["mapby", pytest.param("rmaps_default_mapping_policy", marks=pytest.mark.full)]
+)
+def test_the_mapping_policy_has_the_launchers_name_and_a_sites_own_wins(slurm, name):
+    executable("mpi/bin/prte_info", f"""echo 'MCA prte: "{name}" (current value: "")'""")
+    launcher = executable("mpi/bin/mpiexec", "env | grep ^PRTE_MCA_; exit 2")
 
-    def policy(**more):
-        return slurm.submit("list", 4, env={**env, **more}).ends().log.strip()
+    def policy(**env):
+        env["NQUEENS_LAUNCHER"] = str(launcher)
+        return slurm.submit("list", 4, env=env).ends(2).log.strip()
 
-    assert policy() == "policy=core:hwtcpus"
-    assert policy(**{variable: "node"}) == "policy=node"
+    assert policy() == f"PRTE_MCA_{name}=core:hwtcpus"
+    assert policy(**{f"PRTE_MCA_{name}": "node"}) == f"PRTE_MCA_{name}=node"
     Path("mpi/etc").mkdir()
-    Path("mpi/etc/prte-mca-params.conf").write_text("rmaps_default_mapping_policy = node\n")
-    assert policy() == "policy="
+    Path("mpi/etc/prte-mca-params.conf").write_text(f"{name} = node\n")
+    assert policy() == ""
+
+
+def test_settings_come_from_the_sites_file(slurm):
+    Path("site.sh").write_text("NQUEENS_LAUNCHER=from-the-site\n")
+    job = slurm.submit(8, env={"NQUEENS_SITE": str(Path("site.sh").resolve())})
+    assert "cannot find from-the-site" in job.ends(2).log
+
+
+def test_the_modulefile_keeps_the_systems_manual_pages():
+    if not MODULECMD:
+        pytest.skip("Environment Modules is not installed")
+    text = re.search(r"```tcl\n(.*?)```", (TOP / "docs/slurm.md").read_text(), re.S)[1]
+    Path("nqueens-mpi").write_text(text)
+    Path("openmpi").write_text("#%Module\n")
+    script = f'eval "$(tclsh {MODULECMD} bash load nqueens-mpi)"; echo "$MANPATH"'
+    env = {"PATH": os.environ["PATH"], "MODULEPATH": os.getcwd()}
+    folders = subprocess.check_output(["bash", "-c", script], env=env, text=True).strip().split(":")
+    assert "/opt/apps/nqueens-mpi/share/man" in folders and "" in folders
