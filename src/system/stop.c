@@ -11,7 +11,7 @@
 enum { GRACE_SECONDS = 2 };
 
 static volatile sig_atomic_t received, enforced, alarm_status;
-static double time_limit_end = INFINITY;
+static _Atomic double time_limit_end = INFINITY;
 
 static void on_stop_signal(int signal_number)
 {
@@ -49,6 +49,11 @@ void stop_catch_signals(void)
 void stop_set_deadline(double deadline)
 {
     time_limit_end = deadline;
+}
+
+double stop_deadline(void)
+{
+    return time_limit_end;
 }
 
 void stop_pass_on(int signal_number)

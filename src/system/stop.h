@@ -7,8 +7,9 @@
 /* Also makes a closed pipe and a file size limit into write errors. */
 void stop_catch_signals(void);
 
-/* On the clock of clock_now. */
+/* On the clock of clock_now; INFINITY for none. */
 void stop_set_deadline(double deadline);
+double stop_deadline(void);
 
 /* Acts as if this process had received the signal. */
 void stop_pass_on(int signal_number);

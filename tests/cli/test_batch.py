@@ -26,7 +26,7 @@ def take_state():
         ("audit j", "j"),
         ("confirm record --journal c", "c"),
         ("solve 8 --journal s", "s"),
-        *[(words, "") for words in ["7..8", "7 8", "--board a b", "8 --tasks t", "list 8"]],
+        *[(words, "") for words in ["7..8", "7 8", "count --board a b", "8 --tasks t", "list 8"]],
         *[(words, "") for words in ["confirm record", "merge j", "audit --help"]],
     ],
 )
