@@ -29,6 +29,12 @@ struct plan_request {
     const char *kernel; /* NULL or "auto" for the fastest */
 };
 
+/* Whether it names a method or a depth, and so asks for numbered tasks. */
+static inline bool plan_request_is_specific(const struct plan_request *request)
+{
+    return request->method || request->depth != DEPTH_DEFAULT;
+}
+
 /* Everything that fixes what a task number means. */
 struct plan {
     const struct problem *problem;

@@ -14,6 +14,7 @@ struct series_row {
     count128 solutions; /* if counted */
     double seconds;
     double nodes; /* NAN if the method does not count them */
+    bool unknown; /* it reached its own time limit */
 };
 
 void series_take_nodes(struct series_row *row, const struct plan *plan,
