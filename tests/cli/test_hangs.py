@@ -87,6 +87,8 @@ def test_a_save_that_never_ends_is_a_hang(ranks):
         job.wait_for(lambda: journals.tasks("j"))
         (file,) = Path("j").glob("*.nqj")
         os.mkfifo("pipe")
+        held = Path(f"/proc/{job.pid_of(0)}/fd")
+        job.wait_for(lambda: str(file.resolve()) not in map(os.path.realpath, held.iterdir()))
         os.replace("pipe", file)
         assert "for a save to end" in last_words(job)
 

@@ -8,11 +8,11 @@
 static struct view *describe(struct view *view, const struct series_row *row)
 {
     struct count_digits solutions = count_in_decimal(row->solutions);
-    const char *uncounted = row->solvable ? "at least 1" : "0";
+    const char *uncounted = row->unknown ? "UNKNOWN" : row->solvable ? "at least 1" : "0";
     return VIEW_SET(view, TEXT("board", row->board), NUMBER("n", row->n),
                     NUMBER("diagonals", row->diagonals < 0 ? NAN : (double)row->diagonals),
                     NUMBER("solvable", row->solvable), NUMBER("seconds", row->seconds),
-                    TEXT("solutions", row->counted ? solutions.digits : uncounted),
+                    TEXT("solutions", row->counted && !row->unknown ? solutions.digits : uncounted),
                     NUMBER("nodes", row->nodes));
 }
 
@@ -80,6 +80,7 @@ static void add_chart(struct view *page, enum measure measure, const struct seri
     double least = INFINITY, most = -1;
     for (size_t i = 0; i < count; i++) {
         double value = measure == MEASURE_NODES ? rows[i].nodes : rows[i].seconds;
+        value = rows[i].unknown ? NAN : value;
         samples[i] = (struct series_sample){&rows[i], isnan(value) ? INFINITY : value};
         diagonals.low = fmin(diagonals.low, rows[i].diagonals);
         diagonals.high = fmax(diagonals.high, rows[i].diagonals);
