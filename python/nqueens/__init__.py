@@ -248,6 +248,5 @@ def is_solution(board: Iterable[int], *, queens: Squares = (), blocked: Squares 
     problem = _Problem(len(columns), queens, blocked)
     if not all(0 <= column < len(columns) for column in columns):
         return False
-    array = (ctypes.c_int * len(columns))()
-    array[:] = columns
+    array = (ctypes.c_int * len(columns))(*columns)
     return _call("validate", problem, array, may_return=_INVALID_BOARD)
