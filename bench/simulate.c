@@ -129,7 +129,8 @@ static void print_outcome(const struct counting *counting, double work, double r
 
 static bool simulate(struct experiment *experiment, const struct split *split, struct error *error)
 {
-    struct selection selection = selection_of_shard(split->plan.tasks, experiment->shard, NULL);
+    struct parts parts = parts_of_shard(&experiment->shard);
+    struct selection selection = selection_of_parts(split->plan.tasks, parts);
     double work = experiment->core_seconds / (double)experiment->shard.of;
     float *task_seconds = draw_task_seconds(split, &selection, experiment->shape, work);
     experiment->model.task_seconds = task_seconds;
@@ -139,7 +140,7 @@ static bool simulate(struct experiment *experiment, const struct split *split, s
     struct counting counting = {
         .split = split,
         .ranks = experiment->model.ranks,
-        .tally = tally_of(&split->plan, split->splitter, experiment->shard, NULL),
+        .tally = tally_of(&split->plan, split->splitter, parts, NULL),
     };
     double start = __real_clock_now();
     bool ok = run_master(experiment, &session, &counting, &selection, error);

@@ -10,7 +10,7 @@ enum { MOST_TASKS_TOLD = 40 };
 
 static void tell_summary(const struct invocation *invocation, const struct audit *audit)
 {
-    const struct plan *plan = history_summary(audit->recording.history)->plan;
+    const struct plan *plan = &audit->recording.history->plan;
     const struct activity *activity = &audit->activity;
     struct text words = {0};
     text_printf(&words, "N=%d: audit with seed %" PRIu64 "\n  drew task%s", plan->problem->n,
@@ -29,52 +29,54 @@ static void tell_summary(const struct invocation *invocation, const struct audit
 static void add_fields(const struct audit *audit, struct fields *fields)
 {
     const struct history *history = audit->recording.history;
-    const struct history_summary *summary = history_summary(history);
-    fields_integer(fields, "n", (uint64_t)summary->plan->problem->n);
+    fields_integer(fields, "n", (uint64_t)history->plan.problem->n);
     fields_flag(fields, "complete", audit->complete);
     fields_integer(fields, "tasks_recorded", audit->recorded);
     fields_integer(fields, "tasks_audited", audit->audited);
-    fields_integer(fields, "tasks_disputed", summary->disputed);
+    fields_integer(fields, "tasks_disputed", audit->disputed);
     fields_integer(fields, "seed", audit->recording.draw.seed);
-    run_plan_fields(summary->plan, fields);
+    run_plan_fields(&history->plan, fields);
     fields_integer(fields, "ranks", (uint64_t)audit->activity.ranks);
     fields_real(fields, "seconds", audit->activity.seconds, 6);
     run_activity_fields(&audit->activity, fields);
     fields_string(fields, "version", PACKAGE_VERSION);
-    gaps_tell_disputes(history, fields);
+    gaps_tell_disputes(&audit->recording, fields);
     fields_flag(fields, "symmetric_disputed", audit->symmetric_differs);
-    struct result result = result_of_history(history);
+    struct result result = result_of_journals(&audit->recording);
+    gaps_tell_doubt(&result);
     gaps_tell_warnings(history, &result, fields);
     struct text tasks = {0};
     for (uint64_t i = 0; i < audit->drawn; i++)
         text_printf(fields_next_item(&tasks), "%" PRIu64, audit->tasks[i]);
     fields_list(fields, "tasks_drawn", &tasks);
+    fields_integer(fields, "answers_outvoted", audit->outvoted);
 }
 
 static bool present(struct invocation *invocation, const struct audit *audit, struct error *error)
 {
-    uint64_t disputed = history_summary(audit->recording.history)->disputed;
     enum status status = invocation->verdict = audit_status(audit);
     tell_summary(invocation, audit);
     struct text plain = {0};
     if (status != STATUS_STOPPED) {
         text_printf(&plain, "audited %" PRIu64 " of %" PRIu64 " recorded tasks: ", audit->audited,
                     audit->recorded);
-        if (status == STATUS_CHECK_FAILED)
-            text_printf(&plain, "%" PRIu64 " disputed%s\n", disputed,
-                        audit->symmetric_differs ? ", and the symmetric counts differ" : "");
+        if (status == STATUS_OK)
+            text_puts(&plain, audit->audited ? "all agree" : "there were none to take");
         else
-            text_puts(&plain, "all agree\n");
+            text_printf(&plain, "%" PRIu64 " disputed", audit->disputed);
+        if (audit->outvoted)
+            text_printf(&plain, ", and %" PRIu64 " outvoted", audit->outvoted);
+        text_puts(&plain, audit->symmetric_differs ? ", and the symmetric counts differ\n" : "\n");
     }
     struct fields fields = {0};
     add_fields(audit, &fields);
     if (!invocation_print(invocation, &fields, &plain, error))
         return false;
-    return status != STATUS_STOPPED ||
-           FAIL(error, STATUS_STOPPED,
-                "stopped by %s after %" PRIu64 " of the audit's %" PRIu64
-                " tasks, which all agree; the same command goes on",
-                stop_cause(), audit->audited, audit->drawn);
+    return status != STATUS_STOPPED || FAIL(error, STATUS_STOPPED,
+                                            "stopped by %s with %" PRIu64 " of the audit's %" PRIu64
+                                            " tasks solved%s; the same command goes on",
+                                            stop_cause(), audit->audited, audit->drawn,
+                                            audit->audited ? ", and none differs" : "");
 }
 
 bool command_audit(struct invocation *invocation, struct error *error)
@@ -84,12 +86,13 @@ bool command_audit(struct invocation *invocation, struct error *error)
         .journals = names_of_words(&options->operands),
         .own_journal = options->journal,
         .fraction = options->fraction > 0 ? options->fraction : AUDIT_DEFAULT_FRACTION,
+        .shard = options->shard,
     };
     struct audit audit;
     bool ok = audit_run(&invocation->session, &request, &audit, error);
     /* A mismatch must be heard of even if the disk had no room for it. */
     if (!ok && audit.activity.ranks)
-        gaps_tell_disputes(audit.recording.history, NULL);
+        gaps_tell_disputes(&audit.recording, NULL);
     ok = ok && present(invocation, &audit, error);
     audit_free(&audit);
     return ok;

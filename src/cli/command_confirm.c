@@ -1,38 +1,52 @@
 #include "cli/invocation.h"
 #include "commands/confirm.h"
 #include "report/gaps.h"
+#include "report/result.h"
 #include "report/run.h"
 #include "system/stop.h"
 
 #include <inttypes.h>
 
+/* What a referee should weigh. */
+static const struct {
+    enum remark kind;
+    const char *field;
+} shown_remarks[] = {
+    {REMARK_BUILD, "builds"}, {REMARK_COUNTED_TWICE, "counted_twice"}, {REMARK_DIFFERS, "differs"},
+    {REMARK_ERROR, "errors"}, {REMARK_WARNING, "record_warnings"},
+};
+
 static void tell_summary(const struct invocation *invocation,
                          const struct confirmation *confirmation)
 {
-    const struct partial_sums *sums = confirmation->sums;
+    const struct record *record = confirmation->record;
     const struct activity *activity = &confirmation->activity;
     struct text words = {0};
-    text_printf(&words, "N=%d: %s with %" PRIu64 " of %" PRIu64 " parts", sums->problem.n,
-                sums->is_record ? "a record" : "a ColorSplit checkpoint", sums->listed,
-                sums->parts);
+    text_printf(&words, "N=%d: %s with %" PRIu64 " of %" PRIu64 " parts", record->problem.n,
+                record->is_checkpoint ? "a ColorSplit checkpoint" : "a record", record->listed,
+                record->parts);
     if (invocation->options->fraction > 0)
         text_printf(&words, "; seed %" PRIu64, confirmation->seed);
     text_puts(&words, "\n");
+    if (record->has_unique)
+        text_printf(&words, "  it states: unique %s\n", COUNT_TEXT(record->unique));
+    for (size_t i = 0; i < LENGTH_OF(shown_remarks); i++) {
+        const struct names *lines = &record->remarks[shown_remarks[i].kind];
+        for (uint32_t j = 0; j < lines->count; j++)
+            text_printf(&words, "  it states: %s %s\n", remark_names[shown_remarks[i].kind],
+                        lines->strings[j]);
+    }
     run_write_summary(&confirmation->split.plan, activity, activity->seconds,
                       activity->seconds * activity->ranks, &words);
     invocation_tell(invocation, &words);
 }
 
-/* Or the record of another problem could pass for one of Q(N). */
-static void write_total(const struct confirmation *confirmation, struct text *plain)
+static size_t count_parts_with_work(const struct record *record)
 {
-    static const char *const kinds[] = {[TURN_NONE] = "",
-                                        [TURN_HALF] = " that a half turn leaves unchanged",
-                                        [TURN_QUARTER] = " that a quarter turn leaves unchanged"};
-    const struct plan *plan = &confirmation->split.plan;
-    text_printf(plain, "; the stated parts add up to %s solutions%s%s",
-                COUNT_TEXT(confirmation->total), kinds[plan->method->fixed_by],
-                problem_is_constrained(plan->problem) ? " of a board with constraints" : "");
+    size_t count = 0;
+    for (uint64_t part = 0; part < record->parts; part++)
+        count += !record->is_checkpoint || record->at[part].sum;
+    return count;
 }
 
 static void write_plain(const struct confirmation *confirmation, struct text *plain)
@@ -45,18 +59,26 @@ static void write_plain(const struct confirmation *confirmation, struct text *pl
                         COUNT_TEXT(part->stated), COUNT_TEXT(part->computed));
     }
     bool passed = confirmation_status(confirmation) == STATUS_OK;
-    text_printf(plain, "%s: %zu of %" PRIu64 " parts computed again, ", passed ? "OK" : "FAILED",
-                in_state[PART_AGREES] + in_state[PART_DIFFERS], confirmation->sums->parts);
+    const struct record *record = confirmation->record;
+    size_t empty = confirmation->empty_chunks;
+    text_printf(plain, "%s: %zu of %zu %s computed again, ", passed ? "OK" : "FAILED",
+                in_state[PART_AGREES] + in_state[PART_DIFFERS] - empty,
+                count_parts_with_work(record), record->is_checkpoint ? "listed chunks" : "parts");
     if (passed)
-        text_puts(plain, "all agree");
+        text_puts(plain, in_state[PART_AGREES] > empty ? "all agree" : "so this shows nothing");
     else
         text_printf(plain, "%zu differ", in_state[PART_DIFFERS]);
+    if (empty)
+        text_printf(plain, "; %zu more %s empty, as stated", empty, empty == 1 ? "is" : "are");
     if (confirmation->disputed)
         text_printf(plain, "; %" PRIu64 " of its own tasks are disputed", confirmation->disputed);
-    if (confirmation->arithmetic.status != STATUS_OK)
+    if (confirmation->arithmetic.status != STATUS_OK) {
         text_printf(plain, "; %s", confirmation->arithmetic.message);
-    else if (confirmation->has_total)
-        write_total(confirmation, plain);
+    } else if (confirmation->has_total) {
+        text_puts(plain, "; the stated parts add up to ");
+        result_write_solutions(&confirmation->split.plan, confirmation->total, plain);
+        text_puts(plain, confirmation->differs_from_published ? ", not the published count" : "");
+    }
     text_puts(plain, "\n");
 }
 
@@ -77,17 +99,17 @@ static void add_parts(const struct confirmation *confirmation, struct fields *fi
 
 static void add_fields(const struct confirmation *confirmation, struct fields *fields)
 {
-    const struct partial_sums *sums = confirmation->sums;
+    const struct record *record = confirmation->record;
     bool adds_up = confirmation->arithmetic.status == STATUS_OK;
-    fields_integer(fields, "n", (uint64_t)sums->problem.n);
-    fields_string(fields, "kind", sums->is_record ? "record" : "colorsplit");
-    fields_flag(fields, "constrained", problem_is_constrained(&sums->problem));
+    fields_integer(fields, "n", (uint64_t)record->problem.n);
+    fields_string(fields, "kind", record->is_checkpoint ? "colorsplit" : "record");
+    fields_flag(fields, "constrained", problem_is_constrained(&record->problem));
     fields_flag(fields, "confirmed", confirmation_status(confirmation) == STATUS_OK);
     fields_flag(fields, "complete", !confirmation->parts_in_state[PART_UNFINISHED]);
     fields_count(fields, "total", confirmation->has_total, confirmation->total);
     fields_string(fields, "total_error", adds_up ? NULL : confirmation->arithmetic.message);
-    fields_integer(fields, "parts", sums->parts);
-    fields_integer(fields, "parts_listed", sums->listed);
+    fields_integer(fields, "parts", record->parts);
+    fields_integer(fields, "parts_listed", record->listed);
     fields_integer(fields, "parts_chosen", confirmation->part_count);
     fields_integer(fields, "parts_agreeing", confirmation->parts_in_state[PART_AGREES]);
     fields_integer(fields, "parts_differing", confirmation->parts_in_state[PART_DIFFERS]);
@@ -100,6 +122,12 @@ static void add_fields(const struct confirmation *confirmation, struct fields *f
     fields_string(fields, "version", PACKAGE_VERSION);
     gaps_tell_warnings(confirmation->recording.history, NULL, fields);
     add_parts(confirmation, fields);
+    fields_integer(fields, "parts_empty", confirmation->empty_chunks);
+    result_published_field(confirmation->is_published, confirmation->differs_from_published,
+                           fields);
+    fields_count(fields, "unique", record->has_unique, record->unique);
+    for (size_t i = 0; i < LENGTH_OF(shown_remarks); i++)
+        fields_strings(fields, shown_remarks[i].field, &record->remarks[shown_remarks[i].kind]);
 }
 
 static bool present(struct invocation *invocation, const struct confirmation *confirmation,
@@ -112,13 +140,17 @@ static bool present(struct invocation *invocation, const struct confirmation *co
     if (invocation->verdict != STATUS_STOPPED)
         write_plain(confirmation, &plain);
     if (confirmation->recording.history)
-        gaps_tell_disputes(confirmation->recording.history, NULL);
+        gaps_tell_disputes(&confirmation->recording, NULL);
+    if (confirmation->disputed && confirmation->recording.history)
+        note("to settle that, give the same command with another host");
     add_fields(confirmation, &fields);
     if (!invocation_print(invocation, &fields, &plain, error))
         return false;
+    size_t agreeing = confirmation->parts_in_state[PART_AGREES] - confirmation->empty_chunks;
     return invocation->verdict != STATUS_STOPPED ||
-           FAIL(error, STATUS_STOPPED, "stopped by %s after %zu of %zu parts, which all agree; %s",
-                stop_cause(), confirmation->parts_in_state[PART_AGREES], confirmation->part_count,
+           FAIL(error, STATUS_STOPPED, "stopped by %s with %zu of %zu parts computed%s; %s",
+                stop_cause(), agreeing, confirmation->part_count - confirmation->empty_chunks,
+                agreeing ? ", and none differs" : "",
                 invocation->options->journal ? "the same command goes on"
                                              : "with --journal DIR confirm can resume");
 }
@@ -132,6 +164,7 @@ bool command_confirm(struct invocation *invocation, struct error *error)
         .parts = options->parts.at,
         .part_count = options->parts.count,
         .fraction = options->fraction > 0 ? options->fraction : 1,
+        .shard = options->shard,
         .journal = options->journal,
     };
     struct confirmation confirmation;

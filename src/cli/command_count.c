@@ -21,11 +21,6 @@ static void tell_how_to_go_on(const struct invocation *invocation, const struct 
                            ? "the series ends here"
                            : "nothing is saved; with --journal DIR a count can resume");
     for (char **word = invocation->argv + 1; invocation->options->journal && *word; word++) {
-        /* Distrusting a host a second time would throw its new work away too. */
-        if (count->distrust_recorded && strncmp(*word, "--distrust", strlen("--distrust")) == 0) {
-            word += !strchr(*word, '=');
-            continue;
-        }
         text_puts(&advice, " ");
         text_shell(&advice, *word);
     }
@@ -48,6 +43,7 @@ static bool present(struct invocation *invocation, const struct count *count,
     result_fields(result, &fields);
     gaps_tell_warnings(history, result, &fields);
     series_fields(&item->row, &fields);
+    result_twice_fields(result, &fields);
     invocation->verdict = result_status(result);
     bool ok = invocation_print(invocation, &fields, &plain, error);
     /* Even under -q, a count that could not be written must not be lost. */
@@ -71,12 +67,10 @@ static bool present(struct invocation *invocation, const struct count *count,
         return FAIL(error, STATUS_STOPPED, "%s", "");
     }
     if (history)
-        gaps_tell_disputes(history, NULL);
-    return FAIL(error, STATUS_CHECK_FAILED, "check failed for N=%d: %s%s", result->plan->problem->n,
-                result->doubt,
-                history && !result->tally.disputed && !result->condemned_host
-                    ? "; an audit with --fraction 1 finds the wrong tasks"
-                    : "");
+        gaps_tell_disputes(&count->recording, NULL);
+    char words[64];
+    snprintf(words, sizeof words, "check failed for N=%d:", result->plan->problem->n);
+    return gaps_refuse_total(result, words, error);
 }
 
 static bool count_one(struct invocation *invocation, struct series_item *item, struct error *error)

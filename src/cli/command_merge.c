@@ -3,8 +3,7 @@
 #include "report/gaps.h"
 #include "report/result.h"
 
-static bool present(struct invocation *invocation, const struct history *history,
-                    const struct result *result, struct error *error)
+static bool present(struct invocation *invocation, const struct result *result, struct error *error)
 {
     struct text words = {0}, plain = {0};
     struct fields fields = {0};
@@ -12,27 +11,27 @@ static bool present(struct invocation *invocation, const struct history *history
     invocation_tell(invocation, &words);
     result_write_plain(result, "", &plain);
     result_fields(result, &fields);
-    gaps_tell_missing(history, &fields);
-    gaps_tell_disputes(history, &fields);
-    gaps_tell_warnings(history, result, &fields);
-    gaps_tell_recount(result);
+    gaps_tell_missing(result, &fields);
+    gaps_tell_disputes(result->recording, &fields);
+    gaps_tell_warnings(result->recording->history, result, &fields);
+    result_twice_fields(result, &fields);
     invocation->verdict = result_status(result);
     if (!invocation_print(invocation, &fields, &plain, error))
         return false;
     if (result->state == RESULT_DOUBTFUL)
-        return FAIL(error, STATUS_CHECK_FAILED, "check failed: %s", result->doubt);
+        return gaps_refuse_total(result, "check failed:", error);
     return result->state == RESULT_COMPLETE || FAIL(error, STATUS_STOPPED, "%s", "");
 }
 
 bool command_merge(struct invocation *invocation, struct error *error)
 {
     const struct options *options = invocation->options;
-    struct recording recording = {0};
+    struct recording recording = {.takes_second = true};
     struct result result;
     bool ok = recording_read(&recording, names_of_words(&options->operands), NULL, error) &&
               merge_run(&invocation->session, &recording, names_of_words(&options->distrusted),
                         options->unique, &result, error) &&
-              present(invocation, recording.history, &result, error);
+              present(invocation, &result, error);
     recording_free(&recording);
     return ok;
 }

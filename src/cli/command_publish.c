@@ -3,26 +3,36 @@
 #include "report/gaps.h"
 #include "report/result.h"
 
-static bool publish(struct invocation *invocation, const struct history *history,
+#include <inttypes.h>
+
+static bool publish(struct invocation *invocation, const struct recording *recording,
                     struct error *error)
 {
-    struct result result = result_of_history(history);
+    struct result result = result_of_journals(recording);
+    result.wants_unique = result.has_symmetric;
+    result_decide(&result);
+    if (result.state == RESULT_DOUBTFUL)
+        return gaps_refuse_total(&result, "no record, because", error);
+    if (result.state != RESULT_COMPLETE)
+        return FAIL(error, STATUS_STOPPED,
+                    "no record, because the count is incomplete, with %" PRIu64 " of %" PRIu64
+                    " tasks done; merge names the rest",
+                    result.tally.done, result.tally.tasks);
     struct text record = {0}, summary = {0};
-    if (!publish_record(history, &result, &record, error))
-        return false;
+    publish_record(&result, &record);
     result_write_summary(&result, &summary);
     invocation_tell(invocation, &summary);
     struct fields fields = {0};
-    gaps_tell_warnings(history, &result, &fields);
+    gaps_tell_warnings(recording->history, &result, &fields);
     return invocation_print(invocation, &fields, &record, error);
 }
 
 bool command_publish(struct invocation *invocation, struct error *error)
 {
-    struct recording recording = {0};
+    struct recording recording = {.takes_second = true};
     bool ok =
         recording_read(&recording, names_of_words(&invocation->options->operands), NULL, error) &&
-        publish(invocation, recording.history, error);
+        publish(invocation, &recording, error);
     recording_free(&recording);
     return ok;
 }

@@ -1,12 +1,13 @@
 #include "base/clock.h"
 #include "cli/invocation.h"
 #include "commands/overview.h"
-#include "journal/reputation.h"
 #include "report/gaps.h"
 #include "report/result.h"
+#include "system/alloc.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char *const shard_states[SHARD_STATES] = {"finished", "running", "stalled",
                                                        "not begun"};
@@ -29,8 +30,10 @@ static void write_shards_in(const struct shard_table *shards, enum shard_state s
             text_printf(&ranges, "-%zu", end - 1);
     }
     if (count)
-        text_printf(plain, "shards:   %zu of %zu %s: %s\n", count, shards->count,
-                    shard_states[state], ranges.data);
+        text_printf(plain, "shards:   %zu of %zu %s: %s%s\n", count, shards->count,
+                    shard_states[state], ranges.data,
+                    state >= SHARD_STALLED ? " (not running now, but maybe waiting in a queue)"
+                                           : "");
     text_free(&ranges);
 }
 
@@ -55,34 +58,69 @@ static void add_shards(const struct shard_table *shards, struct fields *fields, 
     fields_list(fields, "shards", &items);
 }
 
-static void add_hosts(const struct history *history, struct fields *fields, struct text *plain)
+struct host_row {
+    const char *name;
+    struct host_verdict verdict;
+    uint64_t answers, unchecked;
+};
+
+static int by_name(const void *a, const void *b)
 {
-    struct text hosts = {0};
-    struct reputations reputations = reputations_of(history);
-    for (size_t i = 0; i < reputations.count; i++) {
-        const struct reputation *own = &reputations.at[i];
-        struct fields host = {0};
-        fields_string(&host, "host", own->host);
-        fields_integer(&host, "tasks", own->standing);
-        fields_integer(&host, "wrong", own->wrong);
-        fields_flag(&host, "distrusted", own->distrusted);
-        fields_integer(&host, "unchecked", own->unchecked);
-        fields_flag(&host, "barred", own->barred);
-        fields_write_json(&host, fields_next_item(&hosts));
-        fields_free(&host);
-        text_printf(plain, "host:     %s, %" PRIu64 " tasks", own->host, own->standing);
-        if (own->wrong)
-            text_printf(plain, ", %" PRIu64 " wrong", own->wrong);
-        text_puts(plain, own->barred       ? ", barred\n"
-                         : own->distrusted ? ", once distrusted\n"
-                                           : "\n");
-    }
-    free(reputations.at);
-    fields_list(fields, "hosts", &hosts);
+    return strcmp(((const struct host_row *)a)->name, ((const struct host_row *)b)->name);
 }
 
-static void write_plain(const struct overview *overview, const struct history_summary *summary,
-                        struct text *plain)
+/* In order of name, for the caller to free. An answer that was outvoted counts only as wrong. */
+static struct host_row *host_rows_of(const struct verdict *verdict)
+{
+    const struct answers *answers = verdict->answers;
+    struct host_row *rows = alloc_zeroed(answers->hosts.count, sizeof *rows);
+    for (uint32_t i = 0; i < answers->hosts.count; i++)
+        rows[i] = (struct host_row){answers->hosts.strings[i], verdict->hosts[i],
+                                    -verdict->hosts[i].wrong, 0};
+    uint64_t task;
+    struct standing standing;
+    for (size_t cursor = 0; verdict_next(verdict, &cursor, &task, &standing);)
+        FOR_EACH_ANSWER (entry, answers, task) {
+            struct host_row *row = &rows[answers->authors[entry->author].host_number];
+            row->answers++;
+            row->unchecked += !standing.side.independent && entry->subtotal != FAILED_CHECK;
+        }
+    qsort(rows, answers->hosts.count, sizeof *rows, by_name);
+    return rows;
+}
+
+static void add_hosts(const struct verdict *verdict, struct fields *fields, struct text *plain)
+{
+    struct text hosts = {0};
+    struct host_row *rows = host_rows_of(verdict);
+    for (const struct host_row *row = rows; row < rows + verdict->answers->hosts.count; row++) {
+        struct fields host = {0};
+        fields_string(&host, "host", row->name);
+        fields_integer(&host, "tasks", row->answers);
+        fields_integer(&host, "wrong", row->verdict.wrong);
+        fields_flag(&host, "distrusted", row->verdict.distrusted);
+        fields_integer(&host, "unchecked", row->unchecked);
+        fields_flag(&host, "suspect", row->verdict.suspect);
+        fields_write_json(&host, fields_next_item(&hosts));
+        fields_free(&host);
+        text_printf(plain, "host:     %s, %" PRIu64 " tasks", row->name, row->answers);
+        if (row->verdict.wrong)
+            text_printf(plain, ", %" PRIu64 " wrong", row->verdict.wrong);
+        text_printf(plain, "%s%s\n", row->verdict.distrusted ? ", distrusted" : "",
+                    row->verdict.suspect ? ", a suspect" : "");
+    }
+    free(rows);
+    fields_list(fields, "hosts", &hosts);
+    struct text kernels = {0};
+    for (enum instruction_set set = 0; set < INSTRUCTION_SETS; set++)
+        if (verdict->suspect_kernels & family_of(set)) {
+            text_json(fields_next_item(&kernels), instruction_set_names[set]);
+            text_printf(plain, "kernel:   %s, a suspect\n", instruction_set_names[set]);
+        }
+    fields_list(fields, "suspect_kernels", &kernels);
+}
+
+static void write_plain(const struct overview *overview, uint64_t starts, struct text *plain)
 {
     const struct result *result = &overview->result;
     const struct plan *plan = result->plan;
@@ -103,9 +141,10 @@ static void write_plain(const struct overview *overview, const struct history_su
     }
     text_puts(plain, "\nprogress: ");
     tally_write_share(&result->tally, plain);
-    text_printf(plain, ", %" PRIu64 " of them checked\n", summary->checked);
+    text_puts(plain, "\n");
+    result_write_twice(result, "twice:    ", plain);
     text_printf(plain, "time:     %s in %" PRIu64 " start%s, %.2f core-hours\n",
-                DURATION_TEXT(result->seconds), summary->starts, summary->starts == 1 ? "" : "s",
+                DURATION_TEXT(result->seconds), starts, starts == 1 ? "" : "s",
                 result->core_seconds / 3600);
     if (overview->seconds_left > 0)
         text_printf(plain, "left:     about %s on %d rank%s\n",
@@ -113,27 +152,28 @@ static void write_plain(const struct overview *overview, const struct history_su
                     overview->ranks == 1 ? "" : "s");
 }
 
-static bool present(struct invocation *invocation, const struct history *history,
+static bool present(struct invocation *invocation, const struct recording *recording,
                     const struct overview *overview, struct error *error)
 {
-    const struct history_summary *summary = history_summary(history);
+    const struct history *history = recording->history;
+    uint64_t starts = starts_sum(&history->starts).counting;
     const struct result *result = &overview->result;
     struct text plain = {0};
     struct fields fields = {0};
-    write_plain(overview, summary, &plain);
+    write_plain(overview, starts, &plain);
     result_fields(result, &fields);
     fields_flag(&fields, "running", overview->running);
     fields_real(&fields, "share_done", tally_share_done(&result->tally), 4);
     fields_real(&fields, "seconds_left", overview->seconds_left, 3);
-    fields_integer(&fields, "starts", summary->starts);
-    fields_integer(&fields, "tasks_checked", summary->checked);
-    fields_integer(&fields, "damaged_lines", summary->damaged_lines);
+    fields_integer(&fields, "starts", starts);
+    result_twice_fields(result, &fields);
+    fields_integer(&fields, "damaged_lines", history->damaged_lines);
     fields_real(&fields, "work_done", tally_work_done(&result->tally), 4);
     add_shards(&overview->shards, &fields, &plain);
-    add_hosts(history, &fields, &plain);
-    gaps_tell_disputes(history, &fields);
+    add_hosts(&recording->verdict, &fields, &plain);
+    gaps_tell_disputes(recording, &fields);
     gaps_tell_warnings(history, result, &fields);
-    gaps_tell_recount(result);
+    gaps_tell_doubt(result);
     if (result->state == RESULT_DOUBTFUL)
         invocation->verdict = STATUS_CHECK_FAILED;
     return invocation_print(invocation, &fields, &plain, error);
@@ -141,12 +181,12 @@ static bool present(struct invocation *invocation, const struct history *history
 
 bool command_status(struct invocation *invocation, struct error *error)
 {
-    struct recording recording = {0};
+    struct recording recording = {.takes_second = true};
     struct overview overview = {0};
     bool ok =
         recording_read(&recording, names_of_words(&invocation->options->operands), NULL, error) &&
         overview_of(&recording, &overview, error) &&
-        present(invocation, recording.history, &overview, error);
+        present(invocation, &recording, &overview, error);
     free(overview.shards.at);
     recording_free(&recording);
     return ok;

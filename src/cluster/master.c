@@ -53,7 +53,7 @@ static bool send_batch(struct master *master, int rank)
         master->job_sent_at[rank] = clock_now() - master->start;
         transport_send(rank, packet_share(master->job_message));
     }
-    struct packet *packet = message_of_batch(master->cluster->job, batch.avoid_kernel);
+    struct packet *packet = message_of_batch(master->cluster->job, batch.errand);
     for (size_t i = 0; i < batch.size; i++) {
         struct task task;
         job->plan->method->seek(job->splitter, selection_task(job->selection, batch.positions[i]),
@@ -96,7 +96,7 @@ static void take_answers(struct master *master, const struct packet *packet,
         struct job_answer answer = {
             .position = solved.reply.position,
             .answer = {selection_task(job->selection, solved.reply.position), solved.reply.result,
-                       info->host, info->kernel, solved.reply.seconds},
+                       info->host, info->kernel, solved.reply.seconds, report->route},
             .sample = solved.sample,
             .rank = packet->from,
         };
@@ -160,10 +160,11 @@ static void take_failure(struct master *master, struct packet *packet, const str
         error_set(master->error, report->failure, "%stask %" PRIu64 " failed on rank %d on %s: %s",
                   failed_check ? "check failed: " : "", task, packet->from, info->host,
                   message_records(packet));
-    if (!master->failed && failed_check && job->on_failed_check)
+    if (failed_check && job->on_failed_check)
         job->on_failed_check(
             job->context,
-            &(struct answer){.task = task, .host = info->host, .kernel = info->kernel});
+            &(struct answer){
+                task, {.subtotal = FAILED_CHECK}, info->host, info->kernel, 0, report->route});
     master->failed = true;
     master->activity->of_rank[packet->from].failed_check |= failed_check;
     end_unless(master, false);
@@ -244,7 +245,7 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
     for (int rank = 0; rank < job->ranks; rank++)
         hosts[rank] = cluster->rank_info[rank].host;
     struct scheduler_setup setup = {job->selection, job->schedule, job->ranks,
-                                    hosts,          job->reissue,  job->last_resort};
+                                    hosts,          job->reissue,  job->suspect};
     struct master master = {
         .cluster = cluster,
         .job = job,

@@ -6,6 +6,7 @@
 #include "cluster/activity.h"
 #include "cluster/cluster.h"
 #include "cluster/message.h"
+#include "journal/answers.h"
 
 struct job_answer {
     uint64_t position;
@@ -22,17 +23,17 @@ struct job {
     const struct selection *selection;
     struct job_settings settings;
     enum schedule schedule;
-    int ranks;               /* the first so many take part */
-    bool reissue;            /* overdue tasks go to a second rank */
-    bool ordered;            /* boards arrive in the order of the tasks; excludes reissue */
-    const bool *last_resort; /* by rank, or NULL: it gets work only while no other is left */
+    int ranks;           /* the first so many take part */
+    bool reissue;        /* overdue tasks go to a second rank */
+    bool ordered;        /* boards arrive in the order of the tasks; excludes reissue */
+    const bool *suspect; /* see struct scheduler_setup */
 
     /* Each is optional, and ends the job by returning false. Answers that were on their way are
      * still handed over after that; boards are not. */
     bool (*on_answer)(void *context, const struct job_answer *answer);
     bool (*on_boards)(void *context, const char *records, uint64_t count);
     bool (*on_tick)(void *context, double seconds); /* many times a second */
-    /* Optional. Hears of the job's first task to fail its self-check, which has no result. */
+    /* Optional. Hears of each task that fails its self-check, as an answer of FAILED_CHECK. */
     void (*on_failed_check)(void *context, const struct answer *attempt);
     void *context;
 };

@@ -2,7 +2,6 @@
 
 #include "formats/constraint_text.h"
 
-#include <stdio.h>
 #include <string.h>
 
 struct number_message {
@@ -15,8 +14,7 @@ struct job_message {
     struct message_head head;
     struct job_settings settings;
     struct pace pace;
-    char method[32];
-    int n, depth;
+    int method, n, depth;
     bool symmetry;
     uint64_t tasks;
 };
@@ -24,7 +22,8 @@ struct job_message {
 /* Followed by each task's position, size and data. */
 struct batch_message {
     struct message_head head;
-    char avoid_kernel[KERNEL_NAME_SIZE];
+    unsigned avoided_kernels;
+    enum route route;
 };
 
 struct message_head message_head_of(const struct packet *packet)
@@ -55,7 +54,8 @@ struct packet *message_of_job(uint32_t job, const struct plan *plan,
         .symmetry = plan->symmetry,
         .tasks = plan->tasks,
     };
-    snprintf(message.method, sizeof message.method, "%s", plan->method->name);
+    while (methods[message.method] && methods[message.method] != plan->method)
+        message.method++;
     struct packet *packet = packet_new(&message, sizeof message);
     problem_write_constraints(plan->problem, &packet->body);
     return packet;
@@ -69,7 +69,7 @@ void message_read_job(const struct packet *packet, struct assignment *assignment
         .pace = message->pace,
         .problem = {.n = message->n},
         .plan = {.problem = &assignment->problem,
-                 .method = method_named(message->method),
+                 .method = methods[message->method],
                  .symmetry = message->symmetry,
                  .depth = message->depth,
                  .tasks = message->tasks},
@@ -77,11 +77,9 @@ void message_read_job(const struct packet *packet, struct assignment *assignment
     problem_read_constraints(&assignment->problem, packet->body.data + sizeof *message);
 }
 
-struct packet *message_of_batch(uint32_t job, const char *avoid_kernel)
+struct packet *message_of_batch(uint32_t job, const struct errand *errand)
 {
-    struct batch_message message = {.head = {MESSAGE_BATCH, job}};
-    if (avoid_kernel)
-        snprintf(message.avoid_kernel, sizeof message.avoid_kernel, "%s", avoid_kernel);
+    struct batch_message message = {{MESSAGE_BATCH, job}, errand->avoided_kernels, errand->route};
     return packet_new(&message, sizeof message);
 }
 
@@ -91,9 +89,10 @@ void message_add_task(struct packet *batch, uint64_t position, const struct task
     text_add(&batch->body, task, offsetof(struct task, data) + task->size);
 }
 
-const char *message_avoided_kernel(const struct packet *batch)
+struct errand message_errand(const struct packet *batch)
 {
-    return ((const struct batch_message *)batch->body.data)->avoid_kernel;
+    const struct batch_message *message = (const struct batch_message *)batch->body.data;
+    return (struct errand){.avoided_kernels = message->avoided_kernels, .route = message->route};
 }
 
 bool message_next_task(const struct packet *batch, size_t *offset, uint64_t *position,

@@ -30,7 +30,6 @@ struct job_settings {
     enum work work;
     char kernel[KERNEL_NAME_SIZE];
     size_t memory;
-    bool audit;    /* see struct solver_settings */
     uint64_t seed; /* for samples */
 
     /* For lists. A record is a board in that style, or else its `uint32_t columns[n]`. */
@@ -65,6 +64,7 @@ struct report {
     uint64_t boards, solved, peak_memory;
     uint64_t unfinished_nodes; /* of a task that was cut short, as the one that ends a solve is */
     char kernel[KERNEL_NAME_SIZE];
+    enum route route;
     int signal;
     enum status failure; /* of a task. Such a report is followed only by the message */
     uint64_t failed_position;
@@ -87,10 +87,10 @@ struct packet *message_of_job(uint32_t job, const struct plan *plan,
                               const struct job_settings *settings, struct pace pace);
 void message_read_job(const struct packet *packet, struct assignment *assignment);
 
-/* `avoid_kernel` may be NULL, which reads back as "". */
-struct packet *message_of_batch(uint32_t job, const char *avoid_kernel);
+/* The errand travels without its hosts. */
+struct packet *message_of_batch(uint32_t job, const struct errand *errand);
 void message_add_task(struct packet *batch, uint64_t position, const struct task *task);
-const char *message_avoided_kernel(const struct packet *batch);
+struct errand message_errand(const struct packet *batch);
 
 /* `offset` starts at 0. False after the last task. */
 bool message_next_task(const struct packet *batch, size_t *offset, uint64_t *position,

@@ -21,7 +21,7 @@ struct worker_job {
     uint32_t number;
     struct assignment assignment;
     enum instruction_set kernel;
-    bool audit;
+    enum route route;
     void *solver;
     struct error error; /* STATUS_OK until a task fails */
     struct formatter *formatter;
@@ -128,6 +128,7 @@ static void send_report(struct worker_job *job)
     report->busy = MAX(0, report->to - report->from - MAX(0, idle));
     report->waiting = MIN(report->waiting + waited + job->waited_in_pauses, report->busy);
     snprintf(report->kernel, sizeof report->kernel, "%s", instruction_set_names[job->kernel]);
+    report->route = job->route;
     message_seal_report(job->packet, report, job->solved);
     if (report_has_news(report))
         job->uncredited += job->packet->body.length;
@@ -243,19 +244,21 @@ static bool solve_for_report(struct worker *worker, const struct task *task,
     return true;
 }
 
-static void use_route(struct worker_job *job, enum instruction_set kernel, bool audit)
+static void follow_errand(struct worker_job *job, struct errand errand)
 {
-    if (kernel != job->kernel || audit != job->audit)
+    enum instruction_set kernel = method_kernel(job->assignment.plan.method,
+                                                instruction_sets_here() & ~errand.avoided_kernels,
+                                                job->assignment.settings.kernel, NULL);
+    if (kernel != job->kernel || errand.route != job->route)
         free_solver(job);
     job->kernel = kernel;
-    job->audit = audit;
+    job->route = errand.route;
 }
 
 static bool prepare_solver(struct worker_job *job)
 {
     const struct assignment *assignment = &job->assignment;
-    struct solver_settings settings = {job->kernel, assignment->settings.memory,
-                                       job->audit ? ROUTE_PLAIN : ROUTE_USUAL};
+    struct solver_settings settings = {job->kernel, assignment->settings.memory, job->route};
     if (!job->solver)
         job->solver =
             assignment->plan.method->new_solver(&assignment->plan, &settings, &job->error);
@@ -265,6 +268,7 @@ static bool prepare_solver(struct worker_job *job)
 static void send_failure(const struct worker_job *job, uint64_t position)
 {
     struct report report = {.head = {MESSAGE_REPORT, job->number},
+                            .route = job->route,
                             .failure = job->error.status,
                             .failed_position = position};
     struct packet *packet = packet_new(&report, sizeof report);
@@ -280,11 +284,7 @@ static void solve_batch(struct worker *worker, const struct packet *batch)
     begin_report(job);
     struct task task;
     struct solved_task solved = {0};
-    enum instruction_set kernel =
-        method_kernel(job->assignment.plan.method, instruction_sets_here(),
-                      job->assignment.settings.kernel, message_avoided_kernel(batch));
-    /* Only tasks that have been solved before come with a kernel to avoid. */
-    use_route(job, kernel, job->assignment.settings.audit || *message_avoided_kernel(batch));
+    follow_errand(job, message_errand(batch));
     bool whole = true;
     for (size_t at = 0; whole && message_next_task(batch, &at, &solved.reply.position, &task);) {
         solved.reply.result.nodes = 0;

@@ -1,8 +1,7 @@
 #include "commands/confirm.h"
 
-#include "commands/audit.h"
+#include "commands/draw.h"
 #include "problem/published.h"
-#include "schedule/draw.h"
 #include "system/alloc.h"
 #include "system/stop.h"
 
@@ -10,6 +9,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A chunk is a choice among 12 rows. */
 enum { SMALLEST_CHUNKED_N = 12 };
@@ -17,7 +17,7 @@ enum { SMALLEST_CHUNKED_N = 12 };
 static bool plan_for_checkpoint(const struct confirm_request *request,
                                 struct confirmation *confirmation, struct error *error)
 {
-    struct problem *problem = &confirmation->sums->problem;
+    struct problem *problem = &confirmation->record->problem;
     problem->n = request->n >= 0 ? request->n : problem->n;
     if (problem->n < 0)
         return FAIL(error, STATUS_USAGE,
@@ -35,58 +35,110 @@ static bool read_file(const struct confirm_request *request, struct confirmation
                       struct error *error)
 {
     stop_enforce(true);
-    const struct partial_sums *sums = confirmation->sums = partial_sums_read(request->path, error);
+    const struct record *record = confirmation->record = record_read(request->path, error);
     stop_enforce(false);
-    if (!sums)
+    if (!record)
         return false;
-    if (!sums->is_record)
+    if (record->is_checkpoint)
         return plan_for_checkpoint(request, confirmation, error);
-    confirmation->split.plan = sums->plan;
-    return request->n < 0 || request->n == sums->problem.n ||
+    confirmation->split.plan = record->plan;
+    return request->n < 0 || request->n == record->problem.n ||
            FAIL(error, STATUS_USAGE, "N is %d on the command line but %d in %s", request->n,
-                sums->problem.n, request->path);
+                record->problem.n, request->path);
 }
 
-static void check_arithmetic(struct confirmation *confirmation)
+/* A record may say that its total differs from the published one. */
+static bool check_total(struct confirmation *confirmation, count128 sum, struct error *error)
 {
-    const struct partial_sums *sums = confirmation->sums;
+    const struct record *record = confirmation->record;
+    const struct problem *problem = &record->problem;
     const struct method *method = confirmation->split.plan.method;
-    count128 sum = 0;
-    for (uint64_t part = 0; part < sums->parts; part++)
-        sum += sums->at[part].sum;
-    confirmation->has_total = sums->listed == sums->parts;
-    confirmation->total = sums->is_record ? sums->total : sum / method->scale;
-    if (!confirmation->has_total)
-        return;
-    if (sum != confirmation->total * method->scale)
-        error_set(&confirmation->arithmetic, STATUS_CHECK_FAILED,
-                  "the parts add up to %s, but the total of %s needs %s", COUNT_TEXT(sum),
-                  COUNT_TEXT(confirmation->total), COUNT_TEXT(confirmation->total * method->scale));
-    else if (published_check_total(&sums->problem, method->fixed_by, confirmation->total,
-                                   &confirmation->arithmetic))
-        return;
-    note("check failed: %s", confirmation->arithmetic.message);
+    count128 total = confirmation->total, published, half, quarter;
+    confirmation->is_published = published_fixed_by(problem, method->fixed_by, &published);
+    confirmation->differs_from_published = confirmation->is_published && total != published;
+    if (sum != total * method->scale)
+        return FAIL(error, STATUS_CHECK_FAILED,
+                    "the parts add up to %s, but the total of %s needs %s", COUNT_TEXT(sum),
+                    COUNT_TEXT(total), COUNT_TEXT(total * method->scale));
+    if (!(record->remarks[REMARK_DIFFERS].count ? published_check_classes : published_check_total)(
+            problem, method->fixed_by, total, error))
+        return false;
+    struct symmetry_classes classes;
+    return !record->has_unique ||
+           (method->fixed_by == TURN_NONE && published_fixed_by(problem, TURN_HALF, &half) &&
+            published_fixed_by(problem, TURN_QUARTER, &quarter) &&
+            unique_total(problem, total, half, quarter, &classes, error) &&
+            classes.unique == record->unique) ||
+           FAIL(error, STATUS_CHECK_FAILED, "the unique count %s does not follow from the total",
+                COUNT_TEXT(record->unique));
 }
 
-/* Sets `indices`, which has room for every part, and the number of them. */
+/* Format 1 allowed a total that rests on a suspect, with a warning. No sample can confirm that. */
+static bool check_trust(const struct confirm_request *request, const struct record *record,
+                        struct error *error)
+{
+    const struct names *warnings = &record->remarks[REMARK_WARNING];
+    for (uint32_t i = 0; i < warnings->count; i++)
+        if (strstr(warnings->strings[i], "stand unchecked") &&
+            (request->fraction < 1 || request->part_count))
+            return FAIL(error, STATUS_CHECK_FAILED,
+                        "the total rests on the word of a suspect host; give confirm without "
+                        "--fraction and --part, or resume the count and publish it again");
+    return true;
+}
+
+static void check_statements(const struct confirm_request *request,
+                             struct confirmation *confirmation)
+{
+    const struct record *record = confirmation->record;
+    count128 sum = 0;
+    for (uint64_t part = 0; part < record->parts; part++)
+        sum += record->at[part].sum;
+    confirmation->has_total = record->listed == record->parts;
+    confirmation->total =
+        record->is_checkpoint ? sum / confirmation->split.plan.method->scale : record->total;
+    struct error failure;
+    if (!confirmation->has_total ||
+        (check_total(confirmation, sum, &failure) && check_trust(request, record, &failure)))
+        return;
+    confirmation->arithmetic = failure;
+    note("check failed: %s", failure.message);
+}
+
+static bool is_empty_chunk(const struct record *record, uint64_t part)
+{
+    return record->is_checkpoint && !record->at[part].sum;
+}
+
+/* Sets `indices`, which has room for every part, and the number of them. Most chunks of a
+ * checkpoint can be empty, so those are drawn apart, and the share holds for the work too. */
 static bool choose_parts(const struct confirm_request *request, struct confirmation *confirmation,
                          uint64_t *indices, struct error *error)
 {
-    const struct partial_sums *sums = confirmation->sums;
+    const struct record *record = confirmation->record;
     bool asked_for[MOST_PARTS] = {false};
     for (size_t i = 0; i < request->part_count; i++) {
         uint64_t part = request->parts[i];
-        if (part >= sums->parts || !sums->at[part].listed)
+        if (part >= record->parts || !record->at[part].listed)
             return FAIL(error, STATUS_USAGE, "%s does not list a part %" PRIu64, request->path,
                         part);
         asked_for[part] = true;
     }
-    size_t count = 0;
-    for (uint64_t part = 0; part < sums->parts; part++)
-        if (request->part_count ? asked_for[part] : sums->at[part].listed)
-            indices[count++] = part;
-    confirmation->part_count = (size_t)ceil(request->fraction * (double)count);
-    draw_numbers(indices, count, confirmation->part_count, confirmation->seed);
+    size_t drawn = 0;
+    for (int empty = 0; empty < 2; empty++) {
+        size_t count = 0;
+        for (uint64_t part = 0; part < record->parts; part++)
+            if ((request->part_count ? asked_for[part] : record->at[part].listed) &&
+                is_empty_chunk(record, part) == empty)
+                indices[drawn + count++] = part;
+        size_t kept = (size_t)ceil(request->fraction * (double)count);
+        draw_numbers(indices + drawn, count, kept, confirmation->seed);
+        drawn += kept;
+    }
+    qsort(indices, drawn, sizeof *indices, compare_numbers);
+    for (size_t i = 0; i < drawn; i++)
+        if (!request->shard.of || shard_holds(request->shard, indices[i]))
+            indices[confirmation->part_count++] = indices[i];
     return true;
 }
 
@@ -95,44 +147,45 @@ static bool read_own_journal(const struct session *session, const struct confirm
                              struct confirmation *confirmation, struct error *error)
 {
     struct recording *recording = &confirmation->recording;
-    if (!recording_read_own(recording, request->journal, &confirmation->sums->problem, error))
+    if (!recording_read_own(recording, request->journal, &confirmation->record->problem, error))
         return false;
-    if (history_summary(recording->history)->starts)
+    if (starts_sum(&recording->history->starts).counting)
         return FAIL(error, STATUS_USAGE,
                     "%s is the journal of a count; confirm needs a folder of its own",
                     request->journal);
-    recording->draw = draw_choose(session, recording->history, request->fraction, false);
+    recording->draw =
+        draw_choose(session, recording->history, request->fraction, WHOLE_PLAN, &(bool){false});
     confirmation->seed = recording->draw.seed;
     return true;
 }
 
 struct part_sums {
-    struct shard_sum *at;
+    struct tally *at;
     uint64_t parts;
 };
 
 static void add_to_part(void *context, const struct job_answer *answer)
 {
     const struct part_sums *sums = context;
-    struct shard_sum *sum = &sums->at[answer->answer.task % sums->parts];
-    sum->done++;
-    sum->subtotal += answer->answer.result.subtotal;
+    tally_add(&sums->at[answer->answer.task % sums->parts], answer->answer.result.subtotal, 0, 0);
 }
 
 static void compare(struct confirmation *confirmation, struct parts parts,
-                    const struct shard_sum *computed)
+                    const struct tally *computed)
 {
     assert(parts.of > 0);
     confirmation->parts = alloc_zeroed(parts.count, sizeof *confirmation->parts);
     for (size_t i = 0; i < parts.count; i++) {
         uint64_t index = parts.indices[i];
         struct confirmed_part *part = &confirmation->parts[i];
-        *part = (struct confirmed_part){index, PART_UNFINISHED, confirmation->sums->at[index].sum,
+        *part = (struct confirmed_part){index, PART_UNFINISHED, confirmation->record->at[index].sum,
                                         computed[index].subtotal};
         if (computed[index].done ==
             shard_size((struct shard){index, parts.of}, confirmation->split.plan.tasks))
             part->state = part->computed == part->stated ? PART_AGREES : PART_DIFFERS;
         confirmation->parts_in_state[part->state]++;
+        confirmation->empty_chunks +=
+            part->state == PART_AGREES && is_empty_chunk(confirmation->record, index);
     }
 }
 
@@ -144,7 +197,7 @@ static bool compute(const struct session *session, struct confirmation *confirma
     struct counting counting = {
         .split = &confirmation->split,
         .ranks = session->cluster->ranks,
-        .other_route = true,
+        .confirming = true,
         .recording = recording,
         .listener = {add_to_part, &sums},
     };
@@ -157,10 +210,12 @@ static bool compute(const struct session *session, struct confirmation *confirma
     }
     if (ok && recording) {
         free(sums.at);
-        sums.at = history_sum_by_shard(recording->history, parts.of);
+        sums.at = tally_by_shard(&recording->verdict, parts.of);
     }
     confirmation->activity = counting.activity;
-    confirmation->disputed = counting.tally.disputed;
+    /* A stop leaves to the next start what a journal can still settle. */
+    if (!recording || !stop_requested())
+        confirmation->disputed = counting.tally.disputed + counting.tally.unconfirmed;
     compare(confirmation, parts, sums.at);
     free(sums.at);
     return ok;
@@ -175,13 +230,13 @@ bool confirm_run(const struct session *session, const struct confirm_request *re
         (request->journal && !read_own_journal(session, request, confirmation, error)) ||
         !choose_parts(request, confirmation, indices, error))
         return false;
-    const struct partial_sums *sums = confirmation->sums;
-    if (!(sums->is_record ? planning_split_again(&sums->plan, &confirmation->split, error)
-                          : planning_split(&confirmation->split, error)))
+    const struct record *record = confirmation->record;
+    if (!(!record->is_checkpoint ? planning_split_again(&record->plan, &confirmation->split, error)
+                                 : planning_split(&confirmation->split, error)))
         return false;
-    check_arithmetic(confirmation);
+    check_statements(request, confirmation);
     return compute(session, confirmation,
-                   (struct parts){indices, confirmation->part_count, sums->parts}, error);
+                   (struct parts){indices, confirmation->part_count, record->parts}, error);
 }
 
 void confirmation_free(struct confirmation *confirmation)
@@ -189,7 +244,7 @@ void confirmation_free(struct confirmation *confirmation)
     activity_free(&confirmation->activity);
     planning_free(&confirmation->split);
     recording_free(&confirmation->recording);
-    partial_sums_free(confirmation->sums);
+    record_free(confirmation->record);
     free(confirmation->parts);
 }
 

@@ -3,7 +3,7 @@
 #define COMMANDS_CONFIRM_H
 
 #include "commands/counting.h"
-#include "journal/partial_sums.h"
+#include "record/record.h"
 
 struct confirm_request {
     const char *path;
@@ -11,6 +11,7 @@ struct confirm_request {
     const uint64_t *parts; /* to compute; if there are none, a random `fraction` of those listed */
     size_t part_count;
     double fraction;
+    struct shard shard;  /* of those parts, by their numbers; {0, 0} for all */
     const char *journal; /* or NULL */
 };
 
@@ -24,18 +25,20 @@ struct confirmed_part {
 
 /* It must not move. */
 struct confirmation {
-    struct partial_sums *sums;
+    struct record *record;
     struct split split;
     struct recording recording; /* has no history without a journal */
     uint64_t seed;
 
     bool has_total; /* a checkpoint has one only if it lists every part */
     count128 total;
+    bool is_published, differs_from_published;
     struct error arithmetic; /* STATUS_OK if the total passes its checks */
 
     struct confirmed_part *parts; /* those that were chosen, in rising order */
     size_t part_count, parts_in_state[PART_STATES];
-    uint64_t disputed; /* tasks for which two ranks gave different answers */
+    size_t empty_chunks; /* among those that agree: they have no solution, and take no work */
+    uint64_t disputed;   /* its own tasks that are in doubt */
     struct activity activity;
 };
 

@@ -1,6 +1,7 @@
 #include "commands/count.h"
 
 #include "base/clock.h"
+#include "system/stop.h"
 
 #include <inttypes.h>
 
@@ -19,10 +20,10 @@ static bool count_tasks(const struct session *session, const struct count_reques
     bool ok = counting_run_parts(session, &counting, parts_of_shard(&result->shard), error);
     count->activity = counting.activity;
     result->tally = counting.tally;
-    /* Distrust may have struck out the symmetric counts too. */
-    result->has_symmetric = false;
-    if (recording)
-        result_take_history(result, recording->history, count->split.splitter);
+    if (recording) {
+        result->stopped = stop_requested();
+        result_take_journals(result, recording, count->split.splitter);
+    }
     return ok && counting_add_symmetric(session, result, recording, error);
 }
 
@@ -46,12 +47,12 @@ static bool read_journal(const struct count_request *request, struct count *coun
     return !count->result.journal_unread;
 }
 
-static bool has_work_left(const struct count_request *request, struct count *count)
+static bool has_work_left(struct count *count)
 {
     struct result *result = &count->result;
-    result_take_history(result, count->recording.history, NULL);
-    return result->tally.done < result->tally.tasks || result->condemned_host ||
-           request->distrusted.count || (result->wants_unique && !result->has_symmetric);
+    result_take_journals(result, &count->recording, NULL);
+    return result->tally.done < result->tally.tasks ||
+           (result->wants_unique && !result->has_symmetric);
 }
 
 static bool record_tasks(const struct session *session, const struct count_request *request,
@@ -61,16 +62,13 @@ static bool record_tasks(const struct session *session, const struct count_reque
     struct result *result = &count->result;
     struct journal_start start = {recording->own_journal.data, result->plan, result->shard,
                                   result->ranks, false};
-    if (!recording_open(recording, session, &start, error))
-        return false;
-    recording_distrust(recording, request->distrusted);
-    count->distrust_recorded = true;
-    if (!recording_close(recording, count_tasks(session, request, count, error), error))
+    if (!recording_open(recording, session, &start, error) ||
+        !recording_close(recording, count_tasks(session, request, count, error), error))
         return false;
     /* Another job on the same journal may have answered differently. */
     if (result->tally.done == result->tally.tasks && !read_journal(request, count, error))
         return false;
-    result_take_history(result, recording->history, count->split.splitter);
+    result_take_journals(result, recording, count->split.splitter);
     return true;
 }
 
@@ -79,7 +77,8 @@ static bool count_with_journal(const struct session *session, const struct count
 {
     struct split *split = &count->split;
     bool read = read_journal(request, count, error);
-    const struct plan *recorded = history_summary(count->recording.history)->plan;
+    const struct history *history = count->recording.history;
+    const struct plan *recorded = history->plan.method ? &history->plan : NULL;
     if (!read) {
         if (recorded)
             split->plan = *recorded;
@@ -87,9 +86,9 @@ static bool count_with_journal(const struct session *session, const struct count
         return false;
     }
     if ((recorded && !planning_resume(&request->plan, request->journal, recorded, split, error)) ||
-        !recording_check_hosts(&count->recording, request->distrusted, error))
+        !recording_distrust(&count->recording, request->distrusted, error))
         return false;
-    if (recorded && !has_work_left(request, count))
+    if (recorded && !has_work_left(count))
         return true;
     bool ok = recorded ? planning_split_again(recorded, split, error)
                        : planning_split_new_journal(&request->plan, request->journal,

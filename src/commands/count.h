@@ -1,4 +1,4 @@
-/* The count of one problem, from the choice of a plan to the verdict, with or without a journal. */
+/* The count of one problem, from the choice of a plan to the result, with or without a journal. */
 #ifndef COMMANDS_COUNT_H
 #define COMMANDS_COUNT_H
 
@@ -18,7 +18,6 @@ struct count_request {
 struct count {
     struct split split;         /* has no splitter if a finished journal gave the result */
     struct recording recording; /* has no history without a journal */
-    bool distrust_recorded;
     struct result result;
     struct activity activity;
 };

@@ -1,14 +1,13 @@
 #include "commands/counting.h"
 
-#include "journal/reputation.h"
-#include "methods/choice.h"
+#include "commands/agenda.h"
+#include "system/stop.h"
 
 #include <stdlib.h>
 
 struct counting_job {
     const struct session *session;
     struct counting *counting;
-    const struct selection *selection;
     struct job_state state;
 };
 
@@ -16,7 +15,7 @@ static void tell_second_answer(const struct counting_job *run, const struct job_
 {
     const struct rank_info *first = &run->session->cluster->rank_info[answer->first.worker];
     struct answer both[] = {
-        {answer->answer.task, answer->first.result, first->host, first->kernel, 0},
+        {answer->answer.task, answer->first.result, first->host, first->kernel, 0, ROUTE_USUAL},
         answer->answer,
     };
     session_pause(run->session);
@@ -30,8 +29,9 @@ static bool on_answer(void *context, const struct job_answer *answer)
     const struct split *split = counting->split;
     if (answer->kind == REPLY_FIRST) {
         tally_add(&run->state.tally, answer->answer.result.subtotal,
-                  tally_weight(&split->plan, split->splitter, answer->answer.task));
-        run->state.task_seconds += answer->answer.seconds;
+                  tally_weight(&split->plan, split->splitter, answer->answer.task),
+                  answer->answer.seconds);
+        run->state.task_seconds = run->state.tally.task_seconds;
         if (counting->listener.on_task)
             counting->listener.on_task(counting->listener.context, answer);
     } else if (answer->kind == REPLY_DIFFERS) {
@@ -39,10 +39,8 @@ static bool on_answer(void *context, const struct job_answer *answer)
         run->state.tally.disputed++;
     }
     if (counting->recording)
-        recording_add(counting->recording, &answer->answer,
-                      answer->kind == REPLY_FIRST &&
-                          selection_is_recount(run->selection, answer->position));
-    /* A journal lets a resume settle a dispute; without one the rest of the work is of no use. */
+        recording_add(counting->recording, &answer->answer);
+    /* With a journal a dispute can be settled; without one the rest of the work is of no use. */
     return counting->recording || !run->state.tally.disputed;
 }
 
@@ -50,7 +48,7 @@ static void on_failed_check(void *context, const struct answer *attempt)
 {
     const struct counting_job *run = context;
     if (run->counting->recording)
-        recording_add_failed_check(run->counting->recording, attempt);
+        recording_add(run->counting->recording, attempt);
 }
 
 static bool on_tick(void *context, double seconds)
@@ -61,75 +59,73 @@ static bool on_tick(void *context, double seconds)
     return !run->counting->recording || recording_save_if_due(run->counting->recording);
 }
 
+/* Keeps the longer of the two, with the tasks of both. */
+static void join_activity(struct activity *kept, struct activity *other)
+{
+    if (!kept->ranks || other->seconds > kept->seconds) {
+        struct activity shorter = *kept;
+        *kept = *other;
+        *other = shorter;
+    }
+    for (int rank = 0; rank < other->ranks; rank++)
+        kept->of_rank[rank].tasks += other->of_rank[rank].tasks;
+    activity_free(other);
+}
+
 bool counting_run(const struct session *session, struct counting *counting,
                   const struct selection *selection, struct error *error)
 {
     const struct recording *recording = counting->recording;
-    const struct history *history = recording ? recording->history : counting->history;
-    struct counting_job run = {session, counting, selection,
+    struct counting_job run = {session, counting,
                                .state = {.n = counting->split->plan.problem->n,
                                          .ranks = counting->ranks,
                                          .at_start = counting->tally,
-                                         .tally = counting->tally}};
-    if (recording && !recording->start.audit) {
-        run.state.earlier_seconds = history_summary(history)->elapsed_seconds;
-        run.state.task_seconds = tally_task_seconds(&counting->tally, history_summary(history));
-    }
-    bool *last_resort = NULL;
-    if (history && selection->size && !(last_resort = session_last_resort(session, history, error)))
-        return false;
+                                         .tally = counting->tally,
+                                         .task_seconds = counting->tally.task_seconds}};
+    if (recording && !recording->start.audit)
+        run.state.earlier_seconds = starts_sum(&recording->history->starts).elapsed_seconds;
+    bool *suspect = session_suspects(session, recording ? &recording->verdict : counting->verdict);
     struct job job = session_job(session, counting->split, WORK_COUNT);
     job.selection = selection;
-    job.settings.audit = counting->other_route;
     job.schedule = counting->schedule;
     job.ranks = counting->ranks;
     job.reissue = true;
-    job.last_resort = last_resort;
+    job.suspect = suspect;
     job.on_answer = on_answer;
     job.on_failed_check = on_failed_check;
     job.on_tick = on_tick;
     job.context = &run;
-    struct activity later = {0};
-    bool ran = master_run(session->cluster, &job,
-                          counting->activity.ranks ? &later : &counting->activity, error);
-    activity_free(&later);
-    free(last_resort);
+    struct activity activity;
+    bool ran = master_run(session->cluster, &job, &activity, error);
+    join_activity(&counting->activity, &activity);
+    free(suspect);
     session_pause(session);
     counting->tally = run.state.tally;
     return ran;
 }
 
-static bool run_round(const struct session *session, struct counting *counting, struct parts parts,
-                      struct error *error)
-{
-    const struct split *split = counting->split;
-    const struct history *history = counting->recording ? counting->recording->history : NULL;
-    struct selection selection = selection_of_parts(split->plan.tasks, parts, history);
-    counting->tally = tally_of_parts(&split->plan, split->splitter, parts, history);
-    bool ran = counting_run(session, counting, &selection, error);
-    selection_free(&selection);
-    if (history)
-        counting->tally = tally_of_parts(&split->plan, split->splitter, parts, history);
-    return ran;
-}
-
+/* Each job can show more that is lacking: a dispute that is settled makes a suspect, whose other
+ * answers then need a second one. It ends when a job has nothing new to add. */
 bool counting_run_parts(const struct session *session, struct counting *counting,
                         struct parts parts, struct error *error)
 {
     struct recording *recording = counting->recording;
-    if (!recording)
-        return run_round(session, counting, parts, error);
-    /* With no third host or kernel, a dispute between two may need a recount on each of them. */
-    enum { ROUNDS_FOR_A_DISPUTE = 2 };
-    recording_distrust_condemned(recording);
-    int rounds = history_summary(recording->history)->disputed ? ROUNDS_FOR_A_DISPUTE : 1;
-    for (; rounds; rounds--) {
-        if (!run_round(session, counting, parts, error))
-            return false;
-        if (recording_distrust_condemned(recording))
-            rounds = ROUNDS_FOR_A_DISPUTE + 1;
-        else if (!counting->tally.disputed)
-            break;
+    const struct split *split = counting->split;
+    const struct verdict *verdict = recording ? recording_judge(recording) : NULL;
+    counting->tally = tally_of(&split->plan, split->splitter, parts, verdict);
+    for (bool more = true; more;) {
+        size_t known = recording ? verdict->answers->count : 0;
+        struct agenda agenda;
+        agenda_of_parts(session, &split->plan, parts, verdict, counting->confirming, &agenda);
+        bool ran = (!agenda.selection.size && counting->activity.ranks) ||
+                   counting_run(session, counting, &agenda.selection, error);
+        selection_free(&agenda.selection);
+        if (!ran || !recording)
+            return ran;
+        counting->tally =
+            tally_of(&split->plan, split->splitter, parts, recording_judge(recording));
+        more = counting->tally.done < counting->tally.tasks && verdict->answers->count > known &&
+               !stop_requested() && recording_save_if_due(recording);
     }
     return true;
 }
@@ -145,43 +141,27 @@ bool counting_run_plain(const struct session *session, const struct split *split
     return ran;
 }
 
-static void add_host(void *hosts, const struct job_answer *answer)
-{
-    names_number(hosts, answer->answer.host);
-}
-
+/* `*complete` becomes false after a stop. */
 static bool count_fixed_by(const struct session *session, const struct problem *problem,
-                           enum turn turn, const struct history *history,
-                           struct symmetric_count *count, struct error *error)
+                           enum turn turn, const struct verdict *verdict, uint64_t *count,
+                           bool *complete, struct error *error)
 {
     struct plan_request request = {.problem = problem, .depth = DEPTH_DEFAULT, .fixed_by = turn};
     struct split split;
     if (!planning_choose(&request, &split, error) || !planning_split(&split, error)) {
-        count->complete = false;
+        *complete = false;
         return error->status == STATUS_STOPPED;
     }
-    struct counting counting = {.split = &split,
-                                .ranks = session->cluster->ranks,
-                                .history = history,
-                                .listener = {add_host, &count->hosts}};
+    struct counting counting = {
+        .split = &split, .ranks = session->cluster->ranks, .verdict = verdict};
     bool ran = counting_run_parts(session, &counting, parts_of_shard(&WHOLE_PLAN), error);
-    *(turn == TURN_HALF ? &count->counts.half_turn : &count->counts.quarter_turn) =
-        (uint64_t)(counting.tally.subtotal / split.plan.method->scale);
-    count->complete &= ran && counting.tally.done == counting.tally.tasks;
+    *count = (uint64_t)(counting.tally.subtotal / split.plan.method->scale);
+    *complete &= ran && counting.tally.done == counting.tally.tasks;
     activity_free(&counting.activity);
     planning_free(&split);
     return ran &&
            (!counting.tally.disputed ||
             FAIL(error, STATUS_CHECK_FAILED, "two counts of the symmetric solutions differ"));
-}
-
-bool counting_run_symmetric(const struct session *session, const struct problem *problem,
-                            const struct history *history, struct symmetric_count *count,
-                            struct error *error)
-{
-    count->complete = true;
-    return count_fixed_by(session, problem, TURN_HALF, history, count, error) &&
-           count_fixed_by(session, problem, TURN_QUARTER, history, count, error);
 }
 
 bool counting_add_symmetric(const struct session *session, struct result *result,
@@ -190,14 +170,17 @@ bool counting_add_symmetric(const struct session *session, struct result *result
     result_decide(result);
     if (!result_lacks_only_symmetric(result))
         return true;
-    struct symmetric_count count = {0};
-    bool ran = counting_run_symmetric(session, result->plan->problem,
-                                      recording ? recording->history : NULL, &count, error);
-    result->has_symmetric = ran && count.complete;
-    result->symmetric = count.counts;
+    const struct problem *problem = result->plan->problem;
+    const struct verdict *verdict = recording ? &recording->verdict : NULL;
+    struct symmetric_counts *counts = &result->symmetric;
+    bool complete = true;
+    bool ran = count_fixed_by(session, problem, TURN_HALF, verdict, &counts->half_turn, &complete,
+                              error) &&
+               count_fixed_by(session, problem, TURN_QUARTER, verdict, &counts->quarter_turn,
+                              &complete, error);
+    result->has_symmetric = ran && complete;
     result_decide(result);
     if (recording && recording->files && result->state == RESULT_COMPLETE)
-        journal_add_symmetric(recording->files[0], count.counts, &count.hosts);
-    names_free(&count.hosts);
+        journal_add_symmetric(recording->files[0], *counts);
     return ran;
 }

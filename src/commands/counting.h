@@ -2,8 +2,7 @@
 #ifndef COMMANDS_COUNTING_H
 #define COMMANDS_COUNTING_H
 
-#include "commands/recording.h"
-#include "commands/verdict.h"
+#include "commands/result.h"
 
 /* Is told of each task's first answer. */
 struct task_listener {
@@ -15,9 +14,9 @@ struct counting {
     const struct split *split;
     enum schedule schedule;
     int ranks;
-    bool other_route;              /* see `audit` in struct solver_settings */
+    bool confirming;               /* the tasks have been counted before, by someone else */
     struct recording *recording;   /* an open one, or NULL */
-    const struct history *history; /* says which hosts to pass over; or NULL */
+    const struct verdict *verdict; /* without a recording, says which hosts to pass over; or NULL */
     struct task_listener listener;
 
     struct tally tally;
@@ -29,26 +28,14 @@ struct counting {
 bool counting_run(const struct session *session, struct counting *counting,
                   const struct selection *selection, struct error *error);
 
-/* Counts the parts, and sets the tally. With a recording it counts only what is missing, disputed
- * or from a condemned host, in as many jobs as that takes; the activity is that of the first. */
+/* Counts the parts, and sets the tally. With a recording it counts only what the verdict lacks, in
+ * as many jobs as that takes. The activity is that of the longest, with the tasks of all. */
 bool counting_run_parts(const struct session *session, struct counting *counting,
                         struct parts parts, struct error *error);
 
 /* Counts a shard of the plan with no journal, into the result's tally. */
 bool counting_run_plain(const struct session *session, const struct split *split,
                         struct result *result, struct activity *activity, struct error *error);
-
-/* Starts as {0}. */
-struct symmetric_count {
-    bool complete; /* false after a stop */
-    struct symmetric_counts counts;
-    struct names hosts; /* that had a part in it; for the caller to free */
-};
-
-/* `history` is as in struct counting. */
-bool counting_run_symmetric(const struct session *session, const struct problem *problem,
-                            const struct history *history, struct symmetric_count *count,
-                            struct error *error);
 
 /* If the result is complete but for the symmetric solutions, counts them, unless it is stopped.
  * `recording` may be NULL. If it is open, it gets them once they have passed the checks. */

@@ -10,6 +10,9 @@ struct listing {
     bool unique, any_order;
     uint64_t limit; /* UINT64_MAX for all */
     bool (*take)(void *context, const char *records, uint64_t count, struct error *error);
+    /* Optional, and called many times a second. False ends the search, which then is no failure,
+     * and says nothing about boards. */
+    bool (*keep_pace)(void *context, const struct plan *plan);
     void *context;
 
     /* For a limit of one board, or NULL. It records the tasks that have none, as a count would. */
@@ -20,6 +23,7 @@ struct listing {
     struct recording recording;
     struct activity activity;
     uint64_t boards;
+    bool overtaken; /* keep_pace has ended it */
 };
 
 /* True if it took every board, or as many as the limit; STATUS_STOPPED if it was stopped. */

@@ -1,6 +1,5 @@
 #include "commands/overview.h"
 
-#include "journal/starts.h"
 #include "system/alloc.h"
 
 #include <limits.h>
@@ -9,18 +8,17 @@
 
 enum { MOST_SHARDS = 1 << 20 };
 
-static void count_shards(const struct history *history, struct shard_table *table)
+static void count_shards(const struct verdict *verdict, struct shard_table *table)
 {
-    struct shard_sum *sums = history_sum_by_shard(history, table->of);
+    struct tally *tallies = tally_by_shard(verdict, table->of);
     for (uint64_t i = 0; i < table->of; i++) {
-        uint64_t tasks =
-            shard_size((struct shard){i, table->of}, history_summary(history)->plan->tasks);
-        enum shard_state state = sums[i].done == tasks             ? SHARD_FINISHED
-                                 : sums[i].done + sums[i].disputed ? SHARD_STALLED
-                                                                   : SHARD_NOT_BEGUN;
-        table->at[i] = (struct shard_progress){state, tasks, sums[i].done, sums[i].disputed};
+        const struct tally *tally = &tallies[i];
+        enum shard_state state = tally->done == tally->tasks           ? SHARD_FINISHED
+                                 : tally_missing(tally) < tally->tasks ? SHARD_STALLED
+                                                                       : SHARD_NOT_BEGUN;
+        table->at[i] = (struct shard_progress){state, tally->tasks, tally->done, tally->disputed};
     }
-    free(sums);
+    free(tallies);
 }
 
 static void mark_begun(struct shard_progress *shard, bool running)
@@ -28,26 +26,27 @@ static void mark_begun(struct shard_progress *shard, bool running)
     shard->state = MIN(shard->state, running ? SHARD_RUNNING : SHARD_STALLED);
 }
 
-struct shard_table overview_shards(const struct history *history)
+struct shard_table overview_shards(const struct recording *recording)
 {
     struct shard_table table = {.of = 1};
     size_t count;
-    struct shard_start *starts = starts_by_shard(history, &count);
+    struct start_log *starts = starts_by_shard(&recording->history->starts, &count);
     for (size_t i = 0; i < count; i++) {
-        table.of = starts[i].shard.of > 1 ? starts[i].shard.of : table.of;
-        if (starts[i].running)
-            table.running_ranks += MIN(starts[i].ranks, INT_MAX - table.running_ranks);
+        table.of = starts[i].start.shard.of > 1 ? starts[i].start.shard.of : table.of;
+        if (start_is_running(&starts[i]))
+            table.running_ranks += MIN(starts[i].start.ranks, INT_MAX - table.running_ranks);
     }
     if (table.of > 1 && table.of <= MOST_SHARDS) {
         table.count = table.of;
         table.at = alloc_zeroed(table.count, sizeof *table.at);
-        count_shards(history, &table);
+        count_shards(&recording->verdict, &table);
     }
     for (size_t i = 0; table.count && i < count; i++) {
-        if (starts[i].shard.of == table.of)
-            mark_begun(&table.at[starts[i].shard.index], starts[i].running);
+        if (starts[i].start.shard.of == table.of)
+            mark_begun(&table.at[starts[i].start.shard.index], start_is_running(&starts[i]));
         /* A job on the whole campaign works on every shard. */
-        for (size_t j = 0; starts[i].shard.of == 1 && starts[i].running && j < table.count; j++)
+        for (size_t j = 0;
+             starts[i].start.shard.of == 1 && start_is_running(&starts[i]) && j < table.count; j++)
             mark_begun(&table.at[j], true);
     }
     free(starts);
@@ -56,35 +55,30 @@ struct shard_table overview_shards(const struct history *history)
 
 bool overview_of(const struct recording *recording, struct overview *overview, struct error *error)
 {
-    const struct history *history = recording->history;
-    const struct history_summary *summary = history_summary(history);
+    const struct plan *plan = &recording->history->plan;
+    struct starts_summary starts = starts_sum(&recording->history->starts);
     struct split split = {0};
-    if (summary->plan->method->weight && !planning_split_again(summary->plan, &split, error))
+    if (plan->method->weight && !planning_split_again(plan, &split, error))
         return false;
-    bool sharded = !recording->folders.has_campaign && !summary->several_shards &&
-                   summary->shard.of > 1 && !summary->disputed &&
-                   summary->done < summary->plan->tasks;
-    *overview = (struct overview){.running = summary->running, .ranks = summary->ranks};
-    if (!sharded) {
-        overview->shards = overview_shards(history);
-        overview->running = overview->shards.running_ranks > 0;
-        overview->ranks = overview->running ? overview->shards.running_ranks : summary->ranks;
-    }
+    *overview = (struct overview){.running = starts.running, .ranks = starts.ranks};
     struct result *result = &overview->result;
-    *result = (struct result){
-        .plan = summary->plan,
-        .sharded = sharded,
-        .shard = sharded ? summary->shard : WHOLE_PLAN,
-        .ranks = summary->ranks,
-    };
-    result_take_history(result, history, split.splitter);
+    *result = (struct result){.plan = plan, .shard = WHOLE_PLAN, .ranks = starts.ranks};
+    const struct tally *tally = &result->tally;
+    result_take_journals(result, recording, split.splitter);
+    result->sharded = !recording->folders.has_campaign && !starts.several_shards &&
+                      starts.shard.of > 1 && tally_missing(tally);
+    if (result->sharded) {
+        result->shard = starts.shard;
+        result_take_journals(result, recording, split.splitter);
+    } else {
+        overview->shards = overview_shards(recording);
+        overview->running = overview->shards.running_ranks > 0;
+        overview->ranks = overview->running ? overview->shards.running_ranks : starts.ranks;
+    }
     result_decide(result);
     planning_free(&split);
-    const struct tally *tally = &result->tally;
     if (tally->done < tally->tasks)
         overview->seconds_left =
-            overview->ranks
-                ? tally_seconds_left(tally, tally_task_seconds(tally, summary), overview->ranks)
-                : NAN;
+            overview->ranks ? tally_seconds_left(tally, tally->task_seconds, overview->ranks) : NAN;
     return true;
 }

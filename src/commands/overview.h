@@ -2,8 +2,7 @@
 #ifndef COMMANDS_OVERVIEW_H
 #define COMMANDS_OVERVIEW_H
 
-#include "commands/recording.h"
-#include "commands/verdict.h"
+#include "commands/result.h"
 
 enum shard_state { SHARD_FINISHED, SHARD_RUNNING, SHARD_STALLED, SHARD_NOT_BEGUN, SHARD_STATES };
 
@@ -19,7 +18,7 @@ struct shard_table {
     int running_ranks;
 };
 
-struct shard_table overview_shards(const struct history *history);
+struct shard_table overview_shards(const struct recording *recording);
 
 struct overview {
     struct result result;      /* of one shard if that is all that the one journal was for */

@@ -1,7 +1,7 @@
 #include "commands/planning.h"
 
 #include "journal/folders.h"
-#include "journal/record_header.h"
+#include "journal/header.h"
 #include "methods/choice.h"
 #include "system/names.h"
 #include "system/stop.h"

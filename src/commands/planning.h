@@ -2,7 +2,7 @@
 #ifndef COMMANDS_PLANNING_H
 #define COMMANDS_PLANNING_H
 
-#include "journal/shard.h"
+#include "base/shard.h"
 #include "methods/method.h"
 
 /* A plan with its splitter, which is NULL until planning_split. It must not move after that. */

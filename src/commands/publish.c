@@ -1,101 +1,164 @@
 #include "commands/publish.h"
 
-#include "journal/partial_sums.h"
-#include "journal/starts.h"
 #include "problem/published.h"
+#include "record/record.h"
 #include "system/alloc.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
-static void add_each(struct text *remarks, enum remark kind, const struct names *names)
+enum { MOST_ERRORS_TOLD = 40 };
+
+PRINTF_LIKE(3) static void remark(struct record *record, enum remark kind, const char *format, ...)
 {
-    for (uint32_t i = 0; i < names->count; i++)
-        remarks_add(remarks, kind, *names->strings[i] ? names->strings[i] : "unknown");
+    char words[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words, sizeof words, format, arguments);
+    va_end(arguments);
+    record_remark(record, kind, words);
 }
 
-static void add_date(struct text *remarks, enum remark kind, uint64_t seconds)
+static void remark_each(struct record *record, enum remark kind, const struct names *names)
+{
+    for (uint32_t i = 0; i < names->count; i++)
+        record_remark(record, kind, names->strings[i]);
+}
+
+static void remark_date(struct record *record, enum remark kind, uint64_t seconds)
 {
     char date[64];
     struct tm fields;
     bool known = gmtime_r(&(time_t){(time_t)seconds}, &fields) &&
                  strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%SZ", &fields);
-    remarks_add(remarks, kind, known ? date : "unknown");
+    record_remark(record, kind, known ? date : "");
 }
 
-static void add_provenance(const struct history *history, struct text *remarks)
+/* The list of histories ends with NULL. */
+static void add_provenance(const struct history *const *histories, struct record *record)
 {
-    const struct history_summary *summary = history_summary(history);
-    struct provenance provenance = starts_provenance(history);
-    remarks_add(remarks, REMARK_PUBLISHED_BY, PACKAGE_VERSION);
-    add_each(remarks, REMARK_COUNTED_BY, provenance.versions);
-    if (provenance.has_unknown_program)
-        remarks_add(remarks, REMARK_COUNTED_BY, "unknown");
-    add_date(remarks, REMARK_BEGAN, provenance.first_time);
-    add_date(remarks, REMARK_ENDED, provenance.last_time);
-    char words[128];
-    snprintf(words, sizeof words, "%.6f", summary->core_seconds / 3600);
-    remarks_add(remarks, REMARK_CORE_HOURS, words);
-    add_each(remarks, REMARK_CPU, provenance.cpus);
-    if (provenance.has_unknown_program)
-        remarks_add(remarks, REMARK_CPU, "unknown");
-    add_each(remarks, REMARK_KERNEL, provenance.kernels);
-    snprintf(words, sizeof words, "%" PRIu64 " of %" PRIu64 " tasks (%.2f%%)", summary->checked,
-             summary->done, 100 * (double)summary->checked / (double)MAX(summary->done, 1));
-    remarks_add(remarks, REMARK_AUDITED, words);
+    uint64_t began = UINT64_MAX, ended = 0;
+    double core_seconds = 0;
+    record_remark(record, REMARK_PUBLISHED_BY, PACKAGE_VERSION);
+    for (; *histories; histories++) {
+        const struct starts *starts = &(*histories)->starts;
+        remark_each(record, REMARK_COUNTED_BY, &starts->versions);
+        remark_each(record, REMARK_BUILD, &starts->builds);
+        remark_each(record, REMARK_CPU, &starts->cpus);
+        remark_each(record, REMARK_KERNEL, &(*histories)->answers.kernels);
+        core_seconds += starts_sum(starts).core_seconds;
+        for (const struct start_log *log = starts->at; log < starts->at + starts->keys.count;
+             log++) {
+            began = MIN(began, log->start.time);
+            ended = MAX(ended, log->last_time);
+            if (!log->names_build)
+                record_remark(record, REMARK_BUILD, "");
+            if (!log->names_program) {
+                record_remark(record, REMARK_COUNTED_BY, "");
+                record_remark(record, REMARK_CPU, "");
+            }
+        }
+    }
+    remark_date(record, REMARK_BEGAN, began);
+    remark_date(record, REMARK_ENDED, ended);
+    remark(record, REMARK_CORE_HOURS, "%.6f", core_seconds / 3600);
 }
 
-/* Those that a complete result has passed. */
-static void add_checks(const struct history *history, const struct result *result,
-                       struct text *remarks)
+/* Those that a complete result has passed, and what each can show. */
+static void add_checks(const struct result *result, struct record *record)
 {
     const struct plan *plan = result->plan;
-    count128 half_turn;
-    remarks_add(remarks, REMARK_CHECK, "every task has an answer, and none is disputed");
-    remarks_add(remarks, REMARK_CHECK, "no host's work stands that has to be counted again");
-    if (history_summary(history)->checked)
-        remarks_add(remarks, REMARK_CHECK,
-                    "each audited task has the same answer from two hosts or two kernels");
-    if (plan->method->scale > 1)
-        remarks_add(remarks, REMARK_CHECK, "the scale divides the sum of the parts");
-    if (result->is_published)
-        remarks_add(remarks, REMARK_CHECK, "the total equals the published count");
-    else if (published_fixed_by(plan->problem, TURN_HALF, &half_turn))
-        remarks_add(remarks, REMARK_CHECK,
-                    "8 divides total + half-turn solutions + 2 x quarter-turn solutions");
-    struct names warnings = {0};
-    find_suspects(history, &warnings);
-    find_damage(history, &warnings);
-    add_each(remarks, REMARK_WARNING, &warnings);
-    names_free(&warnings);
+    struct names twice = result_twice_in_words(result);
+    remark_each(record, REMARK_COUNTED_TWICE, &twice);
+    names_free(&twice);
+    record_remark(record, REMARK_CHECK,
+                  "every task has an answer, none is disputed, and none rests on a suspect alone");
+    if (result->differs_from_published) {
+        struct text words = {0};
+        result_write_difference(result, &words);
+        record_remark(record, REMARK_DIFFERS, words.data);
+        text_free(&words);
+    } else if (result->is_published) {
+        record_remark(record, REMARK_CHECK, "the total equals the published count");
+    } else if (published_fixed_by(plan->problem, TURN_HALF, &(count128){0})) {
+        record_remark(record, REMARK_CHECK,
+                      "the total is right modulo 8, which rules out only gross errors");
+    }
 }
 
-bool publish_record(const struct history *history, const struct result *result, struct text *record,
-                    struct error *error)
+static void add_wrong_answers(const struct history *history, const struct verdict *verdict,
+                              struct record *record)
 {
-    if (result->state == RESULT_DOUBTFUL)
-        return FAIL(error, STATUS_CHECK_FAILED, "no record, because %s; merge says more",
-                    result->doubt);
-    if (result->state != RESULT_COMPLETE)
-        return FAIL(error, STATUS_STOPPED,
-                    "no record, because the count is incomplete, with %" PRIu64 " of %" PRIu64
-                    " tasks done; merge names the rest",
-                    result->tally.done, result->tally.tasks);
-    struct partial_sums *sums = alloc_zeroed(1, sizeof *sums);
-    sums->plan = *result->plan;
-    sums->total = result->solutions;
-    sums->parts = MAX(1, MIN(result->plan->tasks, MOST_PARTS));
-    struct shard_sum *shards = history_sum_by_shard(history, sums->parts);
-    for (uint64_t part = 0; part < sums->parts; part++)
-        sums->at[part].sum = shards[part].subtotal;
-    free(shards);
-    struct text remarks = {0};
-    add_provenance(history, &remarks);
-    add_checks(history, result, &remarks);
-    partial_sums_write(sums, &remarks, record);
-    text_free(&remarks);
-    partial_sums_free(sums);
-    return true;
+    const struct answers *answers = &history->answers;
+    const char *method = history->plan.method->name;
+    for (size_t i = 0; i < MIN(answers->troubled_count, MOST_ERRORS_TOLD); i++) {
+        uint32_t task = answers->troubled[i];
+        struct side winner = verdict_on(verdict, task).side;
+        FOR_EACH_ANSWER (entry, answers, task) {
+            const struct author *author = &answers->authors[entry->author];
+            if (entry->subtotal != winner.subtotal)
+                remark(record, REMARK_ERROR,
+                       "%s task %" PRIu32 ": %s (%s) gave %s; settled as %" PRIu64 " on %u host%s",
+                       method, task, author->host, author->kernel,
+                       entry->subtotal == FAILED_CHECK ? "a failed self-check"
+                                                       : COUNT_TEXT(entry->subtotal),
+                       winner.subtotal, winner.hosts, winner.hosts == 1 ? "" : "s");
+        }
+    }
+    if (answers->troubled_count > MOST_ERRORS_TOLD)
+        remark(record, REMARK_ERROR, "%zu more %s tasks had a wrong answer, and were settled",
+               answers->troubled_count - MOST_ERRORS_TOLD, method);
+}
+
+static void add_errors(const struct history *history, count128 total, struct record *record)
+{
+    static const char confirmed[] = "each of its answers that counts has an independent second one";
+    const struct answers *answers = &history->answers;
+    struct verdict verdict = verdict_of(answers);
+    for (uint32_t i = 0; i < answers->hosts.count; i++) {
+        const struct host_verdict *host = &verdict.hosts[i];
+        if (host->suspect)
+            remark(record, REMARK_ERROR, "host %s %sgave %" PRIu64 " wrong answer%s; %s",
+                   answers->hosts.strings[i], host->distrusted ? "was distrusted, and " : "",
+                   host->wrong, host->wrong == 1 ? "" : "s", confirmed);
+    }
+    for (enum instruction_set set = 0; set < INSTRUCTION_SETS; set++)
+        if (verdict.suspect_kernels & 1U << set)
+            remark(record, REMARK_ERROR, "kernel %s is a suspect; %s", instruction_set_names[set],
+                   confirmed);
+    add_wrong_answers(history, &verdict, record);
+    verdict_free(&verdict);
+    for (uint32_t i = 0; i < answers->rival_totals.count; i++)
+        if (strcmp(answers->rival_totals.strings[i], COUNT_TEXT(total)) != 0)
+            remark(record, REMARK_ERROR, "a count by another method than %s once gave %s",
+                   history->plan.method->name, answers->rival_totals.strings[i]);
+    if (history->damaged_lines)
+        remark(record, REMARK_WARNING, "the journal has %" PRIu64 " damaged line%s",
+               history->damaged_lines, history->damaged_lines == 1 ? "" : "s");
+}
+
+void publish_record(const struct result *result, struct text *text)
+{
+    const struct recording *recording = result->recording;
+    struct record *record = alloc_zeroed(1, sizeof *record);
+    record->plan = *result->plan;
+    record->total = result->solutions;
+    record->has_unique = result->wants_unique;
+    record->unique = result->classes.unique;
+    record->parts = MAX(1, MIN(result->plan->tasks, MOST_PARTS));
+    struct tally *parts = tally_by_shard(&recording->verdict, record->parts);
+    for (uint64_t part = 0; part < record->parts; part++)
+        record->at[part].sum = parts[part].subtotal;
+    free(parts);
+    const struct history *histories[] = {recording->history, recording->second, NULL};
+    add_provenance(histories, record);
+    add_checks(result, record);
+    for (const struct history **history = histories; *history; history++)
+        add_errors(*history, result->solutions, record);
+    record_write(record, text);
+    record_free(record);
 }

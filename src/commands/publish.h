@@ -2,10 +2,9 @@
 #ifndef COMMANDS_PUBLISH_H
 #define COMMANDS_PUBLISH_H
 
-#include "commands/verdict.h"
+#include "commands/result.h"
 
-/* `result` is the history's. Fails with its status unless it is complete. */
-bool publish_record(const struct history *history, const struct result *result, struct text *record,
-                    struct error *error);
+/* The result must be that of journals, and complete. */
+void publish_record(const struct result *result, struct text *text);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "cluster/master.h"
 #include "commands/planning.h"
-#include "schedule/tally.h"
+#include "trust/tally.h"
 
 /* How far a running job has come. */
 struct job_state {
@@ -42,9 +42,7 @@ void session_count_down(const struct session *session, const char *work, double 
 
 void session_pause(const struct session *session);
 
-/* By rank, for the caller to free: whether the history speaks against giving it work. NULL, with
- * STATUS_CHECK_FAILED, if no rank is left whose work could count. */
-bool *session_last_resort(const struct session *session, const struct history *history,
-                          struct error *error);
+/* By rank, for the caller to free: whether its host is a suspect. NULL without a verdict. */
+bool *session_suspects(const struct session *session, const struct verdict *verdict);
 
 #endif

@@ -1,13 +1,14 @@
 #include "journal/folders.h"
 
-#include "journal/record_file.h"
+#include "journal/file_reader.h"
 #include "system/alloc.h"
-#include "system/note.h"
 
 #include <ctype.h>
 #include <dirent.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -26,7 +27,7 @@ void folders_free(struct journal_folders *folders)
     for (size_t i = 0; i < folders->count; i++)
         free_folder(&folders->at[i]);
     free(folders->at);
-    names_free(&folders->other_subfolders);
+    names_free(&folders->plans);
     *folders = (struct journal_folders){0};
 }
 
@@ -36,7 +37,7 @@ struct first_look {
 };
 
 /* Ends the visit at the first start that counted. */
-static bool note_header(void *context, struct record_file *file, struct error *error)
+static bool note_header(void *context, struct file_reader *file, struct error *error)
 {
     (void)error;
     struct first_look *look = context;
@@ -51,15 +52,16 @@ static bool note_header(void *context, struct record_file *file, struct error *e
     return !look->has_count;
 }
 
-/* What a journal's plan must be. Either may be NULL. */
+/* What a journal's plan must be. Each part may be NULL or empty. */
 struct plan_filter {
-    const char *plan, *problem;
+    const struct names *plans;
+    const char *problem;
 };
 
 static bool passes(const char *spelled_plan, struct plan_filter filter)
 {
     return !spelled_plan ||
-           ((!filter.plan || strcmp(spelled_plan, filter.plan) == 0) &&
+           ((!filter.plans || !filter.plans->count || names_hold(filter.plans, spelled_plan)) &&
             (!filter.problem || header_same_problem(spelled_plan, filter.problem)));
 }
 
@@ -67,36 +69,39 @@ static bool add_journal(struct journal_folders *folders, const char *path,
                         struct plan_filter filter, struct error *error)
 {
     struct first_look look = {.folder = {.path = alloc_string(path), .shard = WHOLE_PLAN}};
-    bool ok = record_files_visit(path, note_header, &look, error) || look.has_count;
+    bool ok = journal_files_visit(path, note_header, &look, error) || look.has_count;
     if (ok && look.has_files && passes(look.folder.spelled_plan, filter)) {
         RESERVE(folders->at, folders->capacity, folders->count + 1);
         folders->at[folders->count++] = look.folder;
+        if (look.folder.spelled_plan)
+            names_number(&folders->plans, look.folder.spelled_plan);
     } else {
         free_folder(&look.folder);
     }
     return ok;
 }
 
-static int is_visible(const struct dirent *entry)
+/* A file system keeps lost+found to itself. */
+static int may_be_journal(const struct dirent *entry)
 {
-    return entry->d_name[0] != '.';
+    const char *suffix = strrchr(entry->d_name, '.');
+    return entry->d_name[0] != '.' && !(suffix && strcmp(suffix, JOURNAL_SUFFIX) == 0) &&
+           strcmp(entry->d_name, "lost+found") != 0;
 }
 
-/* The paths in a folder, in order of name; none if it cannot be read. */
-static struct names list_folder(const char *folder)
+/* Adds the paths in a folder, in order of name; none if it cannot be read. */
+static void list_folder(const char *folder, struct names *paths)
 {
     struct dirent **entries = NULL;
-    struct names paths = {0};
     struct text path = {0};
-    int count = scandir(folder, &entries, is_visible, alphasort);
+    int count = scandir(folder, &entries, may_be_journal, alphasort);
     for (int i = 0; i < count; i++) {
         path_join(&path, folder, entries[i]->d_name);
-        names_number(&paths, path.data);
+        names_number(paths, path.data);
         free(entries[i]);
     }
     free(entries);
     text_free(&path);
-    return paths;
 }
 
 static bool is_open_folder(const char *path)
@@ -115,7 +120,7 @@ static bool check_not_hidden(const char *path, struct error *error)
     plain[(size_t)(suffix - path) + strlen(FOLDER_SUFFIX)] = '\0';
     bool there = is_open_folder(plain);
     free(plain);
-    return there || record_file_refuse(path, error);
+    return there || file_reader_refuse(path, error);
 }
 
 static char *spell_problem(const struct problem *problem)
@@ -126,6 +131,30 @@ static char *spell_problem(const struct problem *problem)
     return spelled.data;
 }
 
+/* The folders that are still to be looked at, level by level. */
+struct walk {
+    struct names paths, seen;
+};
+
+/* Adds the path if it is a journal, and what it holds to the walk. A link may lead in a circle. */
+static bool add_subfolder(struct journal_folders *folders, struct walk *walk, const char *path,
+                          struct plan_filter filter, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return errno != EACCES || file_reader_refuse(path, error);
+    char identity[64];
+    snprintf(identity, sizeof identity, "%jx:%jx", (uintmax_t)status.st_dev,
+             (uintmax_t)status.st_ino);
+    if (!S_ISDIR(status.st_mode) || names_hold(&walk->seen, identity))
+        return true;
+    names_number(&walk->seen, identity);
+    if (access(path, R_OK | X_OK) != 0)
+        return file_reader_refuse(path, error);
+    list_folder(path, &walk->paths);
+    return add_journal(folders, path, filter, error);
+}
+
 bool folders_add(struct journal_folders *folders, const char *path, const struct problem *problem,
                  struct error *error)
 {
@@ -134,23 +163,27 @@ bool folders_add(struct journal_folders *folders, const char *path, const struct
         return false;
     size_t with_own = folders->count;
     char *spelled_problem = spell_problem(problem);
-    struct plan_filter filter = {with_own > before ? folders->at[before].spelled_plan : NULL,
-                                 spelled_problem};
-    struct names paths = list_folder(path);
+    struct names plans = {0};
+    struct plan_filter filter = {&plans, spelled_problem};
+    struct walk walk = {0};
+    list_folder(path, &walk.paths);
+    uint32_t first_level = walk.paths.count;
     bool ok = true;
-    for (uint32_t i = 0; ok && i < paths.count; i++) {
-        if (!is_open_folder(paths.strings[i]))
-            continue;
-        size_t journals = folders->count;
-        ok = add_journal(folders, paths.strings[i], filter, error);
-        if (folders->count == journals)
-            names_number(&folders->other_subfolders, paths.strings[i]);
+    for (uint32_t i = 0; ok && i < walk.paths.count; i++) {
+        for (size_t j = before; (!i || i == first_level) && j < folders->count; j++)
+            if (folders->at[j].spelled_plan)
+                names_number(&plans, folders->at[j].spelled_plan);
+        if (i == first_level && !plans.count && !problem)
+            break;
+        ok = add_subfolder(folders, &walk, walk.paths.strings[i], filter, error);
     }
     bool is_campaign = folders->count > with_own;
-    for (uint32_t i = 0; ok && is_campaign && i < paths.count; i++)
-        ok = check_not_hidden(paths.strings[i], error);
+    for (uint32_t i = 0; ok && is_campaign && i < first_level; i++)
+        ok = check_not_hidden(walk.paths.strings[i], error);
     folders->has_campaign |= is_campaign;
-    names_free(&paths);
+    names_free(&walk.paths);
+    names_free(&walk.seen);
+    names_free(&plans);
     free(spelled_problem);
     return ok;
 }
@@ -159,7 +192,8 @@ void folders_add_neighbours(struct journal_folders *folders, const char *path,
                             const struct problem *problem)
 {
     char *spelled_problem = spell_problem(problem), *copy = alloc_string(path);
-    struct names paths = list_folder(dirname(copy));
+    struct names paths = {0};
+    list_folder(dirname(copy), &paths);
     for (uint32_t i = 0; i < paths.count; i++) {
         size_t at = folders->count;
         if (is_open_folder(paths.strings[i]))
@@ -173,57 +207,38 @@ void folders_add_neighbours(struct journal_folders *folders, const char *path,
     free(spelled_problem);
 }
 
-static bool has_folder(const struct journal_folders *folders, const char *path)
+bool folders_are_mixed(const struct journal_folders *folders)
 {
-    struct stat wanted, other;
-    if (stat(path, &wanted) != 0)
-        return false;
-    for (size_t i = 0; i < folders->count; i++)
-        if (stat(folders->at[i].path, &other) == 0 && other.st_dev == wanted.st_dev &&
-            other.st_ino == wanted.st_ino)
-            return true;
-    return false;
+    const struct names *plans = &folders->plans;
+    for (uint32_t i = 1; i < plans->count; i++)
+        if (!header_same_problem(plans->strings[i], plans->strings[0]))
+            return false;
+    return plans->count > 1;
 }
 
-void folders_warn_of_deeper(const struct journal_folders *folders, const struct problem *problem)
+static bool has_plan(const struct journal_folder *folder, const char *spelled_plan)
 {
-    for (uint32_t i = 0; i < folders->other_subfolders.count; i++) {
-        const char *subfolder = folders->other_subfolders.strings[i];
-        struct journal_folders deeper = {0};
-        folders_add(&deeper, subfolder, problem, &(struct error){0});
-        size_t read = deeper.has_campaign ? 0 : deeper.count;
-        while (read < deeper.count && has_folder(folders, deeper.at[read].path))
-            read++;
-        if (read < deeper.count)
-            note("warning: the journals in %s lie too deep to be read; move them up one folder",
-                 subfolder);
-        folders_free(&deeper);
-    }
+    return !spelled_plan || !folder->spelled_plan ||
+           strcmp(folder->spelled_plan, spelled_plan) == 0;
 }
 
-/* The first of the journals that have the commonest plan. NULL unless the plans differ and are all
- * for one problem. */
-static const struct journal_folder *majority_of_mix(const struct journal_folders *folders)
+/* The first of the journals that have the commonest plan. */
+static const struct journal_folder *find_majority(const struct journal_folders *folders)
 {
-    struct names plans = {0};
-    struct plan_votes {
-        const struct journal_folder *first;
-        size_t journals;
-    } *votes = alloc_zeroed(folders->count + 1, sizeof *votes), *best = votes;
-    bool one_problem = true;
-    for (size_t i = 0; i < folders->count; i++) {
-        const char *plan = folders->at[i].spelled_plan;
-        if (!plan)
-            continue;
-        struct plan_votes *own = &votes[names_number(&plans, plan)];
-        if (!own->journals++)
-            own->first = &folders->at[i];
-        best = own->journals > best->journals ? own : best;
-        one_problem &= header_same_problem(plan, plans.strings[0]);
+    const struct journal_folder *majority = folders->at;
+    size_t most = 0;
+    for (uint32_t plan = 0; plan < folders->plans.count; plan++) {
+        const struct journal_folder *first = NULL;
+        size_t journals = 0;
+        for (size_t i = folders->count; i--;)
+            if (folders->at[i].spelled_plan &&
+                has_plan(&folders->at[i], folders->plans.strings[plan])) {
+                first = &folders->at[i];
+                journals++;
+            }
+        majority = journals > most ? first : majority;
+        most = MAX(most, journals);
     }
-    const struct journal_folder *majority = one_problem && plans.count > 1 ? best->first : NULL;
-    names_free(&plans);
-    free(votes);
     return majority;
 }
 
@@ -237,10 +252,10 @@ static void write_plan_options(const struct plan *plan, struct text *text)
         text_puts(text, " --no-symmetry");
 }
 
-static bool refuse_mix(const struct journal_folders *folders, const struct journal_folder *majority,
-                       struct error *error)
+bool folders_refuse_mix(const struct journal_folders *folders, struct error *error)
 {
     enum { MOST_BYTES = 1200 };
+    const struct journal_folder *majority = find_majority(folders);
     struct plan plan;
     struct problem problem;
     if (header_read_plan(majority->spelled_plan, majority->path, &plan, &problem, error)) {
@@ -248,7 +263,7 @@ static bool refuse_mix(const struct journal_folders *folders, const struct journ
         size_t left_out = 0;
         for (size_t i = 0; i < folders->count; i++) {
             const struct journal_folder *folder = &folders->at[i];
-            if (passes(folder->spelled_plan, (struct plan_filter){majority->spelled_plan, NULL}))
+            if (has_plan(folder, majority->spelled_plan))
                 continue;
             if (others.length > MOST_BYTES)
                 left_out++;
@@ -260,10 +275,12 @@ static bool refuse_mix(const struct journal_folders *folders, const struct journ
         if (left_out)
             text_printf(&others, " and %zu more", left_out);
         write_plan_options(&plan, &options);
-        error_set(error, STATUS_USAGE,
-                  "these journals split N=%d by another method or depth than %s, so their tasks "
-                  "are not the same: %s; move them away, and count those shards again with %s",
-                  problem.n, majority->path, others.data, options.data);
+        error_set(
+            error, STATUS_USAGE,
+            "these journals split N=%d by another method or depth than %s, so their tasks "
+            "are not the same: %s; only status, merge and publish take two methods, and only "
+            "two whole counts. Otherwise move them away, and count those shards again with %s",
+            problem.n, majority->path, others.data, options.data);
         text_free(&others);
         text_free(&options);
     }
@@ -271,16 +288,15 @@ static bool refuse_mix(const struct journal_folders *folders, const struct journ
     return false;
 }
 
-bool folders_read(const struct journal_folders *folders, struct history *history,
-                  struct error *error)
+bool folders_read(const struct journal_folders *folders, const char *spelled_plan,
+                  struct history *history, struct error *error)
 {
-    const struct journal_folder *majority = majority_of_mix(folders);
-    if (majority)
-        return refuse_mix(folders, majority, error);
     const char **paths = alloc_zeroed(folders->count, sizeof *paths);
+    size_t count = 0;
     for (size_t i = 0; i < folders->count; i++)
-        paths[i] = folders->at[i].path;
-    bool read = history_read_all(history, paths, folders->count, error);
+        if (has_plan(&folders->at[i], spelled_plan))
+            paths[count++] = folders->at[i].path;
+    bool read = history_read(history, paths, count, error);
     free(paths);
     return read;
 }

@@ -16,14 +16,15 @@ struct journal_folders {
     struct journal_folder *at;
     size_t count, capacity;
     bool has_campaign;
-    struct names other_subfolders; /* those that were passed over */
+    struct names plans; /* as they are spelled */
 };
 
 void folders_free(struct journal_folders *folders);
 
-/* Adds the folder if it holds journal files, and each of its subfolders that does. A subfolder is
+/* Adds the folder if it holds journal files, and each folder below it that does. A subfolder is
  * passed over if its plan differs from that of the folder's own files, or is not for `problem`,
- * which may be NULL. Fails as history_read_all does. */
+ * which may be NULL. One that lies deeper must have the plan of a journal above. Fails as
+ * history_read does, and for a subfolder that cannot be opened. */
 bool folders_add(struct journal_folders *folders, const char *path, const struct problem *problem,
                  struct error *error);
 
@@ -31,13 +32,14 @@ bool folders_add(struct journal_folders *folders, const char *path, const struct
 void folders_add_neighbours(struct journal_folders *folders, const char *path,
                             const struct problem *problem);
 
-/* Names each subfolder that was passed over and is itself a campaign of `problem`, which may be
- * NULL. A copy of a campaign into itself leaves one, and it may hold a dispute. */
-void folders_warn_of_deeper(const struct journal_folders *folders, const struct problem *problem);
+/* Whether they split one problem in different ways. */
+bool folders_are_mixed(const struct journal_folders *folders);
 
-/* Reads them all into the history. If they split one problem in different ways, the error says
- * which to count again. */
-bool folders_read(const struct journal_folders *folders, struct history *history,
-                  struct error *error);
+/* For such folders: fails, and says which to count again. */
+bool folders_refuse_mix(const struct journal_folders *folders, struct error *error);
+
+/* Reads those of one plan into the history, or all of them if that is NULL. */
+bool folders_read(const struct journal_folders *folders, const char *spelled_plan,
+                  struct history *history, struct error *error);
 
 #endif

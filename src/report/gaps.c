@@ -1,45 +1,55 @@
 #include "report/gaps.h"
 
+#include "commands/draw.h"
 #include "commands/overview.h"
 #include "system/alloc.h"
 
 #include <inttypes.h>
+#include <libgen.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { MOST_DISPUTES = 20, MOST_ANSWERS = 8, MOST_RANGES = 10 };
+enum { MOST_DISPUTES = 20, MOST_ANSWERS = 8, MOST_RANGES = 10, MOST_SQUARES = 32 };
 
-static void add_dispute(const struct answer *answers, size_t count, struct text *disputes)
+static void tell_dispute(const struct answers *all, uint64_t task, struct text *disputes)
 {
+    struct answer answers[MOST_ANSWERS] = {{.task = task}};
     struct text hosts = {0};
-    for (size_t i = 0; i < count; i++)
-        text_json(fields_next_item(&hosts), answers[i].host);
+    size_t count = 0;
+    FOR_EACH_ANSWER (entry, all, task) {
+        const struct author *author = &all->authors[entry->author];
+        if (count == MOST_ANSWERS)
+            break;
+        answers[count++] = (struct answer){
+            task, {.subtotal = entry->subtotal}, author->host, author->kernel, 0, author->route};
+        text_json(fields_next_item(&hosts), author->host);
+    }
+    note_dispute(answers, count);
     struct fields dispute = {0};
-    fields_integer(&dispute, "task", answers->task);
+    fields_integer(&dispute, "task", task);
     fields_list(&dispute, "hosts", &hosts);
     fields_write_json(&dispute, fields_next_item(disputes));
     fields_free(&dispute);
 }
 
-void gaps_tell_disputes(const struct history *history, struct fields *fields)
+void gaps_tell_disputes(const struct recording *recording, struct fields *fields)
 {
-    uint64_t disputed = history_summary(history)->disputed, told = MIN(disputed, MOST_DISPUTES);
-    uint64_t *tasks = history_disputed_tasks(history);
+    const struct answers *answers = &recording->history->answers;
+    uint64_t *tasks = alloc_zeroed(answers->troubled_count, sizeof *tasks);
+    size_t disputed = 0;
+    for (size_t i = 0; i < answers->troubled_count; i++)
+        if (verdict_on(&recording->verdict, answers->troubled[i]).state == TASK_DISPUTED)
+            tasks[disputed++] = answers->troubled[i];
+    qsort(tasks, disputed, sizeof *tasks, compare_numbers);
     struct text disputes = {0};
-    for (uint64_t i = 0; i < told; i++) {
-        struct answer answers[MOST_ANSWERS] = {{.task = tasks[i]}};
-        size_t count = history_answers(history, tasks[i], answers, MOST_ANSWERS);
-        note_dispute(answers, count);
-        add_dispute(answers, count, &disputes);
-    }
+    for (size_t i = 0; i < MIN(disputed, MOST_DISPUTES); i++)
+        tell_dispute(answers, tasks[i], &disputes);
     free(tasks);
-    if (told < disputed)
-        note("%" PRIu64 " more tasks are disputed", disputed - told);
-    if (disputed)
-        note("resume the count to have them counted again; if the dispute stays, use a third host "
-             "and --kernel auto, or --distrust one side");
+    if (disputed > MOST_DISPUTES)
+        note("%zu more tasks are disputed", disputed - MOST_DISPUTES);
     if (fields) {
         fields_list(fields, "disputes", &disputes);
-        fields_flag(fields, "disputes_truncated", told < disputed);
+        fields_flag(fields, "disputes_truncated", disputed > MOST_DISPUTES);
     }
     text_free(&disputes);
 }
@@ -48,39 +58,100 @@ void gaps_tell_warnings(const struct history *history, const struct result *resu
                         struct fields *fields)
 {
     struct names warnings = {0};
-    if (history) {
-        find_suspects(history, &warnings);
-        for (uint32_t i = 0; i < warnings.count; i++)
-            note("warning: %s", warnings.strings[i]);
-        find_damage(history, &warnings);
+    struct text line = {0};
+    if (history && history->damaged_lines) {
+        text_printf(&line, "the journal has %" PRIu64 " damaged line%s", history->damaged_lines,
+                    history->damaged_lines == 1 ? "" : "s");
+        names_number(&warnings, line.data);
     }
-    if (result && result->state == RESULT_DOUBTFUL)
+    if (result && result->state == RESULT_DOUBTFUL) {
         names_number(&warnings, result->doubt);
-    struct text items = {0};
-    for (uint32_t i = 0; i < warnings.count; i++)
-        text_json(fields_next_item(&items), warnings.strings[i]);
+    } else if (result && result->differs_from_published) {
+        text_clear(&line);
+        result_write_difference(result, &line);
+        note("warning: %s", names_intern(&warnings, line.data));
+    }
+    text_free(&line);
+    fields_strings(fields, "warnings", &warnings);
     names_free(&warnings);
-    fields_list(fields, "warnings", &items);
 }
 
-void gaps_tell_recount(const struct result *result)
+/* The options that state the problem, or words in their place if there would be too many. */
+static void write_problem(const struct plan *plan, struct text *text)
 {
-    if (!result->condemned_host)
-        return;
-    struct text host = {0};
-    text_shell(&host, result->condemned_host);
-    note("resume the count with --journal naming the folder that holds all these journals, and "
-         "without --shard; or give merge --distrust %s, and then resume each shard",
-         host.data);
-    text_free(&host);
+    static const char *const turns[] = {[TURN_NONE] = "",
+                                        [TURN_HALF] = " --symmetric half",
+                                        [TURN_QUARTER] = " --symmetric quarter"};
+    struct text squares = {0};
+    int count = 0;
+    text_clear(&squares);
+    for (int blocked = 0; blocked < 2; blocked++)
+        for (struct square at = {0, -1};
+             (blocked ? problem_next_blocked : problem_next_queen)(plan->problem, &at) &&
+             ++count <= MOST_SQUARES;)
+            text_printf(&squares, " --%s %d,%d", blocked ? "block" : "queen", at.row, at.column);
+    text_printf(text, "%d%s%s", plan->problem->n, turns[plan->method->fixed_by],
+                count > MOST_SQUARES ? " OPTIONS-FOR-THE-BOARD" : squares.data);
+    text_free(&squares);
 }
 
-static void tell_missing_shards(const struct history *history, struct fields *fields)
+/* A count takes one path, so several journals need the folder that holds them. */
+static void write_campaign(const struct names *paths, struct text *text)
 {
-    const struct history_summary *summary = history_summary(history);
+    struct names parents = {0};
+    for (uint32_t i = 0; i < paths->count; i++) {
+        char *copy = alloc_string(paths->strings[i]);
+        names_number(&parents, paths->count == 1 ? copy : dirname(copy));
+        free(copy);
+    }
+    text_shell(text, parents.count == 1 ? parents.strings[0] : "FOLDER-THAT-HOLDS-THEM-ALL");
+    names_free(&parents);
+}
+
+static void write_remedy(const struct result *result, struct text *text)
+{
+    const struct names *paths = &result->recording->paths;
+    if (result->recording->second) {
+        text_puts(text, "; give status for each method's journals alone, to see what they lack");
+    } else if (result->needs_audit) {
+        text_puts(text, "; to find the wrong tasks, count all again on another host: " PROGRAM
+                        " audit --fraction 1");
+        for (uint32_t i = 0; i < paths->count; i++) {
+            text_puts(text, " ");
+            text_shell(text, paths->strings[i]);
+        }
+    } else if (result->tally.disputed || result->tally.unconfirmed) {
+        text_puts(text, "; to settle that, count again with a host that has not answered those "
+                        "tasks yet: " PROGRAM " ");
+        write_problem(result->plan, text);
+        text_puts(text, " --journal ");
+        write_campaign(paths, text);
+    }
+}
+
+bool gaps_refuse_total(const struct result *result, const char *words, struct error *error)
+{
+    struct text message = {0};
+    text_printf(&message, "%s %s", words, result->doubt);
+    if (result->recording)
+        write_remedy(result, &message);
+    error_set(error, STATUS_CHECK_FAILED, "%s", message.data);
+    text_free(&message);
+    return false;
+}
+
+void gaps_tell_doubt(const struct result *result)
+{
+    struct error doubt;
+    if (result->state == RESULT_DOUBTFUL && !gaps_refuse_total(result, "no total, because", &doubt))
+        note("%s", doubt.message);
+}
+
+static void tell_missing_shards(const struct result *result, struct fields *fields)
+{
     struct shard_table table = {0};
-    if (summary->done + summary->disputed < summary->plan->tasks)
-        table = overview_shards(history);
+    if (result->tally.done + result->tally.disputed < result->tally.tasks)
+        table = overview_shards(result->recording);
     uint64_t shards = table.of;
     struct text names = {0}, items = {0};
     for (uint64_t index = 0; index < table.count; index++) {
@@ -98,17 +169,17 @@ static void tell_missing_shards(const struct history *history, struct fields *fi
     fields_list(fields, "missing_shards", &items);
 }
 
-void gaps_tell_missing(const struct history *history, struct fields *fields)
+void gaps_tell_missing(const struct result *result, struct fields *fields)
 {
-    const struct history_summary *summary = history_summary(history);
-    uint64_t tasks = summary->plan->tasks, missing = tasks - summary->done - summary->disputed;
+    const struct answers *answers = &result->recording->history->answers;
+    uint64_t tasks = result->tally.tasks, missing = tally_missing(&result->tally);
     uint64_t told = 0;
     struct text names = {0}, ranges = {0};
     for (uint64_t task = 0, left = MOST_RANGES; left && told < missing; left--) {
-        while (history_state(history, task) != TASK_MISSING)
+        while (answers_next(answers, task, NULL))
             task++;
         uint64_t first = task;
-        while (task < tasks && history_state(history, task) == TASK_MISSING)
+        while (task < tasks && !answers_next(answers, task, NULL))
             task++;
         told += task - first;
         text_printf(fields_next_item(&ranges), "[%" PRIu64 ", %" PRIu64 "]", first, task - 1);
@@ -122,5 +193,5 @@ void gaps_tell_missing(const struct history *history, struct fields *fields)
     text_free(&names);
     fields_list(fields, "missing_ranges", &ranges);
     fields_flag(fields, "missing_ranges_truncated", told < missing);
-    tell_missing_shards(history, fields);
+    tell_missing_shards(result, fields);
 }

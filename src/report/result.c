@@ -28,8 +28,19 @@ void result_write_plain(const struct result *result, const char *label, struct t
     if (result->sharded)
         write_subtotal(result, text);
     else
-        text_puts(text, COUNT_TEXT(result->wants_unique ? result->unique : result->solutions));
+        text_puts(text,
+                  COUNT_TEXT(result->wants_unique ? result->classes.unique : result->solutions));
     text_puts(text, "\n");
+}
+
+void result_write_solutions(const struct plan *plan, count128 solutions, struct text *text)
+{
+    static const char *const kinds[] = {[TURN_NONE] = "",
+                                        [TURN_HALF] = " that a half turn leaves unchanged",
+                                        [TURN_QUARTER] = " that a quarter turn leaves unchanged"};
+    text_printf(text, "%s solution%s%s%s", COUNT_TEXT(solutions), solutions == 1 ? "" : "s",
+                kinds[plan->method->fixed_by],
+                problem_is_constrained(plan->problem) ? " of a board with constraints" : "");
 }
 
 void result_write_headline(const struct result *result, struct text *text)
@@ -50,34 +61,67 @@ void result_write_headline(const struct result *result, struct text *text)
         if (result->plan->method->scale > 1)
             text_printf(text, ", in units of 1/%u solution", result->plan->method->scale);
     } else {
-        text_printf(text, "%s solution%s", COUNT_TEXT(result->solutions),
-                    result->solutions == 1 ? "" : "s");
+        result_write_solutions(result->plan, result->solutions, text);
         if (result->wants_unique)
-            text_printf(text, ", %s unique", COUNT_TEXT(result->unique));
+            text_printf(text, ", %s unique", COUNT_TEXT(result->classes.unique));
     }
+}
+
+void result_write_twice(const struct result *result, const char *label, struct text *text)
+{
+    struct names phrases = result_twice_in_words(result);
+    for (uint32_t i = 0; i < phrases.count; i++)
+        text_printf(text, "%s%s\n", label, phrases.strings[i]);
+    names_free(&phrases);
+}
+
+void result_twice_fields(const struct result *result, struct fields *fields)
+{
+    static const char *const names[WAYS_TWICE] = {
+        "twice_on_another_host", "twice_with_another_kernel", "twice_by_another_route"};
+    const struct plan *second = result_second_plan(result);
+    fields_integer(fields, "tasks_unconfirmed", result->tally.unconfirmed);
+    fields_integer(fields, "tasks_checked", result->tally.checked);
+    for (enum twice way = 0; way < WAYS_TWICE; way++)
+        fields_integer(fields, names[way], result->tally.twice[way]);
+    fields_string(fields, "twice_by_another_method", second ? second->method->name : NULL);
+}
+
+void result_published_field(bool is_published, bool differs, struct fields *fields)
+{
+    if (is_published)
+        fields_flag(fields, "matches_published", !differs);
+    else
+        fields_null(fields, "matches_published");
 }
 
 static void write_verification(const struct result *result, struct text *text)
 {
-    if (result->is_published)
-        text_printf(text, "agrees with the published count (%s%s)",
-                    published_source(result->plan->problem, result->plan->method->fixed_by),
-                    result->wants_unique && published_unique(result->plan->problem, &(count128){0})
-                        ? ", A002562"
-                        : "");
-    else
+    const struct problem *problem = result->plan->problem;
+    if (!result->is_published) {
         text_puts(text, "no published count to compare with");
+    } else if (result->differs_from_published) {
+        result_write_difference(result, text);
+    } else {
+        text_printf(text, "agrees with the published count (%s%s)",
+                    published_source(problem, result->plan->method->fixed_by),
+                    result->wants_unique && published_unique(problem, &(count128){0}) ? ", A002562"
+                                                                                      : "");
+    }
 }
 
 void result_write_summary(const struct result *result, struct text *text)
 {
+    bool complete = result->state == RESULT_COMPLETE;
     text_printf(text, "N=%d: ", result->plan->problem->n);
     result_write_headline(result, text);
-    if (result->state == RESULT_COMPLETE) {
+    if (complete) {
         text_puts(text, "; ");
         write_verification(result, text);
     }
     text_puts(text, "\n");
+    if (complete && (!result->is_published || result->differs_from_published))
+        result_write_twice(result, "  counted twice: ", text);
     if (plan_is_split(result->plan))
         run_write_summary(result->plan, result->activity, result->seconds, result->core_seconds,
                           text);
@@ -86,10 +130,10 @@ void result_write_summary(const struct result *result, struct text *text)
 static void add_classes(const struct result *result, bool complete, struct fields *fields)
 {
     static const char *const sizes[] = {"1", "2", "4", "8"};
-    fields_count(fields, "unique", complete, result->unique);
+    fields_count(fields, "unique", complete, result->classes.unique);
     struct fields classes = {0};
     for (size_t i = 0; i < LENGTH_OF(sizes); i++)
-        fields_count(&classes, sizes[i], complete, result->classes[i]);
+        fields_count(&classes, sizes[i], complete, result->classes.by_size[i]);
     fields_object(fields, "classes", &classes);
 }
 
@@ -106,17 +150,14 @@ void result_fields(const struct result *result, struct fields *fields)
         add_classes(result, complete, fields);
     fields_flag(fields, "complete", complete);
     fields_string(fields, "state", states[result->state]);
-    if (complete && result->is_published)
-        fields_flag(fields, "matches_published", true);
-    else
-        fields_null(fields, "matches_published");
+    result_published_field(complete && result->is_published, result->differs_from_published,
+                           fields);
     fields_string(fields, "shard", shard.data);
     fields_count(fields, "subtotal", !complete, result->tally.subtotal);
     fields_integer(fields, "subtotal_scale", result->plan->method->scale);
     run_plan_fields(result->plan, fields);
     fields_integer(fields, "tasks_done", result->tally.done);
-    fields_integer(fields, "tasks_missing",
-                   result->tally.tasks - result->tally.done - result->tally.disputed);
+    fields_integer(fields, "tasks_missing", tally_missing(&result->tally));
     fields_integer(fields, "tasks_disputed", result->tally.disputed);
     fields_integer(fields, "ranks", (uint64_t)result->ranks);
     fields_real(fields, "seconds", result->seconds, 6);

@@ -4,8 +4,8 @@
 
 #include "cluster/activity.h"
 #include "report/page.h"
-#include "schedule/tally.h"
 #include "system/fields.h"
+#include "trust/tally.h"
 
 /* method, symmetry, depth and tasks. */
 void run_plan_fields(const struct plan *plan, struct fields *fields);

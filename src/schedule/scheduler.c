@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NOBODY = -1, ALL_PREFERENCES = 2 };
+enum { NOBODY = -1, FITTEST = 2 * MOST_AVOIDED_HOSTS + 1, OWNER };
 enum { LARGEST_BATCH = 4096, SMALLEST_BATCH_LIMIT = 64, ALL_BATCHES_LIMIT = 1 << 19 };
 
 /* A position that has been dealt. It lives while a worker holds it or it is listed as spare. */
@@ -37,8 +37,7 @@ struct scheduler {
     struct scheduler_setup setup;
     struct backlog *backlogs;
     struct queue *queues;
-    int *strictness; /* by queue: how many of its preferences some live worker meets */
-    bool needs_last_resort;
+    int *strictness; /* by queue: the best fitness among the live workers */
     size_t queue_count, first_shared_queue;
     struct in_flight_list spare; /* items that another worker may take over */
     uint64_t waiting, answered;
@@ -70,49 +69,37 @@ static size_t load_of(const struct backlog *backlog)
     return backlog->items.count - backlog->head;
 }
 
-/* A queue prefers to stay with its owner, or else to avoid one host and then another. */
-static int preferences_met(const struct scheduler *scheduler, const struct queue *queue, int worker)
+/* A queue stays with its owner, unless that is a suspect. Otherwise it avoids as many of its
+ * errand's hosts as it can, and then suspects. */
+static int fitness(const struct scheduler *scheduler, const struct queue *queue, int worker)
 {
-    if (queue->owner != ANY_WORKER)
-        return queue->owner == worker ? ALL_PREFERENCES : 0;
-    int met = 0;
-    while (met < ALL_PREFERENCES &&
-           (!queue->avoid.hosts[met] ||
-            strcmp(queue->avoid.hosts[met], scheduler->setup.hosts[worker]) != 0))
-        met++;
-    return met;
+    bool sound = !scheduler->setup.suspect || !scheduler->setup.suspect[worker];
+    if (queue->owner == worker && sound)
+        return OWNER;
+    const char *const *hosts = queue->errand.avoided_hosts;
+    for (int avoided = 0; avoided < MOST_AVOIDED_HOSTS && hosts[avoided]; avoided++)
+        if (strcmp(hosts[avoided], scheduler->setup.hosts[worker]) == 0)
+            return 2 * avoided + sound;
+    return FITTEST - !sound;
 }
 
 static bool may_take(const struct scheduler *scheduler, size_t queue, int worker)
 {
-    return preferences_met(scheduler, &scheduler->queues[queue], worker) >=
-           scheduler->strictness[queue];
-}
-
-static bool can_work(const struct scheduler *scheduler, int worker)
-{
-    const bool *last_resort = scheduler->setup.last_resort;
-    return !scheduler->backlogs[worker].lost &&
-           (!last_resort || !last_resort[worker] || scheduler->needs_last_resort);
+    return fitness(scheduler, &scheduler->queues[queue], worker) >= scheduler->strictness[queue];
 }
 
 static void set_strictness(struct scheduler *scheduler)
 {
-    scheduler->needs_last_resort = false;
-    int able = 0;
-    while (able < scheduler->setup.workers && !can_work(scheduler, able))
-        able++;
-    scheduler->needs_last_resort = able == scheduler->setup.workers;
     scheduler->first_shared_queue = scheduler->queue_count;
     for (size_t i = scheduler->queue_count; i--;) {
         const struct queue *queue = &scheduler->queues[i];
-        bool kept = queue->owner != ANY_WORKER && can_work(scheduler, queue->owner);
-        int best = kept ? ALL_PREFERENCES : 0;
-        for (int worker = 0; best < ALL_PREFERENCES && worker < scheduler->setup.workers; worker++)
-            if (can_work(scheduler, worker))
-                best = MAX(best, preferences_met(scheduler, queue, worker));
+        bool has_owner = queue->owner != ANY_WORKER && !scheduler->backlogs[queue->owner].lost;
+        int best = has_owner ? fitness(scheduler, queue, queue->owner) : 0;
+        for (int worker = 0; best < FITTEST && worker < scheduler->setup.workers; worker++)
+            if (!scheduler->backlogs[worker].lost)
+                best = MAX(best, fitness(scheduler, queue, worker));
         scheduler->strictness[i] = best;
-        if (!kept)
+        if (best < OWNER)
             scheduler->first_shared_queue = i;
     }
 }
@@ -197,7 +184,7 @@ static void give(struct scheduler *scheduler, struct backlog *backlog, struct in
     item->dealt = now;
     append(&backlog->items, item);
     scheduler->positions[batch->size++] = item->position;
-    batch->avoid_kernel = scheduler->queues[item->queue].avoid.kernel;
+    batch->errand = &scheduler->queues[item->queue].errand;
 }
 
 /* From the back, because the first holder works from the front. */
@@ -226,16 +213,27 @@ static uint64_t span_of(const struct queue *queue)
     return queue->next < queue->end ? queue->end - queue->next : 0;
 }
 
-/* The worker's own, or else the longest that it may take. */
+/* Tasks on the plain route take many times as long, so they must not be left for the end. */
+static bool goes_before(const struct queue *queue, const struct queue *other)
+{
+    bool is_slow = queue->errand.route == ROUTE_PLAIN;
+    if (is_slow != (other->errand.route == ROUTE_PLAIN))
+        return is_slow;
+    return span_of(queue) > span_of(other);
+}
+
+/* The worker's own, or else the most pressing that it may take. */
 static struct queue *queue_for(const struct scheduler *scheduler, int worker)
 {
-    if (scheduler->setup.schedule != SCHEDULE_DYNAMIC && span_of(&scheduler->queues[worker]))
+    if (scheduler->setup.schedule != SCHEDULE_DYNAMIC && span_of(&scheduler->queues[worker]) &&
+        may_take(scheduler, (size_t)worker, worker))
         return &scheduler->queues[worker];
     struct queue *best = NULL;
-    for (size_t i = scheduler->first_shared_queue; i < scheduler->queue_count; i++)
-        if (span_of(&scheduler->queues[i]) > (best ? span_of(best) : 0) &&
-            may_take(scheduler, i, worker))
-            best = &scheduler->queues[i];
+    for (size_t i = scheduler->first_shared_queue; i < scheduler->queue_count; i++) {
+        struct queue *queue = &scheduler->queues[i];
+        if (span_of(queue) && (!best || goes_before(queue, best)) && may_take(scheduler, i, worker))
+            best = queue;
+    }
     return best;
 }
 
@@ -264,7 +262,7 @@ bool scheduler_deal(struct scheduler *scheduler, int worker, double now, struct 
     /* A second batch waits behind the first, except when it could keep a task from an idle rank. */
     size_t load = load_of(backlog);
     bool plenty = left_to_share(scheduler) >= (uint64_t)scheduler->setup.workers;
-    if (!can_work(scheduler, worker) || load > (plenty ? backlog->last_batch : 0))
+    if (backlog->lost || load > (plenty ? backlog->last_batch : 0))
         return false;
     if (backlog->head) {
         memmove(backlog->items.at, backlog->items.at + backlog->head,

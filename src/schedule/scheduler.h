@@ -15,13 +15,13 @@ struct scheduler_setup {
     int workers;
     const char *const *hosts; /* by worker */
     bool reissue;             /* overdue tasks go to a second worker */
-    const bool *last_resort;  /* by worker, or NULL: it gets work only while no other is left */
+    const bool *suspect; /* by worker, or NULL: it gets only work that no other can do as well */
 };
 
 struct batch {
     size_t size;
     const uint64_t *positions; /* valid until the next deal */
-    const char *avoid_kernel;  /* or NULL */
+    const struct errand *errand;
 };
 
 struct reply {

@@ -8,62 +8,40 @@
 
 const char *const schedule_names[SCHEDULE_COUNT + 1] = {"dynamic", "block", "cyclic"};
 
-static void add_recheck(struct selection *selection, const struct history *history, uint64_t task)
+void selection_add(struct selection *selection, uint64_t task, const struct errand *errand)
 {
-    struct answer answers[8] = {{0}};
-    size_t count = history_answers(history, task, answers, LENGTH_OF(answers));
-    const struct answer *latest = &answers[MAX(count, 1) - 1];
-    struct origin origin = {{latest->host}, latest->kernel};
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(answers[i].host, latest->host) != 0)
-            origin.hosts[1] = answers[i].host;
     RESERVE(selection->rechecks, selection->recheck_capacity, selection->recheck_count + 1);
-    selection->rechecks[selection->recheck_count++] = (struct recheck){task, origin};
+    selection->rechecks[selection->recheck_count++] = (struct recheck){task, *errand};
     selection->size++;
 }
 
-static int compare_names(const char *a, const char *b)
+/* Equal names of hosts are one string. */
+static int compare_errands(const struct errand *a, const struct errand *b)
 {
-    return a == b ? 0 : strcmp(a ? a : "", b ? b : "");
-}
-
-static int compare_origins(const struct origin *a, const struct origin *b)
-{
-    int order = compare_names(a->hosts[0], b->hosts[0]);
-    order = order ? order : compare_names(a->hosts[1], b->hosts[1]);
-    return order ? order : compare_names(a->kernel, b->kernel);
+    if (a->route != b->route)
+        return a->route > b->route ? -1 : 1;
+    if (a->avoided_kernels != b->avoided_kernels)
+        return a->avoided_kernels > b->avoided_kernels ? -1 : 1;
+    return memcmp(a->avoided_hosts, b->avoided_hosts, sizeof a->avoided_hosts);
 }
 
 static int compare_rechecks(const void *first, const void *second)
 {
     const struct recheck *a = first, *b = second;
-    int order = compare_origins(&a->origin, &b->origin);
+    int order = compare_errands(&a->errand, &b->errand);
     return order ? order : (a->task > b->task) - (a->task < b->task);
 }
 
-static void group_by_origin(struct selection *selection)
+void selection_group(struct selection *selection)
 {
     if (selection->rechecks)
         qsort(selection->rechecks, selection->recheck_count, sizeof *selection->rechecks,
               compare_rechecks);
 }
 
-static void pass_over_answers(struct selection *selection, struct shard shard)
-{
-    for (uint64_t task = shard.index; task < selection->plan_tasks; task += shard.of) {
-        enum task_state state = history_state(selection->history, task);
-        selection->size -= state != TASK_MISSING;
-        if (state == TASK_DISPUTED)
-            add_recheck(selection, selection->history, task);
-    }
-}
-
-struct selection selection_of_parts(uint64_t plan_tasks, struct parts parts,
-                                    const struct history *history)
+struct selection selection_of_parts(uint64_t plan_tasks, struct parts parts)
 {
     struct selection selection = {.step = parts.of, .repeat = 1, .plan_tasks = plan_tasks};
-    if (history && history_summary(history)->done + history_summary(history)->disputed)
-        selection.history = history;
     if (parts.count > 1)
         selection.parts = alloc_zeroed(parts.count, sizeof *selection.parts);
     for (size_t i = 0; i < parts.count; i++) {
@@ -71,18 +49,9 @@ struct selection selection_of_parts(uint64_t plan_tasks, struct parts parts,
         *(selection.parts ? &selection.parts[i] : &selection.first) = shard.index;
         selection.size += shard_size(shard, plan_tasks);
         selection.period = MAX(selection.period, shard_size(shard, plan_tasks));
-        if (selection.history)
-            pass_over_answers(&selection, shard);
     }
     selection.length = parts.count * selection.period;
-    group_by_origin(&selection);
     return selection;
-}
-
-struct selection selection_of_shard(uint64_t plan_tasks, struct shard shard,
-                                    const struct history *history)
-{
-    return selection_of_parts(plan_tasks, parts_of_shard(&shard), history);
 }
 
 static uint64_t common_divisor(uint64_t a, uint64_t b)
@@ -114,17 +83,6 @@ struct selection selection_of_spread(uint64_t plan_tasks, uint64_t period, uint6
     };
 }
 
-struct selection selection_of_audit(const struct history *history, const struct draw *draw,
-                                    const uint64_t *tasks, uint64_t count)
-{
-    struct selection selection = {0};
-    for (uint64_t i = 0; i < count; i++)
-        if (!history_answered_in(history, tasks[i], draw))
-            add_recheck(&selection, history, tasks[i]);
-    group_by_origin(&selection);
-    return selection;
-}
-
 void selection_free(struct selection *selection)
 {
     free(selection->parts);
@@ -145,16 +103,11 @@ uint64_t selection_task(const struct selection *selection, uint64_t position)
 
 bool selection_wants(const struct selection *selection, uint64_t position)
 {
-    if (position >= selection->length || (!selection->history && !selection->parts))
+    if (position >= selection->length || (!selection->wants && !selection->parts))
         return true;
     uint64_t task = selection_task(selection, position);
     return task < selection->plan_tasks &&
-           (!selection->history || history_state(selection->history, task) == TASK_MISSING);
-}
-
-bool selection_is_recount(const struct selection *selection, uint64_t position)
-{
-    return selection->history && position >= selection->length;
+           (!selection->wants || selection->wants(selection->context, task));
 }
 
 static struct queue walk_queue(uint64_t length, enum schedule schedule, int worker, int workers)
@@ -175,14 +128,16 @@ struct queue *selection_queues(const struct selection *selection, enum schedule 
 {
     size_t capacity = *count = schedule == SCHEDULE_DYNAMIC ? 1 : (size_t)workers;
     struct queue *queues = alloc_zeroed(capacity, sizeof *queues);
-    for (size_t i = 0; i < *count; i++)
+    for (size_t i = 0; i < *count; i++) {
         queues[i] = walk_queue(selection->length, schedule, (int)i, workers);
+        queues[i].errand = selection->errand;
+    }
     for (size_t i = 0; i < selection->recheck_count; i++) {
-        const struct origin *origin = &selection->rechecks[i].origin;
+        const struct errand *errand = &selection->rechecks[i].errand;
         uint64_t position = selection->length + i;
-        if (!i || compare_origins(origin, &queues[*count - 1].avoid)) {
+        if (!i || compare_errands(errand, &queues[*count - 1].errand)) {
             RESERVE(queues, capacity, *count + 1);
-            queues[(*count)++] = (struct queue){position, position, 1, ANY_WORKER, *origin};
+            queues[(*count)++] = (struct queue){position, position, 1, ANY_WORKER, *errand};
         }
         queues[*count - 1].end++;
     }

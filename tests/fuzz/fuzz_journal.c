@@ -1,8 +1,9 @@
 /* Reads any bytes as a journal. A form feed starts another file. A line that ends with `?` gets the
  * right checksum in its place, since no fuzzer would guess one. */
+#include "journal/header.h"
 #include "journal/history.h"
-#include "journal/record_header.h"
 #include "system/output.h"
+#include "trust/tally.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -74,29 +75,40 @@ static struct history *read_files(const struct text files[FILES], bool backwards
     }
     struct history *history = history_new();
     struct error error;
-    if (history_read(history, folder, &error))
+    if (history_read(history, &(const char *){folder}, 1, &error))
         return history;
     require(error.status == STATUS_USAGE && error.message[0]);
     history_free(history);
     return NULL;
 }
 
-static void check_summary(const struct history *history)
+/* Only a forgery gives one key two hosts or kernels, and then the first that is read holds. */
+static bool have_same_authors(const struct history *one, struct history *other)
 {
-    const struct history_summary *summary = history_summary(history);
-    if (!summary->plan || summary->plan->tasks > MOST_TASKS_CHECKED)
-        return;
-    uint64_t tasks_in_state[3] = {0};
-    count128 subtotal = 0;
-    for (uint64_t task = 0; task < summary->plan->tasks; task++) {
-        enum task_state state = history_state(history, task);
-        struct answer first = {0};
-        require(history_answers(history, task, &first, 1) == (state != TASK_MISSING));
-        tasks_in_state[state]++;
-        subtotal += state == TASK_DONE ? first.result.subtotal : 0;
+    for (uint32_t i = 0; i < one->answers.keys.count; i++) {
+        uint32_t same = names_number(&other->answers.keys, one->answers.keys.strings[i]);
+        const struct author *a = &one->answers.authors[i], *b = &other->answers.authors[same];
+        if (a->host && (strcmp(a->host, b->host) != 0 || a->set != b->set || a->route != b->route))
+            return false;
     }
-    require(subtotal == summary->subtotal && tasks_in_state[TASK_DONE] == summary->done &&
-            tasks_in_state[TASK_DISPUTED] == summary->disputed);
+    return true;
+}
+
+static void check_tally(const struct history *history, const struct tally *tally)
+{
+    if (history->plan.tasks > MOST_TASKS_CHECKED)
+        return;
+    struct verdict verdict = verdict_of(&history->answers);
+    uint64_t tasks_in_state[TASK_UNCONFIRMED + 1] = {0};
+    count128 subtotal = 0;
+    for (uint64_t task = 0; task < history->plan.tasks; task++) {
+        struct standing standing = verdict_on(&verdict, task);
+        tasks_in_state[standing.state]++;
+        subtotal += standing.state == TASK_DONE ? standing.side.subtotal : 0;
+    }
+    verdict_free(&verdict);
+    require(subtotal == tally->subtotal && tasks_in_state[TASK_DONE] == tally->done &&
+            tasks_in_state[TASK_DISPUTED] == tally->disputed);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -114,12 +126,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     require(!forwards == !backwards);
     if (forwards) {
         struct error error;
-        require(history_read(backwards, folder, &error));
-        check_summary(forwards);
-        const struct history_summary *a = history_summary(forwards),
-                                     *b = history_summary(backwards);
-        require(a->subtotal == b->subtotal && a->done == b->done && a->disputed == b->disputed &&
-                a->damaged_lines == b->damaged_lines && a->has_symmetric == b->has_symmetric);
+        require(history_read(backwards, &(const char *){folder}, 1, &error));
+        struct tally a = tally_of_answers(&forwards->plan, &forwards->answers),
+                     b = tally_of_answers(&backwards->plan, &backwards->answers);
+        check_tally(forwards, &a);
+        require(forwards->damaged_lines == backwards->damaged_lines);
+        require(!have_same_authors(forwards, backwards) ||
+                (a.subtotal == b.subtotal && a.done == b.done && a.disputed == b.disputed));
     }
     history_free(forwards);
     history_free(backwards);

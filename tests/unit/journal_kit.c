@@ -1,6 +1,6 @@
 #include "journal_kit.h"
 
-#include "journal/history_facts.h"
+#include "journal/evidence.h"
 #include "system/alloc.h"
 
 #include <ftw.h>
@@ -52,11 +52,7 @@ struct kit_job kit_start_as(struct journal_start start)
     struct error error;
     job.journal = journal_open(&start, job.history, &error);
     ck_assert_msg(job.journal, "%s", error.message);
-    uint64_t *disputed = history_disputed_tasks(job.history);
-    for (uint64_t i = 0; i < history_summary(job.history)->disputed; i++)
-        journal_repeat_dispute(job.journal, disputed[i]);
-    free(disputed);
-    const struct names *keys = &job.history->start_keys;
+    const struct names *keys = &job.history->starts.keys;
     snprintf(job.file, sizeof job.file, "%s/*-%s.nqj", job.folder, keys->strings[keys->count - 1]);
     glob_t found;
     ck_assert_int_eq(glob(job.file, 0, NULL, &found), 0);
@@ -72,12 +68,8 @@ struct kit_job kit_start(const char *folder)
 
 void kit_add(struct kit_job *job, uint64_t task, uint64_t subtotal, const char *host)
 {
-    journal_add(job->journal, &(struct answer){task, {subtotal, 0}, host, "avx2", 0.25});
-}
-
-void kit_settle(struct kit_job *job, uint64_t task, uint64_t subtotal, const char *host)
-{
-    journal_settle(job->journal, &(struct answer){task, {subtotal, 0}, host, "portable", 0.25});
+    journal_add(job->journal,
+                &(struct answer){task, {subtotal, 0}, host, "avx2", 0.25, ROUTE_USUAL});
 }
 
 uint64_t kit_truth(uint64_t task)
@@ -88,7 +80,7 @@ uint64_t kit_truth(uint64_t task)
 void kit_count(struct kit_job *job, uint64_t end, const char *host)
 {
     for (uint64_t task = 0; task < end; task++)
-        if (history_state(job->history, task) == TASK_MISSING)
+        if (kit_state(job->history, task) == TASK_MISSING)
             kit_add(job, task, kit_truth(task), host);
 }
 
@@ -96,34 +88,44 @@ struct history *kit_read(const char *folder)
 {
     struct history *history = history_new();
     struct error error;
-    ck_assert_msg(history_read(history, folder, &error), "%s", error.message);
+    ck_assert_msg(history_read(history, &folder, 1, &error), "%s", error.message);
     return history;
+}
+
+struct tally kit_tally(const struct history *history)
+{
+    return tally_of_answers(&history->plan, &history->answers);
+}
+
+enum task_state kit_state(const struct history *history, uint64_t task)
+{
+    struct verdict verdict = verdict_of(&history->answers);
+    enum task_state state = verdict_on(&verdict, task).state;
+    verdict_free(&verdict);
+    return state;
 }
 
 void kit_expect_same(const struct history *a, const struct history *b)
 {
-    const struct history_summary *x = history_summary(a), *y = history_summary(b);
-    ck_assert(x->done == y->done && x->disputed == y->disputed && x->checked == y->checked);
-    ck_assert(x->subtotal == y->subtotal && x->task_seconds == y->task_seconds);
-    ck_assert(x->starts == y->starts && x->ranks == y->ranks && x->running == y->running);
-    ck_assert(x->elapsed_seconds == y->elapsed_seconds && x->core_seconds == y->core_seconds);
-    ck_assert(x->has_symmetric == y->has_symmetric);
+    struct tally one = kit_tally(a), other = kit_tally(b);
+    ck_assert(one.done == other.done && one.disputed == other.disputed);
+    ck_assert(one.subtotal == other.subtotal && one.checked == other.checked);
+    ck_assert(one.unconfirmed == other.unconfirmed && a->answers.count == b->answers.count);
+    struct starts_summary x = starts_sum(&a->starts), y = starts_sum(&b->starts);
+    ck_assert(x.counting == y.counting && x.ranks == y.ranks && x.running == y.running);
+    ck_assert(x.elapsed_seconds == y.elapsed_seconds && x.core_seconds == y.core_seconds);
+    ck_assert(!a->symmetric_count == !b->symmetric_count);
     for (uint64_t task = 0; task < KIT_TASKS; task++)
-        ck_assert_int_eq(history_state(a, task), history_state(b, task));
-    struct reputations of_a = reputations_of(a), of_b = reputations_of(b);
-    ck_assert_uint_eq(of_a.count, of_b.count);
-    for (size_t i = 0; i < of_a.count; i++) {
-        ck_assert_str_eq(of_a.at[i].host, of_b.at[i].host);
-        ck_assert_uint_eq(of_a.at[i].standing, of_b.at[i].standing);
-        ck_assert_uint_eq(of_a.at[i].wrong, of_b.at[i].wrong);
-    }
-    free(of_a.at);
-    free(of_b.at);
+        ck_assert_int_eq(kit_state(a, task), kit_state(b, task));
+    ck_assert_uint_eq(a->answers.hosts.count, b->answers.hosts.count);
+    for (uint32_t i = 0; i < a->answers.hosts.count; i++)
+        ck_assert(names_hold(&b->answers.hosts, a->answers.hosts.strings[i]));
 }
 
 void kit_finish(struct kit_job *job)
 {
     struct error error;
+    ck_assert_msg(evidence_save(job->history, &error), "%s", error.message);
     ck_assert_msg(journal_close(job->journal, 10, &error), "%s", error.message);
     struct history *fresh = kit_read(job->folder);
     kit_expect_same(job->history, fresh);
@@ -137,8 +139,8 @@ void kit_expect_total(const char *folder)
     for (uint64_t task = 0; task < kit_plan.tasks; task++)
         total += kit_truth(task);
     struct history *history = kit_read(folder);
-    ck_assert_uint_eq(history_summary(history)->done, kit_plan.tasks);
-    ck_assert(history_summary(history)->subtotal == total);
+    ck_assert_uint_eq(kit_tally(history).done, kit_plan.tasks);
+    ck_assert(kit_tally(history).subtotal == total);
     history_free(history);
 }
 
@@ -146,7 +148,7 @@ void kit_expect_refusal(const char *folder, enum status status, const char *word
 {
     struct history *history = history_new();
     struct error error;
-    ck_assert(!history_read(history, folder, &error));
+    ck_assert(!history_read(history, &folder, 1, &error));
     ck_assert_int_eq(error.status, status);
     ck_assert_msg(strstr(error.message, words), "%s", error.message);
     history_free(history);

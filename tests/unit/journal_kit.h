@@ -3,9 +3,9 @@
 #define TESTS_JOURNAL_KIT_H
 
 #include "journal/journal.h"
-#include "journal/reputation.h"
 #include "suite.h"
 #include "system/text.h"
+#include "trust/tally.h"
 
 enum { KIT_TASKS = 40 };
 
@@ -27,16 +27,18 @@ struct kit_job {
 struct kit_job kit_start(const char *folder);
 struct kit_job kit_start_as(struct journal_start start);
 void kit_add(struct kit_job *job, uint64_t task, uint64_t subtotal, const char *host);
-void kit_settle(struct kit_job *job, uint64_t task, uint64_t subtotal, const char *host);
 
 /* Adds the true answers of the tasks that are missing, up to `end`. */
 void kit_count(struct kit_job *job, uint64_t end, const char *host);
 
-/* Closes after ten seconds, and checks that a new reader sees what the job saw. */
+/* Saves the evidence, closes after ten seconds, and checks that a new reader sees what the job saw.
+ */
 void kit_finish(struct kit_job *job);
 
 uint64_t kit_truth(uint64_t task);
 struct history *kit_read(const char *folder);
+struct tally kit_tally(const struct history *history);
+enum task_state kit_state(const struct history *history, uint64_t task);
 void kit_expect_same(const struct history *a, const struct history *b);
 
 /* Every task is done, with its true answer. */

@@ -5,6 +5,7 @@
 #include "system/alloc.h"
 #include "system/checksum.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -19,13 +20,13 @@ START_TEST(checksum_is_that_of_gzip)
 START_TEST(starts_add_up)
 {
     struct kit_job job = kit_start("deep/in/j");
-    const struct history_summary *summary = history_summary(job.history);
-    ck_assert(summary->running && summary->starts == 1);
+    struct starts_summary starts = starts_sum(&job.history->starts);
+    ck_assert(starts.running && starts.counting == 1);
     kit_count(&job, 10, "a");
     kit_finish(&job);
     job = kit_start_as((struct journal_start){"deep/in/j", &kit_plan, {1, 3}, 100, false});
     kit_count(&job, KIT_TASKS, "b");
-    journal_add_symmetric(job.journal, (struct symmetric_counts){4, 0}, &(struct names){0});
+    journal_add_symmetric(job.journal, (struct symmetric_counts){4, 0});
     kit_finish(&job);
     job = kit_start_as((struct journal_start){"deep/in/j", &kit_plan, {0, 1}, 7, true});
     kit_add(&job, 3, kit_truth(3), "c");
@@ -33,19 +34,15 @@ START_TEST(starts_add_up)
 
     kit_expect_total("deep/in/j");
     struct history *history = kit_read("deep/in/j");
-    summary = history_summary(history);
-    ck_assert(summary->starts == 2 && summary->ranks == 100 && !summary->running);
-    ck_assert(summary->shard.index == 1 && summary->shard.of == 3);
-    ck_assert(summary->elapsed_seconds == 20 && summary->core_seconds == 1110);
-    ck_assert(summary->task_seconds == KIT_TASKS * 0.25 && summary->checked == 1);
-    ck_assert(summary->has_symmetric && summary->symmetric.half_turn == 4);
-    ck_assert(summary->plan->method == &prefix_method && summary->plan->depth == 3);
+    starts = starts_sum(&history->starts);
+    ck_assert(starts.counting == 2 && starts.ranks == 100 && !starts.running);
+    ck_assert(starts.shard.index == 1 && starts.shard.of == 3);
+    ck_assert(starts.elapsed_seconds == 20 && starts.core_seconds == 1110);
+    ck_assert(kit_tally(history).task_seconds == KIT_TASKS * 0.25 &&
+              kit_tally(history).checked == 1);
+    ck_assert(history->symmetric_count && history->symmetric->half_turn == 4);
+    ck_assert(history->plan.method == &prefix_method && history->plan.depth == 3);
     history_free(history);
-
-    job = kit_start("deep/in/j");
-    journal_add_symmetric(job.journal, (struct symmetric_counts){5, 0}, &(struct names){0});
-    ck_assert(!history_summary(job.history)->has_symmetric);
-    kit_finish(&job);
 }
 
 START_TEST(totals_pass_64_bits_in_a_thin_shard)
@@ -53,100 +50,31 @@ START_TEST(totals_pass_64_bits_in_a_thin_shard)
     kit_plan.tasks = UINT64_C(1) << 32;
     struct kit_job job = kit_start("j");
     for (uint64_t i = 1; i <= 4096; i++)
-        journal_add(job.journal,
-                    &(struct answer){(i << 20) - 1, {UINT64_MAX, 0}, "a", "k", 0.0004});
-    const struct history_summary *summary = history_summary(job.history);
-    ck_assert(summary->subtotal == (count128)UINT64_MAX * 4096);
-    ck_assert_double_eq_tol(summary->task_seconds, 4096 * 0.0004, 0.001);
-    ck_assert_int_eq(history_state(job.history, UINT32_MAX), TASK_DONE);
-    ck_assert_int_eq(history_state(job.history, UINT32_MAX - 1), TASK_MISSING);
+        journal_add(
+            job.journal,
+            &(struct answer){(i << 20) - 1, {FAILED_CHECK - 1, 0}, "a", "k", 0.0004, ROUTE_USUAL});
+    struct tally tally = kit_tally(job.history);
+    ck_assert(tally.subtotal == (count128)(FAILED_CHECK - 1) * 4096);
+    ck_assert_double_eq_tol(tally.task_seconds, 4096 * 0.0004, 0.001);
+    ck_assert_int_eq(kit_state(job.history, UINT32_MAX), TASK_DONE);
+    ck_assert_int_eq(kit_state(job.history, UINT32_MAX - 1), TASK_MISSING);
     kit_finish(&job);
 }
 
+/* They all dispute one task, so that they pass through the evidence too. */
 START_TEST(names_keep_their_bytes)
 {
-    static const char *const hosts[] = {"", "\n", "%", "%41", "<a b>,\"", "z\r\t", "\xff\xc3\xa9"};
+    static const char *const hosts[] = {"", "\n", "%", "%41", "<a b>,\"/", "z\r\t", "\xff\xc3\xa9"};
     struct kit_job job = kit_start("j");
-    for (size_t i = LENGTH_OF(hosts); i--;)
-        kit_add(&job, i, 1, hosts[i]);
-    struct reputations known = reputations_of(job.history);
-    ck_assert_uint_eq(known.count, LENGTH_OF(hosts));
     for (size_t i = 0; i < LENGTH_OF(hosts); i++)
-        ck_assert_str_eq(known.at[i].host, hosts[i]);
-    free(known.at);
+        kit_add(&job, 0, i, hosts[i]);
     kit_finish(&job);
-}
-
-START_TEST(a_dispute_lasts_until_a_recount_agrees)
-{
-    struct kit_job job = kit_start("j");
-    kit_add(&job, 5, 666, "bad");
-    kit_count(&job, KIT_TASKS, "a");
-    kit_add(&job, 5, kit_truth(5), "b");
-    kit_add(&job, 5, kit_truth(5), "b");
-    ck_assert_int_eq(history_state(job.history, 5), TASK_DISPUTED);
-    kit_finish(&job);
-
-    job = kit_start("j");
-    kit_settle(&job, 5, 667, "worse");
-    struct answer answers[8];
-    ck_assert_uint_eq(history_answers(job.history, 5, answers, 2), 2);
-    ck_assert_uint_eq(history_answers(job.history, 5, answers, 8), 4);
-    ck_assert(answers[0].result.subtotal == 666 && strcmp(answers[0].host, "bad") == 0);
-    ck_assert_str_eq(answers[3].kernel, "portable");
-    ck_assert_uint_eq(history_summary(job.history)->done, KIT_TASKS - 1);
-    kit_settle(&job, 5, kit_truth(5), "c");
-    ck_assert_uint_eq(history_answers(job.history, 5, answers, 8), 3);
-    kit_finish(&job);
-    kit_expect_total("j");
-}
-
-START_TEST(a_host_cannot_overrule_another_by_repeating_itself)
-{
-    struct kit_job job = kit_start("j");
-    kit_add(&job, 5, 666, "bad");
-    kit_count(&job, KIT_TASKS, "good");
-    kit_add(&job, 5, kit_truth(5), "good");
-    kit_settle(&job, 5, 666, "bad");
-    kit_settle(&job, 5, kit_truth(5), "good");
-    ck_assert_int_eq(history_state(job.history, 5), TASK_DISPUTED);
-    kit_settle(&job, 5, kit_truth(5), "bad");
-    kit_finish(&job);
-    kit_expect_total("j");
-}
-
-START_TEST(a_kernel_cannot_overrule_another_by_repeating_itself)
-{
-    struct kit_job job = kit_start("j");
-    journal_add(job.journal, &(struct answer){5, {666, 0}, "a", "portable", 0});
-    kit_count(&job, KIT_TASKS, "b");
-    kit_add(&job, 5, kit_truth(5), "b");
-    kit_settle(&job, 5, 666, "c");
-    ck_assert_int_eq(history_state(job.history, 5), TASK_DISPUTED);
-    kit_settle(&job, 5, kit_truth(5), "d");
-    kit_finish(&job);
-    kit_expect_total("j");
-}
-
-START_TEST(distrust_strikes_only_earlier_answers)
-{
-    struct kit_job job = kit_start("j");
-    for (uint64_t task = 0; task < 10; task++)
-        kit_add(&job, task, kit_truth(task) + task % 2, "bad");
-    kit_add(&job, 2, kit_truth(2), "a");
-    kit_add(&job, 3, kit_truth(3), "a");
-    kit_finish(&job);
-
-    job = kit_start("j");
-    kit_add(&job, 20, kit_truth(20), "bad");
-    journal_distrust(job.journal, "unheard-of");
-    journal_distrust(job.journal, "bad");
-    const struct history_summary *summary = history_summary(job.history);
-    ck_assert(summary->done == 1 && summary->disputed == 1 && !summary->checked);
-    kit_settle(&job, 3, kit_truth(3), "a");
-    kit_count(&job, KIT_TASKS, "bad");
-    kit_finish(&job);
-    kit_expect_total("j");
+    ck_assert_int_eq(remove(job.file), 0);
+    struct history *history = kit_read("j");
+    ck_assert_uint_eq(history->answers.hosts.count, LENGTH_OF(hosts));
+    for (size_t i = 0; i < LENGTH_OF(hosts); i++)
+        ck_assert_str_eq(history->answers.hosts.strings[i], hosts[i]);
+    history_free(history);
 }
 
 START_TEST(two_jobs_cannot_give_a_wrong_total)
@@ -158,18 +86,13 @@ START_TEST(two_jobs_cannot_give_a_wrong_total)
     kit_count(&two, KIT_TASKS, "b");
     ck_assert(journal_save(one.journal, 1, &error) && journal_close(two.journal, 1, &error));
     history_free(two.history);
-    ck_assert(history_read(one.history, "j", &error));
-    ck_assert_uint_eq(history_summary(one.history)->checked, KIT_TASKS - 1);
+    ck_assert(history_read(one.history, &(const char *){"j"}, 1, &error));
+    ck_assert_uint_eq(kit_tally(one.history).checked, KIT_TASKS - 1);
     kit_finish(&one);
 
-    /* Each settles the dispute its own way. */
-    one = kit_start("j"), two = kit_start("j");
-    kit_settle(&one, 7, 1, "bad");
-    kit_settle(&two, 7, kit_truth(7), "c");
-    ck_assert(journal_close(two.journal, 1, &error) && history_read(one.history, "j", &error));
-    history_free(two.history);
-    ck_assert_int_eq(history_state(one.history, 7), TASK_DISPUTED);
-    kit_settle(&one, 7, kit_truth(7), "d");
+    one = kit_start("j");
+    ck_assert_int_eq(kit_state(one.history, 7), TASK_DISPUTED);
+    kit_add(&one, 7, kit_truth(7), "c");
     kit_finish(&one);
     kit_expect_total("j");
 }
@@ -185,12 +108,8 @@ START_TEST(order_and_copies_do_not_matter)
         struct kit_job job = kit_start("j");
         for (int step = 0; step < 60; step++) {
             const char *host = hosts[random_below(&seed, 3)];
-            uint64_t kind = random_below(&seed, 60), task = random_below(&seed, KIT_TASKS);
-            uint64_t subtotal = random_below(&seed, 5) ? 9 : random_below(&seed, 2);
-            if (kind)
-                (kind < 20 ? kit_settle : kit_add)(&job, task, subtotal, host);
-            else
-                journal_distrust(job.journal, host);
+            uint64_t task = random_below(&seed, KIT_TASKS);
+            kit_add(&job, task, random_below(&seed, 5) ? 9 : random_below(&seed, 2), host);
         }
         kit_finish(&job);
         ck_assert(mkdir(folders[start], 0777) == 0);
@@ -204,7 +123,7 @@ START_TEST(order_and_copies_do_not_matter)
     struct error error;
     for (unsigned unread = (1 << STARTS) - 1; unread;) {
         uint64_t start = random_below(&seed, STARTS);
-        ck_assert(history_read(pieces, folders[start], &error));
+        ck_assert(history_read(pieces, &folders[start], 1, &error));
         unread &= ~(1U << start);
     }
     kit_expect_same(whole, pieces);
@@ -229,8 +148,7 @@ START_TEST(another_plan_is_refused)
     problem_add_queen(&kit_problem, (struct square){1, 2});
     struct history *raced = kit_read("j");
     struct kit_job job = kit_start("j");
-    ck_assert(
-        problem_has_queen(history_summary(job.history)->plan->problem, (struct square){1, 2}));
+    ck_assert(problem_has_queen(job.history->plan.problem, (struct square){1, 2}));
     kit_finish(&job);
 
     problem_block(&kit_problem, (struct square){7, 7});
@@ -248,7 +166,7 @@ START_TEST(another_plan_is_refused)
 START_TEST(only_folders_and_journal_files_count)
 {
     struct history *history = kit_read("nowhere");
-    ck_assert(!history_summary(history)->plan && history_state(history, 0) == TASK_MISSING);
+    ck_assert(!history->plan.method && kit_state(history, 0) == TASK_MISSING);
     history_free(history);
     kit_store("file", "x\n", 2);
     kit_expect_refusal("file", STATUS_USAGE, "not a folder");
@@ -278,7 +196,8 @@ START_TEST(an_idle_job_writes_only_now_and_then)
     for (int second = 1; second <= 25; second++)
         ck_assert(journal_save(job.journal, second, &error));
     struct history *history = kit_read("j");
-    ck_assert(history_summary(history)->elapsed_seconds == 20 && history_summary(history)->running);
+    ck_assert(starts_sum(&history->starts).elapsed_seconds == 20 &&
+              starts_sum(&history->starts).running);
     kit_expect_same(history, job.history);
     history_free(history);
     kit_finish(&job);
@@ -291,10 +210,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, starts_add_up);
     tcase_add_test(tests, totals_pass_64_bits_in_a_thin_shard);
     tcase_add_test(tests, names_keep_their_bytes);
-    tcase_add_test(tests, a_dispute_lasts_until_a_recount_agrees);
-    tcase_add_test(tests, a_host_cannot_overrule_another_by_repeating_itself);
-    tcase_add_test(tests, a_kernel_cannot_overrule_another_by_repeating_itself);
-    tcase_add_test(tests, distrust_strikes_only_earlier_answers);
     tcase_add_test(tests, two_jobs_cannot_give_a_wrong_total);
     tcase_add_loop_test(tests, order_and_copies_do_not_matter, 0, 30);
     tcase_add_test(tests, another_plan_is_refused);

@@ -41,7 +41,7 @@ START_TEST(totals_past_two_to_the_64_are_summed_and_printed)
     struct result result = result_of(33, &halves_method, 0);
     result.tally.done = 0;
     for (int task = 0; task < 10; task++)
-        tally_add(&result.tally, UINT64_MAX, 1);
+        tally_add(&result.tally, UINT64_MAX, 1, 0);
     expect(&result, STATUS_OK, "61489146912365172050\n", "\"solutions\": \"61489146912365172050\"");
     ck_assert_str_eq(COUNT_TEXT(~(count128)0), "340282366920938463463374607431768211455");
 }
@@ -83,6 +83,18 @@ START_TEST(a_total_past_the_published_ones_is_checked_too)
         result_decide(&result);
         ck_assert_int_eq(result.state, (2 * half + more) % 8 ? RESULT_DOUBTFUL : RESULT_COMPLETE);
     }
+}
+END_TEST
+
+START_TEST(a_total_that_was_counted_twice_may_differ_from_the_published_one)
+{
+    struct result result = result_of(12, &prefix_method, 14208);
+    result.tally.checked = 9;
+    expect(&result, STATUS_CHECK_FAILED, "", "\"matches_published\": null");
+    result.tally.checked = 10;
+    expect(&result, STATUS_OK, "14208\n", "\"matches_published\": false");
+    result.tally.subtotal = 14201;
+    expect(&result, STATUS_CHECK_FAILED, "", "\"solutions\": null");
 }
 END_TEST
 
@@ -146,6 +158,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, totals_past_two_to_the_64_are_summed_and_printed);
     tcase_add_test(tests, only_a_whole_and_undoubted_count_is_shown);
     tcase_add_test(tests, a_total_past_the_published_ones_is_checked_too);
+    tcase_add_test(tests, a_total_that_was_counted_twice_may_differ_from_the_published_one);
     tcase_add_test(tests, unique_counts_are_checked);
     tcase_add_test(tests, an_estimates_interval_holds_the_truth_19_times_in_20);
     tcase_add_test(tests, users_text_stays_text);

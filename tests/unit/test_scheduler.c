@@ -1,6 +1,7 @@
 #include "base/random.h"
+#include "commands/agenda.h"
+#include "commands/draw.h"
 #include "journal_kit.h"
-#include "schedule/draw.h"
 #include "schedule/scheduler.h"
 #include "system/alloc.h"
 
@@ -20,7 +21,7 @@ static struct scheduler *scheduler_for(const struct selection *selection, enum s
 
 static struct selection all_of(uint64_t tasks)
 {
-    return selection_of_shard(tasks, (struct shard){0, 1}, NULL);
+    return selection_of_parts(tasks, parts_of_shard(&WHOLE_PLAN));
 }
 
 static enum reply_kind reply(struct scheduler *scheduler, int worker, uint64_t position,
@@ -208,38 +209,37 @@ START_TEST(static_schedules_give_each_worker_its_own_part)
 }
 END_TEST
 
+/* Ten tasks avoid host a. With three workers the one on b takes those, even if it is a suspect. */
 START_TEST(an_audit_goes_to_another_host_where_there_is_one)
 {
-    struct kit_job job = kit_start("journal");
-    kit_count(&job, 10, "a");
-    kit_count(&job, KIT_TASKS, "b");
     int workers = _i ? 3 : 2;
-    struct draw draw = {2, 1, BILLION};
-    uint64_t count = KIT_TASKS, *tasks = draw_tasks(job.history, &draw, &count);
-    ck_assert_uint_eq(count, KIT_TASKS);
-    struct selection selection = selection_of_audit(job.history, &draw, tasks, count);
-    free(tasks);
-    struct scheduler *scheduler = scheduler_for(&selection, SCHEDULE_DYNAMIC, workers);
+    struct selection selection = {0};
+    for (uint64_t task = 0; task < KIT_TASKS; task++)
+        selection_add(&selection, task,
+                      &(struct errand){{task < 10 ? "a" : "c"}, 1, task % 2 ? ROUTE_PLAIN : 0});
+    selection_group(&selection);
+    struct scheduler *scheduler = scheduler_new(&(struct scheduler_setup){
+        &selection, SCHEDULE_DYNAMIC, workers, hosts, true, (bool[]){false, false, true}});
     struct batch batch;
-    for (int worker = 0; worker < workers; worker++)
-        while (scheduler_deal(scheduler, worker, 0, &batch))
+    for (int worker = workers; worker--;)
+        for (bool plain = true; scheduler_deal(scheduler, worker, 0, &batch);)
             for (size_t i = 0; i < batch.size; i++) {
-                bool from_a = selection_task(&selection, batch.positions[i]) < 10;
-                ck_assert_str_eq(hosts[worker], from_a && workers == 3 ? "b" : "a");
-                ck_assert_ptr_nonnull(batch.avoid_kernel);
+                uint64_t task = selection_task(&selection, batch.positions[i]);
+                ck_assert_str_eq(hosts[worker], task < 10 && workers == 3 ? "b" : "a");
+                ck_assert_int_eq(batch.errand->route == ROUTE_PLAIN, task % 2 == 1);
+                ck_assert_msg(plain || task % 2 == 0, "the slow tasks come first");
+                plain = task % 2;
                 reply(scheduler, worker, batch.positions[i], 0, 0);
             }
     ck_assert(scheduler_is_complete(scheduler));
     scheduler_free(scheduler);
     selection_free(&selection);
-    kit_finish(&job);
 }
 END_TEST
 
 START_TEST(parts_are_walked_one_after_the_other)
 {
-    struct selection selection =
-        selection_of_parts(10, (struct parts){(uint64_t[]){1, 3}, 2, 4}, NULL);
+    struct selection selection = selection_of_parts(10, (struct parts){(uint64_t[]){1, 3}, 2, 4});
     struct text tasks = {0};
     for (uint64_t position = 0; position < selection.length; position++)
         if (selection_wants(&selection, position))
@@ -257,14 +257,17 @@ START_TEST(a_draw_favours_no_task)
     struct kit_job job = kit_start("journal");
     kit_count(&job, KIT_TASKS, "a");
     int times[KIT_TASKS] = {0};
+    struct verdict verdict = verdict_of(&job.history->answers);
     for (uint64_t seed = 0; seed < 4000; seed++) {
-        uint64_t count = 4, *tasks = draw_tasks(job.history, &(struct draw){2, seed, 1}, &count);
+        struct draw draw = {2, seed, 1, WHOLE_PLAN};
+        uint64_t count = 4, *tasks = draw_tasks(&draw, false, job.history, &verdict, &count);
         for (uint64_t i = 0; i < count; i++)
             times[tasks[i]]++;
         free(tasks);
     }
     for (int task = 0; task < KIT_TASKS; task++)
         ck_assert_msg(abs(times[task] - 400) < 80, "task %d: %d", task, times[task]);
+    verdict_free(&verdict);
     kit_finish(&job);
 }
 END_TEST
@@ -275,7 +278,13 @@ START_TEST(a_resume_selects_the_missing_and_the_disputed_tasks_of_its_shard)
     kit_count(&job, 20, "a");
     kit_add(&job, 4, kit_truth(4) + 1, "b");
     kit_add(&job, 5, kit_truth(5) + 1, "b");
-    struct selection selection = selection_of_shard(KIT_TASKS, (struct shard){1, 3}, job.history);
+    struct cluster cluster = {.ranks = 1, .rank_info = &(struct rank_info){.host = "c"}};
+    struct verdict verdict = verdict_of(&job.history->answers);
+    struct agenda agenda;
+    agenda_of_parts(&(struct session){.cluster = &cluster}, &kit_plan,
+                    parts_of_shard(&(struct shard){1, 3}), &verdict, false, &agenda);
+    verdict_free(&verdict);
+    struct selection selection = agenda.selection;
     struct text tasks = {0};
     for (uint64_t position = 0; position < selection.length + selection.recheck_count; position++)
         if (selection_wants(&selection, position))

@@ -1,15 +1,15 @@
 /* Finds the files of a journal, and reads their lines. */
-#ifndef JOURNAL_RECORD_FILE_H
-#define JOURNAL_RECORD_FILE_H
+#ifndef JOURNAL_FILE_READER_H
+#define JOURNAL_FILE_READER_H
 
-#include "journal/record_header.h"
+#include "journal/header.h"
 
 #include <stdio.h>
 
-struct record_file {
+struct file_reader {
     const char *path;
-    char identity[64]; /* the same for every path to the file */
-    uint64_t size;     /* when it was opened */
+    char identity[64];       /* the same for every path to the file */
+    uint64_t size, modified; /* when it was opened; the second in seconds since 1970 */
     struct start start;
     char *spelled_plan; /* NULL if the file ends within its header */
 
@@ -25,17 +25,18 @@ struct record_file {
 };
 
 /* Moves to the next line that is not blank. False at the end, or if reading fails. */
-bool record_file_next(struct record_file *file);
-void record_file_rewind(struct record_file *file);
+bool file_reader_next(struct file_reader *file);
+void file_reader_rewind(struct file_reader *file);
 
 /* Visits the journal files of a folder in order of name, each with its header read and before its
- * first line. Fails as history_read_all does, or when a visit fails. */
-bool record_files_visit(const char *folder,
-                        bool (*visit)(void *context, struct record_file *file, struct error *error),
-                        void *context, struct error *error);
+ * first line. Fails as history_read does, or when a visit fails. */
+bool journal_files_visit(const char *folder,
+                         bool (*visit)(void *context, struct file_reader *file,
+                                       struct error *error),
+                         void *context, struct error *error);
 
 /* Fails with the message for a part of a journal that is there, but in a form that hides it. */
-bool record_file_refuse(const char *path, struct error *error);
+bool file_reader_refuse(const char *path, struct error *error);
 
 void path_join(struct text *path, const char *folder, const char *name);
 

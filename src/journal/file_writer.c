@@ -1,11 +1,11 @@
-#include "journal/journal_file.h"
+#include "journal/file_writer.h"
 
-#include "journal/record_file.h"
 #include "system/output.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
@@ -50,29 +50,37 @@ static bool make_folders(char *path)
     return true;
 }
 
-static bool has_same_plan(void *spelled_plan, struct record_file *other, struct error *error)
-{
-    return !other->spelled_plan ||
-           header_same_plan(other->spelled_plan, other->path, spelled_plan, "this run", error);
-}
-
-static void free_texts(struct journal_file *file)
+static void free_texts(struct file_writer *file)
 {
     text_free(&file->path);
     text_free(&file->unsaved);
     text_free(&file->vital);
 }
 
-bool journal_file_create(struct journal_file *file, const char *folder, const struct start *start,
-                         const char *spelled_plan, struct error *error)
+bool file_writer_touch(const char *folder, const char *name)
 {
-    if (!*folder)
-        return FAIL(error, STATUS_USAGE, "the name of the journal is empty");
-    if (!record_files_visit(folder, has_same_plan, (void *)spelled_plan, error))
-        return false;
-    *file = (struct journal_file){.key = start->key};
-    text_printf(&file->path, "%s/%06" PRIu64 "-%s" JOURNAL_SUFFIX, folder, start->number,
-                start->key.digits);
+    struct text path = {0};
+    text_printf(&path, "%s/%s" JOURNAL_SUFFIX, folder, name);
+    int fd = open(path.data, O_WRONLY | O_CREAT, 0666);
+    text_free(&path);
+    return fd >= 0 && close(fd) == 0;
+}
+
+void file_writer_abandon(struct file_writer *file)
+{
+    unlink(file->path.data);
+    free_texts(file);
+}
+
+bool file_writer_create(struct file_writer *file, const char *folder, const struct start *start,
+                        const char *spelled_plan, struct error *error)
+{
+    *file = (struct file_writer){.key = start->key};
+    if (start->ranks)
+        text_printf(&file->path, "%s/%06" PRIu64, folder, start->number);
+    else
+        text_printf(&file->path, "%s/evidence", folder);
+    text_printf(&file->path, "-%s" JOURNAL_SUFFIX, start->key.digits);
     int fd = make_folders(file->path.data)
                  ? open(file->path.data, O_WRONLY | O_CREAT | O_EXCL, 0666)
                  : -1;
@@ -83,31 +91,28 @@ bool journal_file_create(struct journal_file *file, const char *folder, const st
     }
     struct text header = {0};
     header_write(&header, start, spelled_plan);
-    journal_file_add_vital(file, &header);
+    file_writer_add_vital(file, &header);
     text_free(&header);
-    /* Of two jobs that race for an empty folder, at least one sees the other's header now. */
-    if (journal_file_save(file, error) &&
-        record_files_visit(folder, has_same_plan, (void *)spelled_plan, error)) {
-        sync_folder(folder);
-        return true;
+    if (!file_writer_save(file, error)) {
+        file_writer_abandon(file);
+        return false;
     }
-    unlink(file->path.data);
-    free_texts(file);
-    return false;
+    sync_folder(folder);
+    return true;
 }
 
-void journal_file_add(struct journal_file *file, const struct text *line)
+void file_writer_add(struct file_writer *file, const struct text *line)
 {
     line_seal(&file->unsaved, &file->key, line);
 }
 
-void journal_file_add_vital(struct journal_file *file, const struct text *line)
+void file_writer_add_vital(struct file_writer *file, const struct text *line)
 {
     line_seal(&file->vital, &file->key, line);
-    journal_file_add(file, line);
+    file_writer_add(file, line);
     /* Without a blank line, one damaged line end would join both copies into one bad line. */
     text_puts(&file->unsaved, "\n");
-    journal_file_add(file, line);
+    file_writer_add(file, line);
 }
 
 static bool sync_file(int fd)
@@ -128,7 +133,7 @@ static const char *check_size(int result, const struct stat *status, uint64_t si
 /* Returns NULL, or why it failed. The file is opened anew each time, because writes through an old
  * descriptor still succeed, and save nothing, once the file has been removed or replaced. A copy
  * that has taken its place serves as well if it is complete. */
-static const char *append_unsaved(struct journal_file *file)
+static const char *append_unsaved(struct file_writer *file)
 {
     int fd = open(file->path.data, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (fd < 0)
@@ -143,7 +148,7 @@ static const char *append_unsaved(struct journal_file *file)
     return failure ? failure : check_size(stat(file->path.data, &status), &status, file->size);
 }
 
-bool journal_file_save(struct journal_file *file, struct error *error)
+bool file_writer_save(struct file_writer *file, struct error *error)
 {
     if (file->unsaved.length && !*file->failure) {
         file->saved_since_vital += file->unsaved.length;
@@ -160,9 +165,9 @@ bool journal_file_save(struct journal_file *file, struct error *error)
                                    file->path.data, file->failure);
 }
 
-bool journal_file_close(struct journal_file *file, struct error *error)
+bool file_writer_close(struct file_writer *file, struct error *error)
 {
-    bool saved = journal_file_save(file, error);
+    bool saved = file_writer_save(file, error);
     free_texts(file);
     return saved;
 }

@@ -1,10 +1,12 @@
-#include "journal/record_header.h"
+#include "journal/header.h"
 
 #include "formats/constraint_text.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
+
+const char *const route_names[ROUTES + 1] = {"usual", "mirrored", "plain"};
 
 static void replace_all(char *string, char from, char to)
 {
@@ -91,14 +93,13 @@ bool header_read_plan(const char *spelled, const char *path, struct plan *plan,
     at += length;
     if (!scan_number(&at, " numbering=", INT_MAX, &numbering))
         return impossible_plan(path, error);
-    plan->method = method_named(name);
+    for (const struct method *const *method = methods; *method; method++)
+        if (strcmp((*method)->name, name) == 0 && (*method)->numbering == (int)numbering)
+            plan->method = *method;
     if (!plan->method)
-        return FAIL(error, STATUS_USAGE, "%s uses the method '%s', which this release lacks", path,
-                    name);
-    if (plan->method->numbering != (int)numbering)
         return FAIL(error, STATUS_USAGE,
-                    "%s uses numbering %d of the %s method, and this release has numbering %d",
-                    path, (int)numbering, name, plan->method->numbering);
+                    "%s uses the method '%s' with numbering %d, which this release lacks", path,
+                    name, (int)numbering);
     problem->n = (int)n;
     return (problem->n <= plan->method->max_n && read_split(at, plan, problem)) ||
            impossible_plan(path, error);
@@ -153,7 +154,7 @@ bool header_read(const char *line, struct start *start, const char **spelled_pla
         !scan_number(&at, " shard=", UINT64_MAX, &start->shard.index) ||
         !scan_number(&at, "/", UINT64_MAX, &start->shard.of) ||
         !scan_number(&at, " ranks=", INT_MAX, &ranks) || !scan_number(&at, " audit=", 1, &audit) ||
-        !scan_text(&at, " ") || start->shard.index >= start->shard.of || !ranks)
+        !scan_text(&at, " ") || start->shard.index >= start->shard.of)
         return false;
     start->ranks = (int)ranks;
     start->audit = audit;

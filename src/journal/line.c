@@ -1,4 +1,4 @@
-#include "journal/record.h"
+#include "journal/line.h"
 
 #include "system/checksum.h"
 #include "system/number.h"
@@ -49,16 +49,16 @@ void line_add_name(struct text *line, const char *name)
 {
     text_puts(line, *name ? " " : " %");
     for (const unsigned char *at = (const unsigned char *)name; *at; at++)
-        if (*at <= ' ' || *at > '~' || *at == '%')
+        if (*at <= ' ' || *at > '~' || strchr("%,/", *at))
             text_printf(line, "%%%02x", (unsigned)*at);
         else
             text_add(line, at, 1);
 }
 
-void line_add_record(struct text *line, const struct record *record)
+void line_add_entry(struct text *line, const struct entry *entry)
 {
-    text_printf(line, " %" PRIu32 ",%" PRIu64 ",%" PRIu32 ",%" PRIu32, record->task,
-                record->subtotal, record->worker, record->milliseconds);
+    text_printf(line, " %" PRIu32 ",%" PRIu64 ",%" PRIu32 ",%" PRIu32, entry->task, entry->subtotal,
+                entry->author, entry->milliseconds);
 }
 
 bool scan_text(const char **at, const char *text)
@@ -120,16 +120,16 @@ bool scan_name(const char **at, struct text *name)
     return true;
 }
 
-bool scan_record(const char **at, struct record *record)
+bool scan_entry(const char **at, struct entry *entry)
 {
     const char *next = *at;
-    uint64_t task, subtotal, worker, milliseconds;
+    uint64_t task, subtotal, author, milliseconds;
     if (!scan_number(&next, " ", UINT32_MAX, &task) ||
         !scan_number(&next, ",", UINT64_MAX, &subtotal) ||
-        !scan_number(&next, ",", WORKERS_PER_FILE - 1, &worker) ||
+        !scan_number(&next, ",", WORKERS_PER_FILE - 1, &author) ||
         !scan_number(&next, ",", UINT32_MAX, &milliseconds))
         return false;
-    *record = (struct record){subtotal, (uint32_t)task, (uint32_t)worker, (uint32_t)milliseconds};
+    *entry = (struct entry){subtotal, (uint32_t)task, (uint32_t)author, (uint32_t)milliseconds};
     *at = next;
     return true;
 }

@@ -1,21 +1,21 @@
 /* The line that opens a journal file: which start wrote it, and for which plan. */
-#ifndef JOURNAL_RECORD_HEADER_H
-#define JOURNAL_RECORD_HEADER_H
+#ifndef JOURNAL_HEADER_H
+#define JOURNAL_HEADER_H
 
-#include "journal/record.h"
-#include "journal/shard.h"
+#include "base/shard.h"
+#include "journal/line.h"
 #include "methods/method.h"
 
 #define JOURNAL_MAGIC "nqueens-mpi-journal"
 #define JOURNAL_MAX_TASKS (UINT64_C(1) << 32)
 
-enum { JOURNAL_FORMAT = 2 };
+enum { JOURNAL_FORMAT = 3 };
 
 struct start {
     struct key key;
     uint64_t number, time; /* one more than any start it had read; seconds since 1970 */
     struct shard shard;
-    int ranks;
+    int ranks; /* 0 in a file of evidence, which is the work of no job */
     bool audit;
 };
 
@@ -35,6 +35,9 @@ bool header_read_plan(const char *spelled, const char *path, struct plan *plan,
 /* Fails with a message that names the first difference. */
 bool header_same_plan(const char *spelled, const char *path, const char *other_spelled,
                       const char *other, struct error *error);
+
+/* As the format spells them. Ends with NULL. */
+extern const char *const route_names[ROUTES + 1];
 
 void header_write(struct text *line, const struct start *start, const char *spelled_plan);
 

@@ -1,4 +1,4 @@
-#include "journal/record_file.h"
+#include "journal/file_reader.h"
 
 #include "system/alloc.h"
 
@@ -18,7 +18,7 @@ static bool is_blank(char byte)
     return byte == ' ' || byte == '\t';
 }
 
-static bool fill_buffer(struct record_file *file)
+static bool fill_buffer(struct file_reader *file)
 {
     /* A file that is being written can grow after its end was seen in the middle of a line. */
     if (file->cut_off)
@@ -34,7 +34,7 @@ static bool fill_buffer(struct record_file *file)
     return true;
 }
 
-bool record_file_next(struct record_file *file)
+bool file_reader_next(struct file_reader *file)
 {
     do {
         if (file->used >= file->filled && !fill_buffer(file))
@@ -57,7 +57,7 @@ bool record_file_next(struct record_file *file)
     return true;
 }
 
-void record_file_rewind(struct record_file *file)
+void file_reader_rewind(struct file_reader *file)
 {
     if (fseek(file->stream, 0, SEEK_SET) != 0)
         file->failure = errno;
@@ -65,29 +65,30 @@ void record_file_rewind(struct record_file *file)
     file->cut_off = false;
 }
 
-bool record_file_refuse(const char *path, struct error *error)
+bool file_reader_refuse(const char *path, struct error *error)
 {
     return FAIL(error, STATUS_USAGE,
-                "%s seems to be part of the journal, but cannot be read as it is, and may hold a "
-                "dispute; unpack or restore it, or move it away if it is of no use",
+                "%s may be part of the journal and hold a dispute, but cannot be read as it is; "
+                "unpack, unlock or restore it, or move it away if it is of no use",
                 path);
 }
 
-/* The header is saved before all else, so a crash leaves at worst a part of it, or NULs. */
-static bool is_more_than_a_stub(const struct record_file *file)
+/* The header is saved before all else, so a file that has just been made has at most a part of it.
+ */
+static bool is_more_than_a_stub(const struct file_reader *file)
 {
     for (size_t i = 0; i < file->length; i++)
-        if (file->line[i] & 0x80)
+        if (!file->line[i] || file->line[i] & 0x80)
             return true;
     return !file->cut_off;
 }
 
 /* A newer format is believed on one sound line, or on two in case its checksum is new as well. */
-static bool find_header(struct record_file *file, struct error *error)
+static bool find_header(struct file_reader *file, struct error *error)
 {
     uint64_t claimed = 0;
     bool has_content = false;
-    while (!file->spelled_plan && record_file_next(file)) {
+    while (!file->spelled_plan && file_reader_next(file)) {
         const char *at = file->line, *spelled_plan;
         uint64_t format;
         struct key key;
@@ -104,8 +105,8 @@ static bool find_header(struct record_file *file, struct error *error)
         if (sound && header_read(file->line, &file->start, &spelled_plan))
             file->spelled_plan = alloc_string(spelled_plan);
     }
-    record_file_rewind(file);
-    return file->spelled_plan || !has_content || record_file_refuse(file->path, error);
+    file_reader_rewind(file);
+    return file->spelled_plan || !has_content || file_reader_refuse(file->path, error);
 }
 
 static bool cannot_read(const char *path, int cause, struct error *error)
@@ -114,13 +115,13 @@ static bool cannot_read(const char *path, int cause, struct error *error)
 }
 
 struct file_visitor {
-    bool (*visit)(void *context, struct record_file *file, struct error *error);
+    bool (*visit)(void *context, struct file_reader *file, struct error *error);
     void *context;
 };
 
 static bool visit_file(const char *path, struct file_visitor visitor, struct error *error)
 {
-    struct record_file file = {.path = path};
+    struct file_reader file = {.path = path};
     struct stat status;
     if (stat(path, &status) == 0) {
         if (!S_ISREG(status.st_mode))
@@ -133,6 +134,7 @@ static bool visit_file(const char *path, struct file_visitor visitor, struct err
         return (cause == ENOENT && lstat(path, &status) != 0) || cannot_read(path, cause, error);
     }
     file.size = (uint64_t)status.st_size;
+    file.modified = (uint64_t)status.st_mtime;
     bool visited = find_header(&file, error);
     snprintf(file.identity, sizeof file.identity, "%jx:%jx:%s", (uintmax_t)status.st_dev,
              (uintmax_t)status.st_ino, file.start.key.digits);
@@ -171,7 +173,7 @@ static bool check_plain_twin(char *path, size_t added, struct error *error)
     *end = '\0';
     bool has_twin = stat(path, &status) == 0 && status.st_size > 0;
     *end = cut;
-    return has_twin || record_file_refuse(path, error);
+    return has_twin || file_reader_refuse(path, error);
 }
 
 void path_join(struct text *path, const char *folder, const char *name)
@@ -181,9 +183,10 @@ void path_join(struct text *path, const char *folder, const char *name)
                 name);
 }
 
-bool record_files_visit(const char *folder,
-                        bool (*visit)(void *context, struct record_file *file, struct error *error),
-                        void *context, struct error *error)
+bool journal_files_visit(const char *folder,
+                         bool (*visit)(void *context, struct file_reader *file,
+                                       struct error *error),
+                         void *context, struct error *error)
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, has_journal_name, alphasort);

@@ -1,6 +1,6 @@
 /* The lines of a journal file, and the fields on them: see docs/journal-format.md. */
-#ifndef JOURNAL_RECORD_H
-#define JOURNAL_RECORD_H
+#ifndef JOURNAL_LINE_H
+#define JOURNAL_LINE_H
 
 #include "system/text.h"
 
@@ -8,15 +8,15 @@
 
 #define JOURNAL_SUFFIX ".nqj"
 
-enum { RECORDS_PER_LINE = 16, WORKERS_PER_FILE = 1 << 22, KEY_DIGITS = 16 };
+enum { ENTRIES_PER_LINE = 16, WORKERS_PER_FILE = 1 << 22, KEY_DIGITS = 16 };
 
-/* One answer. In a file, `worker` is that file's short number; in memory, the history's index. */
-struct record {
+/* One answer. In a file, `author` is that file's short number; in memory, an index. */
+struct entry {
     uint64_t subtotal;
-    uint32_t task, worker, milliseconds;
+    uint32_t task, author, milliseconds;
 };
 
-/* Names one file or one worker among all journals. */
+/* Names one file or one author among all journals. */
 struct key {
     char digits[KEY_DIGITS + 1];
 };
@@ -29,7 +29,7 @@ bool line_unseal(char *line, size_t length, const struct key *file_key);
 
 /* Both start with a space. */
 void line_add_name(struct text *line, const char *name);
-void line_add_record(struct text *line, const struct record *record);
+void line_add_entry(struct text *line, const struct entry *entry);
 
 /* Each of these reads from a string and, if it succeeds, moves past what it has read.
  * Those that take `before` expect that text first. */
@@ -37,6 +37,6 @@ bool scan_text(const char **at, const char *text);
 bool scan_number(const char **at, const char *before, uint64_t most, uint64_t *number);
 bool scan_key(const char **at, struct key *key);
 bool scan_name(const char **at, struct text *name);
-bool scan_record(const char **at, struct record *record);
+bool scan_entry(const char **at, struct entry *entry);
 
 #endif

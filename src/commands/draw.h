@@ -1,0 +1,32 @@
+/* Random choices that depend on a seed alone, so that a stopped job can make them again. */
+#ifndef COMMANDS_DRAW_H
+#define COMMANDS_DRAW_H
+
+#include "commands/session.h"
+#include "journal/history.h"
+
+/* The latest draw of that share and shard, unless there is none or the session was given another
+ * seed: then a new one. */
+struct draw draw_choose(const struct session *session, const struct history *history,
+                        double fraction, struct shard shard, bool *finished);
+
+/* A new draw, whatever is on file. */
+struct draw draw_anew(const struct session *session, const struct history *history, double fraction,
+                      struct shard shard);
+
+/* Whether a start that worked on the draw has answered the task. */
+bool draw_has_answered(const struct draw *draw, const struct history *history, uint64_t task);
+
+/* Up to `*count` tasks for an audit, in rising order, for the caller to free. They are those that
+ * the draw has answered and, unless it is finished, those that have not been audited yet. Only if
+ * all have been does it take them again. */
+uint64_t *draw_tasks(const struct draw *draw, bool finished, const struct history *history,
+                     const struct verdict *verdict, uint64_t *count);
+
+/* Keeps `kept` of the numbers, in their order. */
+void draw_numbers(uint64_t *numbers, size_t count, size_t kept, uint64_t seed);
+
+/* Orders 64-bit numbers, for qsort. */
+int compare_numbers(const void *first, const void *second);
+
+#endif
