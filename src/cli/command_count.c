@@ -18,7 +18,7 @@ static void tell_how_to_go_on(const struct invocation *invocation, const struct 
     text_puts(&advice, invocation->options->journal
                            ? "to go on from the journal, launch again: " PROGRAM
                        : options_ask_for_series(invocation->options)
-                           ? "the series ends here"
+                           ? "this board is left undecided"
                            : "nothing is saved; with --journal DIR a count can resume");
     for (char **word = invocation->argv + 1; invocation->options->journal && *word; word++) {
         text_puts(&advice, " ");

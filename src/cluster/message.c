@@ -1,6 +1,7 @@
 #include "cluster/message.h"
 
 #include "formats/constraint_text.h"
+#include "methods/swaps/annealing.h"
 
 #include <string.h>
 
@@ -14,7 +15,8 @@ struct job_message {
     struct message_head head;
     struct job_settings settings;
     struct pace pace;
-    int method, n, depth;
+    int method; /* its place in the table, or past that for annealing */
+    int n, depth;
     bool symmetry;
     uint64_t tasks;
 };
@@ -69,7 +71,7 @@ void message_read_job(const struct packet *packet, struct assignment *assignment
         .pace = message->pace,
         .problem = {.n = message->n},
         .plan = {.problem = &assignment->problem,
-                 .method = methods[message->method],
+                 .method = message->method < METHODS ? methods[message->method] : &annealing_method,
                  .symmetry = message->symmetry,
                  .depth = message->depth,
                  .tasks = message->tasks},

@@ -61,9 +61,9 @@ static bool on_tick(void *context, double seconds)
     for (int rank = 0; !listing->any_order && rank < cluster->ranks; rank++)
         if (cluster->rank_info[rank].lost)
             return false;
-    if (listing->keep_pace && !listing->overtaken)
-        listing->overtaken = !listing->keep_pace(listing->context, &listing->split.plan);
-    return !listing->overtaken && (!listing->journal || recording_save_if_due(&listing->recording));
+    if (listing->keep_pace && !listing->abandoned)
+        listing->abandoned = !listing->keep_pace(listing->context, &listing->split.plan);
+    return !listing->abandoned && (!listing->journal || recording_save_if_due(&listing->recording));
 }
 
 static bool check_total(const struct listing *listing, struct error *error)
@@ -131,7 +131,7 @@ static bool search(const struct session *session, struct listing *listing, struc
     free(suspect);
     if (!ran || run.failed)
         return false;
-    if (listing->boards == listing->limit || listing->overtaken)
+    if (listing->boards == listing->limit || listing->abandoned)
         return true;
     if (!is_whole || listing->boards != run.state.tally.subtotal)
         return stopped(&run, error);
@@ -156,7 +156,7 @@ static bool search_with_journal(const struct session *session, struct listing *l
     if (!ok || !recording_open(recording, session, &start, error) ||
         !recording_close(recording, search(session, listing, error), error))
         return false;
-    if (listing->boards || listing->overtaken)
+    if (listing->boards || listing->abandoned)
         return true;
     if (!recording_read_own(recording, listing->journal, listing->plan.problem, error))
         return false;

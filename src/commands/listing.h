@@ -23,7 +23,7 @@ struct listing {
     struct recording recording;
     struct activity activity;
     uint64_t boards;
-    bool overtaken; /* keep_pace has ended it */
+    bool abandoned; /* keep_pace has ended it */
 };
 
 /* True if it took every board, or as many as the limit; STATUS_STOPPED if it was stopped. */

@@ -1,4 +1,4 @@
-#include "commands/estimator.h"
+#include "methods/estimator.h"
 #include "report/result.h"
 #include "suite.h"
 

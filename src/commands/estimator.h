@@ -1,1 +1,0 @@
-#include "methods/estimator.h"
