@@ -35,11 +35,11 @@ _nqueens_mpi() {
     local squares="--board --diagonals --queen --queen-mark --block --one-based"
     local search="$engine $squares --method --depth --no-symmetry --time-limit"
     case ${command:-count} in
-    count) options+=" $records $search --report --tasks --schedule --unique --symmetric --journal --shard --distrust" ;;
+    count) options+=" $records $search --report --tasks --schedule --unique --symmetric --journal --shard --distrust --board-time-limit" ;;
     list) options+=" $search --unique --format --limit" ;;
-    solve) options+=" $records $search --format --journal --report" ;;
+    solve) options+=" $records $search --format --journal --report --seed --board-time-limit" ;;
     check) options+=" $squares --unique --complete --size --from --limit --json" ;;
-    estimate) options+=" $records $search --cores --seed --fraction" ;;
+    estimate) options+=" $records $search --cores --seed --fraction --solutions-only" ;;
     status) options+=" $records" ;;
     merge) options+=" $records --unique --distrust" ;;
     audit) options+=" $records $engine --time-limit --fraction --seed --journal" ;;
@@ -58,7 +58,7 @@ _nqueens_mpi() {
     --format) _nqueens_mpi_offer -W "columns board json csv algebraic svg tutorial" ;;
     -o | --output | --report | --tasks | --board) _nqueens_mpi_offer_paths -f ;;
     --journal) _nqueens_mpi_offer_paths -d ;;
-    -k | --depth | -n | --size | --memory | --time-limit | --shard | --distrust | --fraction) ;;
+    -k | --depth | -n | --size | --memory | --time-limit | --board-time-limit | --shard | --distrust | --fraction) ;;
     --part | --cores | --seed | --limit | --diagonals | --queen | --block | --duration | --slow) ;;
     --repeat | --queen-mark) ;;
     *)

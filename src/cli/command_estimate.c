@@ -3,17 +3,21 @@
 #include "cli/request.h"
 #include "commands/audit.h"
 #include "commands/estimate.h"
+#include "methods/swaps/annealing.h"
 #include "report/run.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
 enum { MIB = 1 << 20 };
 
-static void write_error(struct estimate estimate, struct text *text)
+#define NO_FIGURE "no figure, too few samples"
+
+static void write_error(double share, struct text *text)
 {
-    if (isfinite(estimate.error) && estimate.value > 0)
-        text_printf(text, " +/- %.1f%%", 100 * estimate.error / estimate.value);
+    if (isfinite(share))
+        text_printf(text, share < 0.001 ? " +/- %.1g%%" : " +/- %.1f%%", 100 * share);
 }
 
 static void write_hours(double seconds, struct text *text)
@@ -32,34 +36,53 @@ static double audit_seconds(const struct count_estimate *estimate, const struct 
     return audit_fraction(options) * estimate->audit_factor * estimate->core_seconds.value;
 }
 
-static void write_plain(const struct count_estimate *estimate, int cores,
-                        const struct options *options, struct text *text)
+static void write_cost(const struct count_estimate *estimate, int cores,
+                       const struct options *options, struct text *text)
 {
+    struct estimate cost = estimate->core_seconds;
     text_puts(text, "core-hours: ");
-    write_hours(estimate->core_seconds.value, text);
-    write_error(estimate->core_seconds, text);
-    struct estimate wall = estimate_wall_seconds(estimate, cores);
-    text_printf(text, "\nwall time:  %s on %d core%s", DURATION_TEXT(wall.value), cores,
-                cores == 1 ? "" : "s");
-    write_error(wall, text);
+    if (isfinite(cost.value)) {
+        write_hours(cost.value, text);
+        write_error(cost.error / cost.value, text);
+        text_printf(text, "\nwall time:  %s on %d core%s",
+                    DURATION_TEXT(estimate_wall_seconds(estimate, cores).value), cores,
+                    cores == 1 ? "" : "s");
+        write_error(cost.error / cost.value, text);
+    } else {
+        text_puts(text, NO_FIGURE "\nwall time:  " NO_FIGURE);
+    }
     text_printf(text,
                 "\nmemory:     %" PRIu64 " MiB a rank while sampling, %" PRIu64 " MiB at most\n",
                 estimate->memory / MIB, options->memory / MIB);
-    text_printf(text, "solutions:  about %.4g", estimate->solutions.value);
-    write_error(estimate->solutions, text);
+}
+
+static void write_solutions(struct magnitude solutions, struct text *text)
+{
+    /* Rounded as the digits will be, so that 9.9996 becomes 1.000 and not 10.000. */
+    double exponent = floor(solutions.log10 - log10(0.99995));
+    text_puts(text, "solutions:  ");
+    if (!isfinite(solutions.log10))
+        text_puts(text, solutions.known ? "0" : NO_FIGURE);
+    else if (exponent < DBL_MAX_10_EXP)
+        text_printf(text, "about %.4g", pow(10, solutions.log10));
+    else
+        text_printf(text, "about %.3fe+%.0f", pow(10, solutions.log10 - exponent), exponent);
+    write_error(isfinite(solutions.log10) ? solutions.log10_error * log(10) : NAN, text);
     text_puts(text, "\n");
 }
 
-static void add_fields(const struct count_estimate *estimate, int cores,
+static void add_fields(const struct count_estimate *estimate, int ranks, int cores,
                        const struct options *options, struct fields *fields)
 {
     const struct plan *plan = &estimate->split.plan;
     struct estimate wall = estimate_wall_seconds(estimate, cores);
+    struct magnitude solutions = estimate->solutions;
+    double count = solutions.known ? pow(10, solutions.log10) : NAN;
     fields_integer(fields, "n", (uint64_t)plan->problem->n);
     fields_real(fields, "core_seconds", estimate->core_seconds.value, 6);
     fields_real(fields, "core_seconds_error", estimate->core_seconds.error, 6);
-    fields_real(fields, "solutions_estimate", estimate->solutions.value, 0);
-    fields_real(fields, "solutions_error", estimate->solutions.error, 0);
+    fields_real(fields, "solutions_estimate", count, 0);
+    fields_real(fields, "solutions_error", count * solutions.log10_error * log(10), 0);
     fields_integer(fields, "cores", (uint64_t)cores);
     fields_real(fields, "wall_seconds", wall.value, 6);
     fields_real(fields, "wall_seconds_error", wall.error, 6);
@@ -69,7 +92,7 @@ static void add_fields(const struct count_estimate *estimate, int cores,
     fields_integer(fields, "seed", options->seed);
     run_plan_fields(plan, fields);
     run_kernel_field(&estimate->activity, fields);
-    fields_integer(fields, "ranks", (uint64_t)estimate->activity.ranks);
+    fields_integer(fields, "ranks", (uint64_t)ranks);
     fields_real(fields, "seconds", estimate->seconds, 6);
     fields_string(fields, "version", PACKAGE_VERSION);
     fields_flag(fields, "enough_samples", estimate->seconds_needed == 0);
@@ -78,6 +101,9 @@ static void add_fields(const struct count_estimate *estimate, int cores,
     fields_real(fields, "journal_bytes", estimate_journal_bytes(estimate, cores), 0);
     fields_real(fields, "audit_fraction", audit_fraction(options), 9);
     fields_real(fields, "audit_core_seconds", audit_seconds(estimate, options), 6);
+    fields_real(fields, "solutions_log10", solutions.log10, 7);
+    fields_real(fields, "solutions_log10_error", solutions.log10_error, 7);
+    fields_string(fields, "solutions_method", solutions.known ? estimate->solutions_method : NULL);
 }
 
 static void tell(const struct invocation *invocation, const struct count_estimate *estimate,
@@ -87,12 +113,20 @@ static void tell(const struct invocation *invocation, const struct count_estimat
     struct text summary = {0};
     text_printf(&summary, "N=%d: %" PRIu64 " samples with seed %" PRIu64 "; intervals are 95%%\n",
                 plan->problem->n, estimate->samples, invocation->options->seed);
-    run_write_summary(plan, &estimate->activity, estimate->seconds, 0, &summary);
-    double journal_mib = estimate_journal_bytes(estimate, cores) / MIB;
-    text_printf(&summary, "  a journal takes about %.*f MiB; an audit of %g%% adds about ",
-                journal_mib < 10 ? 3 : 0, journal_mib, 100 * audit_fraction(invocation->options));
-    write_hours(audit_seconds(estimate, invocation->options), &summary);
-    text_puts(&summary, " core-hours\n");
+    int ranks = invocation->cluster->ranks;
+    if (estimate_prices_count(estimate))
+        run_write_summary(plan, &estimate->activity, estimate->seconds, 0, &summary);
+    else
+        text_printf(&summary, "  method %s, %d rank%s, time %s\n", estimate->solutions_method,
+                    ranks, ranks == 1 ? "" : "s", DURATION_TEXT(estimate->seconds));
+    if (isfinite(estimate->core_seconds.value)) {
+        double journal_mib = estimate_journal_bytes(estimate, cores) / MIB;
+        text_printf(&summary, "  a journal takes about %.*f MiB; an audit of %g%% adds about ",
+                    journal_mib < 10 ? 3 : 0, journal_mib,
+                    100 * audit_fraction(invocation->options));
+        write_hours(audit_seconds(estimate, invocation->options), &summary);
+        text_puts(&summary, " core-hours\n");
+    }
     invocation_tell(invocation, &summary);
     if (estimate->seconds_needed == 0)
         return;
@@ -100,13 +134,17 @@ static void tell(const struct invocation *invocation, const struct count_estimat
     double seconds = 1.5 * estimate->seconds_needed;
     bool in_minutes = seconds > 120;
     struct text advice = {0};
-    if (seconds > estimate_wall_seconds(estimate, estimate->activity.ranks).value)
+    if (seconds > estimate_wall_seconds(estimate, ranks).value)
         text_puts(&advice, "counting is quicker than sampling more");
     else
         text_printf(&advice, "for more, use --time-limit %.0f%s or more ranks",
                     ceil(in_minutes ? seconds / 60 : seconds), in_minutes ? "m" : "s");
-    note("warning: %" PRIu64 " samples are too few to be sure within %d%%; %s", estimate->samples,
-         ESTIMATE_GOOD_PERCENT, advice.data);
+    if (estimate->solutions.known && isfinite(estimate->core_seconds.value))
+        note("warning: %" PRIu64 " samples are too few to be sure within %d%%; %s",
+             estimate->samples, ESTIMATE_GOOD_PERCENT, advice.data);
+    else
+        note("warning: %" PRIu64 " samples are too few for a figure; %s", estimate->samples,
+             advice.data);
     text_free(&advice);
 }
 
@@ -114,18 +152,21 @@ bool command_estimate(struct invocation *invocation, struct error *error)
 {
     const struct options *options = invocation->options;
     struct problem problem;
-    if (!request_problem(options, LARGEST_SEARCH_N, &problem, error))
+    if (!request_problem(options, ANNEALING_MAX_N, &problem, error))
         return false;
     struct plan_request request = options_plan_request(options, &problem, PURPOSE_COUNT);
     struct count_estimate estimate;
-    bool ok = estimate_run(&invocation->session, &request, options->time_limit, &estimate, error);
+    bool ok = estimate_run(&invocation->session, &request, options->solutions_only,
+                           options->time_limit, &estimate, error);
     if (ok) {
-        int cores = options->cores > 0 ? options->cores : estimate.activity.ranks;
+        int ranks = invocation->cluster->ranks, cores = options->cores > 0 ? options->cores : ranks;
         struct text plain = {0};
         struct fields fields = {0};
         tell(invocation, &estimate, cores);
-        write_plain(&estimate, cores, options, &plain);
-        add_fields(&estimate, cores, options, &fields);
+        if (estimate_prices_count(&estimate))
+            write_cost(&estimate, cores, options, &plain);
+        write_solutions(estimate.solutions, &plain);
+        add_fields(&estimate, ranks, cores, options, &fields);
         ok = invocation_print(invocation, &fields, &plain, error);
     }
     estimate_free(&estimate);

@@ -1,73 +1,21 @@
 #include "base/clock.h"
 #include "cli/series.h"
-#include "problem/construct.h"
+#include "commands/solve.h"
 #include "report/gaps.h"
 #include "report/run.h"
 #include "system/alloc.h"
 #include "system/stop.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-enum verdict { UNKNOWN, SAT, UNSAT };
-
-struct solution {
-    int n;
-    uint32_t *columns;
-    enum verdict verdict;
-};
-
-static bool keep_board(void *context, const char *records, uint64_t count, struct error *error)
-{
-    (void)count;
-    (void)error;
-    struct solution *solution = context;
-    memcpy(solution->columns, records, (size_t)solution->n * sizeof *solution->columns);
-    return true;
-}
-
-/* Also true when the search was stopped: the verdict is then UNKNOWN, and the error says why. */
-static bool search(struct invocation *invocation, struct series_item *item,
-                   struct solution *solution, struct fields *how, struct error *error)
-{
-    struct listing listing = {
-        .plan = options_plan_request(invocation->options, item->problem, PURPOSE_SOLVE),
-        .any_order = true,
-        .limit = 1,
-        .journal = invocation->options->journal,
-        .take = keep_board,
-        .context = solution,
-    };
-    bool decided = listing_run(&invocation->session, &listing, error);
-    bool in_series = options_ask_for_series(invocation->options);
-    if (decided)
-        solution->verdict = listing.boards ? SAT : UNSAT;
-    if (decided && !in_series)
-        invocation_tell_listing(invocation, &listing,
-                                listing.boards ? "a solution" : "no solution");
-    if (listing.activity.ranks) {
-        run_plan_fields(&listing.split.plan, how);
-        run_activity_fields(&listing.activity, how);
-        series_take_nodes(&item->row, &listing.split.plan, &listing.activity);
-    } else if (in_series) {
-        run_fields_without_search(NULL, how);
-    }
-    /* A board proves itself, whoever has worked on the journal. */
-    if (listing.journal)
-        gaps_tell_warnings(solution->verdict == UNSAT ? listing.recording.history : NULL, NULL,
-                           how);
-    listing_free(&listing);
-    return decided || error->status == STATUS_STOPPED;
-}
-
-static bool write_board(struct invocation *invocation, const struct solution *solution,
+static bool write_board(struct invocation *invocation, int n, const uint32_t *columns,
                         struct error *error)
 {
     struct style style = options_style(invocation->options);
-    struct formatter *formatter = formatter_new(style, solution->n);
-    struct board_writer *writer = board_writer_new(style, solution->n, &invocation->output);
+    struct formatter *formatter = formatter_new(style, n);
+    struct board_writer *writer = board_writer_new(style, n, &invocation->output);
     char *record = alloc_zeroed(formatter_record_size(formatter) + FORMATTER_SLACK, 1);
-    formatter_write(formatter, solution->columns, record);
+    formatter_write(formatter, columns, record);
     stop_enforce(!invocation->output.target);
     bool written = board_writer_put(writer, record, 1, error) && board_writer_finish(writer, error);
     stop_enforce(false);
@@ -77,68 +25,98 @@ static bool write_board(struct invocation *invocation, const struct solution *so
     return written;
 }
 
-static void write_columns(const struct options *options, const struct solution *solution,
-                          struct text *text)
-{
-    for (int row = 0; row < solution->n; row++) {
-        text_puts(text, !row ? "" : options->json ? ", " : " ");
-        text_puts(text, COUNT_TEXT(solution->columns[row] + options->one_based));
-    }
-}
-
 static bool present(struct invocation *invocation, const struct series_item *item,
-                    const struct solution *solution, struct fields *fields, struct error *error)
+                    const struct completion_result *result, struct fields *fields,
+                    struct error *error)
 {
     static const char *const verdicts[] = {"UNKNOWN", "SAT", "UNSAT"};
     const struct options *options = invocation->options;
-    bool found = solution->verdict == SAT;
-    if (found && !options->json && !options->csv && !options_ask_for_series(options))
-        return write_board(invocation, solution, error);
+    bool found = result->solvability == SOLVABLE,
+         decided = found || result->solvability == UNSOLVABLE;
+    bool as_fields = options->json || options->csv;
+    if (found && !as_fields && !options_ask_for_series(options))
+        return write_board(invocation, item->problem->n, result->columns, error);
     struct text columns = {0}, plain = {0};
     text_clear(&columns);
-    if (found)
-        write_columns(options, solution, &columns);
-    if (solution->verdict != UNKNOWN)
+    for (int row = 0; found && row < item->problem->n; row++) {
+        text_puts(&columns, !row ? "" : options->json ? ", " : " ");
+        text_puts(&columns, COUNT_TEXT(result->columns[row] + options->one_based));
+    }
+    if (decided && !as_fields)
         text_printf(&plain, "%s%s\n", item->label, found ? columns.data : "no solution");
-    fields_string(fields, "verdict", verdicts[solution->verdict]);
-    fields_flag(fields, "complete", solution->verdict != UNKNOWN);
+    fields_string(fields, "verdict", verdicts[result->solvability]);
+    fields_flag(fields, "complete", decided);
     if (found && options->json)
         fields_list(fields, "solution", &columns);
     else
         fields_string(fields, "solution", found ? columns.data : NULL);
     text_free(&columns);
     series_fields(&item->row, fields);
-    return invocation_print(invocation, fields, &plain, error) && solution->verdict != UNKNOWN;
+    return invocation_print(invocation, fields, &plain, error) && decided;
+}
+
+static void tell(const struct invocation *invocation, const struct solve *solve, double seconds)
+{
+    const struct completion_result *result = &solve->result;
+    const char *outcome = result->solvability == SOLVABLE ? "a solution" : "no solution";
+    struct text summary = {0};
+    if (*result->refutation.reason)
+        note("%s, so there is no solution", result->refutation.reason);
+    if (!result->method)
+        invocation_tell_listing(invocation, &solve->tree, outcome);
+    else if (solve->seed || problem_is_constrained(solve->plan.problem))
+        text_printf(&summary, "N=%d: %s\n  method %s, time %s\n", solve->plan.problem->n, outcome,
+                    result->method, DURATION_TEXT(seconds));
+    invocation_tell(invocation, &summary);
+}
+
+static void add_search_fields(const struct solve *solve, bool in_series, struct series_row *row,
+                              struct fields *fields)
+{
+    const struct listing *tree = &solve->tree;
+    if (tree->activity.ranks)
+        series_take_nodes(row, &tree->split.plan, &tree->activity);
+    if (tree->activity.ranks && !solve->result.method) {
+        run_plan_fields(&tree->split.plan, fields);
+        run_activity_fields(&tree->activity, fields);
+    } else if (in_series || problem_is_constrained(solve->plan.problem)) {
+        run_fields_without_search(solve->result.method, fields);
+    } else {
+        fields_string(fields, "method", solve->result.method);
+    }
+    /* A board proves itself, whoever has worked on the journal. */
+    bool rests_on_journal = solve->result.solvability == UNSOLVABLE && !solve->result.method;
+    if (tree->journal)
+        gaps_tell_warnings(rests_on_journal ? tree->recording.history : NULL, NULL, fields);
 }
 
 static bool solve_one(struct invocation *invocation, struct series_item *item, struct error *error)
 {
     const struct options *options = invocation->options;
-    int n = item->problem->n;
-    if (!options_check_format(options, n, error))
+    if (!options_check_format(options, item->problem->n, error))
         return false;
+    struct solve solve = {
+        .plan = options_plan_request(options, item->problem, PURPOSE_SOLVE),
+        .seed = options->seed_given ? &options->seed : NULL,
+        .journal = options->journal,
+    };
     double start = clock_now();
-    struct solution solution = {n, alloc_zeroed((size_t)n, sizeof(uint32_t)), UNKNOWN};
-    struct fields fields = {0};
-    fields_integer(&fields, "n", (uint64_t)n);
-    bool ok = true;
-    if (options_allow_construction(options, item->problem)) {
-        solution.verdict = construct_solution(n, solution.columns) ? SAT : UNSAT;
-        if (options_ask_for_series(options))
-            run_fields_without_search("construction", &fields);
-        else
-            fields_string(&fields, "method", "construction");
-    } else {
-        ok = search(invocation, item, &solution, &fields, error);
-    }
-    item->row.solvable = solution.verdict == SAT;
+    bool decided = solve_run(&invocation->session, &solve, error);
+    bool in_series = options_ask_for_series(options);
+    item->row.solvable = solve.result.solvability == SOLVABLE;
     item->row.seconds = clock_now() - start;
+    if (decided && !in_series)
+        tell(invocation, &solve, item->row.seconds);
+    struct fields fields = {0};
+    fields_integer(&fields, "n", (uint64_t)item->problem->n);
+    add_search_fields(&solve, in_series, &item->row, &fields);
     fields_integer(&fields, "ranks", (uint64_t)invocation->cluster->ranks);
     fields_real(&fields, "seconds", item->row.seconds, 6);
     fields_string(&fields, "version", PACKAGE_VERSION);
-    ok = ok && present(invocation, item, &solution, &fields, error);
+    bool ok = (decided || error->status == STATUS_STOPPED) &&
+              present(invocation, item, &solve.result, &fields, error);
     fields_free(&fields);
-    free(solution.columns);
+    solve_free(&solve);
     return ok;
 }
 

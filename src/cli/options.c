@@ -188,6 +188,8 @@ static bool is_same(const char *path, const char *other)
 
 static const char *find_series_clash(const struct options *options)
 {
+    if (options->board_time_limit > 0 && !options->boards.count)
+        return "--board-time-limit is for a series of --board files; use --time-limit";
     if (!options_ask_for_series(options))
         return options->report && options->command == COMMAND_SOLVE
                    ? "solve draws a --report of a series: several boards, or --diagonals A..B"
@@ -224,6 +226,13 @@ static const char *find_clash(const struct options *options)
         return "only scale takes several schedules";
     if (options->depths.count > 1 && options->command != COMMAND_SCALE)
         return "only scale takes a list of depths for -k";
+    bool names_tasks = options->method || options->depths.at[0] != DEPTH_DEFAULT;
+    if (options->command == COMMAND_SOLVE && options->seed_given && names_tasks)
+        return "a random solution is found without tasks, so --seed does not go with --method or "
+               "-k";
+    if (options->solutions_only && (names_tasks || options->cores > 0 || options->fraction > 0))
+        return "--solutions-only prices no count, so it takes no --method, -k, --cores or "
+               "--fraction";
     if (options->parts.count && options->fraction > 0)
         return "--part and --fraction exclude each other";
     if (options->journal &&
@@ -279,12 +288,6 @@ struct style options_style(const struct options *options)
 bool options_ask_for_series(const struct options *options)
 {
     return options->boards.count > 1 || options->diagonals.is_range;
-}
-
-bool options_allow_construction(const struct options *options, const struct problem *problem)
-{
-    return !problem_is_constrained(problem) && !options->method &&
-           options->depths.at[0] == DEPTH_DEFAULT;
 }
 
 bool options_check_format(const struct options *options, int n, struct error *error)

@@ -79,10 +79,11 @@ struct options {
     struct words distrusted;
     struct shard shard; /* {0, 0} if not given */
     struct part_numbers parts;
-    double time_limit, fraction;
+    double time_limit, board_time_limit, fraction;
     uint64_t seed;
     bool seed_given;
     int cores;
+    bool solutions_only;
 
     enum format format; /* FORMAT_COUNT if not given */
     bool one_based, complete;
@@ -111,8 +112,5 @@ bool options_have_constraints(const struct options *options);
 
 /* Several board files, or a range of diagonals. */
 bool options_ask_for_series(const struct options *options);
-
-/* Whether solve may write a solution down by formula, with no search. */
-bool options_allow_construction(const struct options *options, const struct problem *problem);
 
 #endif

@@ -4,6 +4,7 @@
 #include "cli/request.h"
 #include "report/run.h"
 #include "system/alloc.h"
+#include "system/stop.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -25,10 +26,33 @@ static bool check_all(const struct options *options, const struct problem_source
             return false;
         struct plan_request request = options_plan_request(options, &problem, purpose);
         struct split split;
-        ok = (purpose == PURPOSE_SOLVE && options_allow_construction(options, &problem)) ||
+        ok = (purpose == PURPOSE_SOLVE && !plan_request_is_specific(&request)) ||
              planning_choose(&request, &split, error);
         problem_free(&problem);
     }
+    return ok;
+}
+
+/* A board that reaches its own limit gets a row that says so, and the series goes on. */
+static bool step_within_limit(struct invocation *invocation, series_step *step,
+                              struct series_item *item, struct error *error)
+{
+    const struct options *options = invocation->options;
+    if (options->board_time_limit <= 0)
+        return step(invocation, item, error);
+    double deadline = stop_deadline();
+    stop_set_deadline(fmin(deadline, clock_now() + options->board_time_limit));
+    bool ok = step(invocation, item, error), timed_out = stop_requested();
+    stop_set_deadline(deadline);
+    if (ok || error->status != STATUS_STOPPED || !timed_out || stop_requested())
+        return ok;
+    item->row.unknown = true;
+    item->row.solvable = false;
+    struct text plain = {0};
+    text_printf(&plain, "%sUNKNOWN\n", item->label);
+    ok = options->json || options->csv ||
+         output_write(&invocation->output, plain.data, plain.length, error);
+    text_free(&plain);
     return ok;
 }
 
@@ -56,7 +80,7 @@ static bool run_one(struct invocation *invocation, const struct problem_sources 
     }
     struct series_item item = {
         &problem, label.data, {source->board, problem.n, source->diagonals, .nodes = NAN}};
-    bool ok = step(invocation, &item, error);
+    bool ok = step_within_limit(invocation, step, &item, error);
     if (!ok && in_series && *error->message) {
         struct error cause = *error;
         error_set(error, cause.status, "%.*s: %s", (int)label.length - 1, label.data,
@@ -99,6 +123,8 @@ bool series_run(struct invocation *invocation, enum purpose purpose, int largest
     while (done < sources.count && run_one(invocation, &sources, done, step, &rows[done], error))
         done++;
     bool ok = done == sources.count;
+    for (size_t i = 0; i < done; i++)
+        invocation->verdict = rows[i].unknown ? STATUS_STOPPED : invocation->verdict;
     /* A series that was stopped still shows the problems that it finished. */
     if (options_ask_for_series(options) && (ok || error->status == STATUS_STOPPED))
         ok &= sum_up(invocation, rows, done, sources.count, clock_now() - start, error);

@@ -12,16 +12,15 @@
 enum {
     MOST_TREE_ROWS = 64,     /* with so few free rows, the tree needs no head start from others */
     MOST_COOLED_ROWS = 1000, /* with more, a seeded board takes too long to cool */
-    COOLING_TRIES_SWAPS = 1 << 20,
+    COOLING_TRIES_SWAPS = 1 << 18,
     HEAD_START_SWAPS = 1 << 20,
     ROUND_SWAPS = 1 << 13, /* a round takes about a millisecond, most of it for the learner */
     ROUND_WORK = 1 << 20,
 };
 
-/* Beside the tree, the others get a share of one core's time that costs the tree little. A tree
- * with the most tasks that it ever has takes an hour or for ever, and they get half. */
-enum { TASKS_OF_A_HUGE_TREE = 1 << 20 };
-static const double USUAL_SHARE = 0.04, SHARE_BESIDE_HUGE_TREE = 0.5;
+/* Beside the tree, the others get a small share of the time that it takes on one core. They may
+ * have their share of its expected time early, using up to half of one core. */
+static const double SHARE = 0.04, EARLY_SHARE = 0.5, TASK_SECONDS = 0.004;
 static const double ROUND_SECONDS = 1e-3, LONGEST_TURN_SECONDS = 0.01;
 
 struct completion {
@@ -142,8 +141,8 @@ bool completion_keep_pace(struct completion *search, const struct plan *plan)
     if (!search->repair.board.problem)
         return true;
     double start = clock_now(), now = start;
-    double share = plan->tasks >= TASKS_OF_A_HUGE_TREE ? SHARE_BESIDE_HUGE_TREE : USUAL_SHARE;
-    double due = share * (start - search->tree_start) - search->seconds_beside_tree;
+    double elapsed = start - search->tree_start, expected = TASK_SECONDS * (double)plan->tasks;
+    double due = fmin(SHARE * fmax(elapsed, expected), EARLY_SHARE * elapsed) - search->seconds_beside_tree;
     for (; is_open(search) && now - start + ROUND_SECONDS < fmin(due, LONGEST_TURN_SECONDS);
          now = clock_now())
         run_round(search);

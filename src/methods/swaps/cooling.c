@@ -6,7 +6,7 @@
 
 /* The variance of a run's logarithm is about 35 times the square of the free rows over its swaps.
  * Below 1, the guesses are not too skewed for an interval. */
-enum { SWAPS_PER_SQUARE = 120, FEWEST_SWAPS = 1 << 18 };
+enum { SWAPS_PER_SQUARE = 120, EXTRA_SWAPS = 1 << 15 };
 
 enum { FEWEST_STAGE_SWAPS = 128, HIGHEST_COST = 16 };
 
@@ -14,7 +14,7 @@ static const uint32_t CERTAIN = UINT32_C(1) << 31;
 
 uint64_t cooling_swaps(int free_rows)
 {
-    return MAX(SWAPS_PER_SQUARE * (uint64_t)free_rows * (uint64_t)free_rows, FEWEST_SWAPS);
+    return SWAPS_PER_SQUARE * (uint64_t)free_rows * (uint64_t)free_rows + EXTRA_SWAPS;
 }
 
 /* By the share of the run that is left. The cold end gets most of it, since clashes are slow to
