@@ -2,8 +2,9 @@
 
 #include "base/clock.h"
 #include "base/random.h"
-#include "commands/recording.h"
+#include "commands/agenda.h"
 #include "commands/solve.h"
+#include "journal/journal.h"
 #include "methods/swaps/annealing.h"
 #include "system/stop.h"
 
@@ -31,6 +32,7 @@ struct sampling_run {
 
     /* The first samples are taken again as an audit would, and only their times compared. */
     bool is_audit, is_first_round;
+    struct errand errand;
     double first_seconds[FEWEST_POSITIONS];
 };
 
@@ -97,9 +99,9 @@ static bool sample_round(struct sampling_run *sampling, uint64_t seed, struct ac
         selection.size = selection.length =
             sampling->is_audit ? FEWEST_POSITIONS : (FEWEST_POSITIONS + tasks - 1) / tasks * tasks;
     }
+    selection.errand = sampling->errand;
     struct job job = session_job(sampling->session, sampling->split, WORK_SAMPLE);
     job.settings.seed = seed;
-    job.settings.audit = sampling->is_audit;
     job.selection = &selection;
     job.on_answer = on_answer;
     job.on_tick = on_tick;
@@ -139,7 +141,8 @@ static bool sample(struct sampling_run *sampling, struct count_estimate *estimat
                    struct error *error)
 {
     const struct split *split = sampling->split;
-    sampling->weight = tally_of(&split->plan, split->splitter, WHOLE_PLAN, NULL).weight_left;
+    sampling->weight =
+        tally_of(&split->plan, split->splitter, parts_of_shard(&WHOLE_PLAN), NULL).weight_left;
     sampling->start = clock_now();
     sampling->is_first_round = true;
     uint64_t seeds = sampling->session->seed;
@@ -154,23 +157,24 @@ static bool sample(struct sampling_run *sampling, struct count_estimate *estimat
     return true;
 }
 
+/* On another host, only the plain checks take longer than the count. A method with one route takes
+ * another kernel for every task. */
 static bool price_audit(struct sampling_run *sampling, double seconds,
                         struct count_estimate *estimate, struct error *error)
 {
-    const struct rank_info *rank = &estimate->activity.rank_info[0];
-    struct session auditor = *sampling->session;
-    auditor.kernel = instruction_set_names[method_kernel(sampling->split->plan.method,
-                                                         rank->kernels, "auto", rank->kernel)];
+    const struct method *method = sampling->split->plan.method;
     struct sampling_run again = *sampling;
-    again.session = &auditor;
+    again.errand = agenda_plain_check(sampling->session, method);
     again.is_audit = true;
     again.time = (struct estimator){0};
     again.start = clock_now();
     again.seconds = fmin(seconds, estimate->seconds);
     struct activity activity = {0};
-    bool ran = sample_round(&again, random_next(&auditor.seed), &activity, error);
+    bool ran =
+        sample_round(&again, random_next(&(uint64_t){again.session->seed}), &activity, error);
     activity_free(&activity);
-    estimate->audit_factor = again.time.samples > 0 ? estimator_total(&again.time, 1).value : 1;
+    double slowdown = again.time.samples > 0 ? estimator_total(&again.time, 1).value : 1;
+    estimate->audit_factor = 1 + (slowdown - 1) / (method->has_routes ? TASKS_PER_PLAIN_CHECK : 1);
     return ran && was_not_stopped(error);
 }
 

@@ -142,7 +142,8 @@ bool completion_keep_pace(struct completion *search, const struct plan *plan)
         return true;
     double start = clock_now(), now = start;
     double elapsed = start - search->tree_start, expected = TASK_SECONDS * (double)plan->tasks;
-    double due = fmin(SHARE * fmax(elapsed, expected), EARLY_SHARE * elapsed) - search->seconds_beside_tree;
+    double due =
+        fmin(SHARE * fmax(elapsed, expected), EARLY_SHARE * elapsed) - search->seconds_beside_tree;
     for (; is_open(search) && now - start + ROUND_SECONDS < fmin(due, LONGEST_TURN_SECONDS);
          now = clock_now())
         run_round(search);
