@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import pytest
-from builds import Build, execute, require
+from builds import Build, execute, locked, require
 from harness import run
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "nqueens-mpi")
@@ -15,10 +15,12 @@ CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "nqueen
 def installed(name, package):
     """Stays in the cache for later runs."""
     prefix = CACHE / name
-    if not (prefix / "complete").exists():
-        require("micromamba")
-        execute("micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", package)
-        (prefix / "complete").touch()
+    CACHE.mkdir(parents=True, exist_ok=True)
+    with locked(CACHE / f"{name}.lock"):
+        if not (prefix / "complete").exists():
+            require("micromamba")
+            execute("micromamba", "create", "-y", "-p", prefix, "-c", "conda-forge", package)
+            (prefix / "complete").touch()
     return prefix
 
 
@@ -74,7 +76,7 @@ def test_a_plain_compiler_borrows_flags_in_intels_form(source):
 def test_commands_and_job_scripts_with(source, install, library):
     mpi, settings, env = install()
     build = Build(source, mpi.name, env)
-    build.configure("CFLAGS=-O1", *settings)
+    build.configure(*settings)
     build.make("all", "test-tools")
     assert library in run("--version", program=build.program).stdout
     # As a module would. The job scripts have to find the launcher by themselves.

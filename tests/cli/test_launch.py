@@ -2,6 +2,7 @@
 
 import re
 import resource
+from pathlib import Path
 
 import pytest
 from harness import PROGRAM, run, run_json
@@ -99,7 +100,8 @@ def test_rank_0_may_hold_a_socket_for_every_rank():
 
 
 def test_the_limit_of_open_files_is_raised_before_mpi_starts():
-    with Job("-c", 'ulimit -Sn 64 && exec "$0" 24', PROGRAM, program="sh", ranks=1) as job:
-        job.wait_for_work(0)
+    call = ["-c", 'ulimit -Sn 64 && exec "$0" 22 --journal j', PROGRAM]
+    with Job(*call, program="sh", ranks=1) as job:
+        job.wait_for(Path("j").exists)
         soft, hard = resource.prlimit(job.pid_of(0), resource.RLIMIT_NOFILE)
     assert soft == hard

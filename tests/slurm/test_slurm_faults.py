@@ -65,8 +65,8 @@ def test_burn_in_passes_on_every_cpu(slurm):
     "fault, rank, host, kind",
     [
         ("wrong:3", 3, "node2", "wrong"),
-        ("wrong-once:1:2", 1, "node1", "wrong"),
-        ("hang:2:2", 2, "node2", "silent"),
+        pytest.param("wrong-once:1:2", 1, "node1", "wrong", marks=pytest.mark.full),
+        pytest.param("hang:2:2", 2, "node2", "silent", marks=pytest.mark.full),
     ],
 )
 def test_burn_in_names_the_faulty_rank(slurm, fault, rank, host, kind):
