@@ -6,7 +6,7 @@ from pathlib import Path
 
 from instances import Instance, pairwise_encoding, read_instances
 from part_overheads import RANK_COLUMNS, speed_up
-from setting import Setting
+from setting import NO_DATA, Setting
 from table import Result, Row, Target, at_least
 from timing import Contestant, Failure, run
 
@@ -101,10 +101,10 @@ def on_two_ranks(setting: Setting, data: Path) -> None:
 
 def constrained(setting: Setting) -> None:
     """CSPLib's instances against cadical, and a hard one on two ranks"""
-    data = setting.shared / "data"
+    data = setting.data
     setting.report.heading("Constrained boards")
-    if not (data / "expected.tsv").exists():
-        setting.report.say("CSPLib's instances are not at hand, so this part is not measured.")
+    if not data:
+        setting.report.say(NO_DATA)
         return
     against_cadical(setting, data)
     on_two_ranks(setting, data)

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A sample is the mean of several short runs, so that it is worth a message. */
-enum { FEWEST_SAMPLE_SWAPS = 1 << 21 };
+enum { FEWEST_SAMPLE_SWAPS = 1 << 18 };
 
 enum { LONGEST_DEFAULT_SECONDS = 60, USUAL_SAMPLES_NEEDED = 45 };
 static const double USUAL_SWAP_SECONDS = 7e-9;

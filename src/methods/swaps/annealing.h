@@ -9,7 +9,7 @@ enum { ANNEALING_MAX_N = 10000 };
 
 /* It has no count and so no place in the table of methods. All its tasks are alike, and `sample`
  * sets only `log_count`, for log_mean_add. Samples of different seeds are independent, and each is
- * a fixed amount of work: from 10 ms to a minute, by N. Solver settings and tasks may be NULL. */
+ * a fixed amount of work: from 2 ms to a minute, by N. Solver settings and tasks may be NULL. */
 extern const struct method annealing_method;
 
 /* Fails with STATUS_USAGE if N is too large. The plan is split, and needs no splitter. */
