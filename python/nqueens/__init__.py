@@ -22,10 +22,11 @@ import threading
 import time
 from collections import deque
 from contextlib import closing
+from decimal import Context, Decimal
 from pathlib import Path
-from typing import Any, Callable, Generator, Iterable, Literal, Sequence
+from typing import Any, Callable, Generator, Iterable, Literal, NamedTuple, Sequence
 
-__all__ = ["Error", "count", "is_solution", "solutions", "solve"]
+__all__ = ["Error", "Estimate", "count", "estimate", "is_solution", "solutions", "solve"]
 
 Squares = Iterable[Sequence[int]]
 Progress = Callable[[float], object]
@@ -51,6 +52,30 @@ __version__: str = _library.nqueens_version().decode()
 
 class Error(RuntimeError):
     """The library has no result that it can stand behind. The message says why."""
+
+
+class Estimate(NamedTuple):
+    """A number of solutions, whose 95% interval is log10 +/- log10_error."""
+
+    log10: float
+    log10_error: float
+
+    @property
+    def solutions(self) -> int:
+        return round(_ten_to(self.log10))
+
+    @property
+    def interval(self) -> tuple[int, int]:
+        low, high = (_ten_to(self.log10 + side * self.log10_error) for side in (-1, 1))
+        return round(low), round(high)
+
+    def __str__(self) -> str:
+        return f"{_ten_to(self.log10):.4g} +/- {10**self.log10_error - 1:.2%}"
+
+
+def _ten_to(exponent: float) -> Decimal:
+    """A float would overflow from about N=200 on."""
+    return Context().power(10, Decimal(exponent))
 
 
 def _call(name: str, *arguments: object, may_return: int = _OK) -> bool:
@@ -82,12 +107,14 @@ class _Problem(ctypes.c_void_p):
 
 
 class _Options(ctypes.c_void_p):
-    def __init__(self, threads: int, method: str) -> None:
+    def __init__(self, threads: int, method: str, seed: int | None = None) -> None:
         if not isinstance(method, str) or "\0" in method:
             raise ValueError(f"there is no method {method!r}")
         _call("options_new", ctypes.byref(self))
         _call("options_set_threads", self, _integer(threads, "threads"))
         _call("options_set_method", self, method.encode())
+        if seed is not None:
+            _call("options_set_seed", self, ctypes.c_uint64(_integer(seed, "seed", range(2**64))))
 
     def __del__(self, free: Any = _library.nqueens_options_free) -> None:
         free(self)
@@ -237,9 +264,31 @@ def solve(
 
     With a seed it is a random one, and the same for the same seed.
     """
-    search = _Search(_Problem(n, queens, blocked), _Options(threads, method), progress)
+    search = _Search(_Problem(n, queens, blocked), _Options(threads, method, seed), progress)
     columns = (ctypes.c_int * operator.index(n))()
     return columns[:] if search.run("solve", columns) else None
+
+
+def estimate(
+    n: int,
+    *,
+    queens: Squares = (),
+    blocked: Squares = (),
+    seconds: float = 0,
+    seed: int | None = None,
+    threads: int = 1,
+    method: str = "auto",
+    progress: Progress | None = None,
+) -> Estimate:
+    """The number of solutions from samples, for N up to 10,000.
+
+    It samples for so many seconds. By default it takes a few, and up to a minute if a figure needs
+    that. Where the samples are too few, it raises an Error that says how long to run.
+    """
+    search = _Search(_Problem(n, queens, blocked), _Options(threads, method, seed), progress)
+    magnitude = (ctypes.c_double * 2)()
+    search.run("estimate", ctypes.c_double(seconds), magnitude)
+    return Estimate(*magnitude)
 
 
 def is_solution(board: Iterable[int], *, queens: Squares = (), blocked: Squares = ()) -> bool:

@@ -1,13 +1,23 @@
 #include "library/call.h"
 
 #include "base/clock.h"
+#include "base/macros.h"
 #include "methods/choice.h"
+
+#include <sched.h>
+#include <unistd.h>
 
 static const double PROGRESS_SECONDS = 0.1;
 
-static bool cancelled(struct call *call)
+/* Those that this thread may run on, which its new threads inherit. */
+static int usable_processors(void)
 {
-    return FAIL(&call->error, STATUS_STOPPED, "cancelled by the progress callback");
+#ifdef CPU_COUNT_S
+    cpu_set_t allowed[8]; /* one holds 1024, and the call fails if the machine can have more */
+    if (sched_getaffinity(0, sizeof allowed, allowed) == 0)
+        return CPU_COUNT_S(sizeof allowed, allowed);
+#endif
+    return (int)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
 }
 
 bool call_poll(void *context)
@@ -20,12 +30,14 @@ bool call_poll(void *context)
         return true;
     bool goes_on = options->progress(options->progress_context, call->share_done) == 0;
     call->next_progress = clock_now() + PROGRESS_SECONDS;
-    return goes_on || cancelled(call);
+    return goes_on || FAIL(&call->error, STATUS_STOPPED, "cancelled");
 }
 
 bool call_begin(struct call *call, const nqueens_options *options)
 {
     call->options = options_or_defaults(options);
+    if (!call->options.threads)
+        call->options.threads = usable_processors();
     call->share_done = call->next_progress = 0;
     call->error.status = STATUS_OK;
     return call_poll(call);
@@ -45,11 +57,7 @@ void *call_split(struct call *call, struct plan_request request, struct plan *pl
     if (!plan_choose(&request, plan, &call->error))
         return NULL;
     const struct control control = {.poll = call_poll, .context = call};
-    void *splitter = plan->method->new_splitter(plan, &control, &call->error);
-    /* The method knows that it was stopped, but not by whom. */
-    if (!splitter && call->error.status == STATUS_STOPPED)
-        cancelled(call);
-    return splitter;
+    return plan->method->new_splitter(plan, &control, &call->error);
 }
 
 void *solver_new(const struct plan *plan, size_t memory, struct error *error)

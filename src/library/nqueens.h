@@ -23,8 +23,9 @@ typedef enum nqueens_status {
     NQUEENS_INVALID_BOARD = 2, /* only from nqueens_validate */
     NQUEENS_CANCELLED = 3,     /* by a callback */
     NQUEENS_BAD_ARGUMENT = 4,
-    NQUEENS_OUT_OF_MEMORY = 5, /* or out of threads */
-    NQUEENS_CHECK_FAILED = 6   /* the library has caught a wrong result, and withholds it */
+    NQUEENS_OUT_OF_MEMORY = 5,  /* or out of threads */
+    NQUEENS_CHECK_FAILED = 6,   /* the library has caught a wrong result, and withholds it */
+    NQUEENS_TOO_FEW_SAMPLES = 7 /* only from nqueens_estimate */
 } nqueens_status;
 
 /* Says why a call did not return NQUEENS_OK. A pointer to one may always be NULL. */
@@ -73,6 +74,9 @@ nqueens_status nqueens_options_set_threads(nqueens_options *options, int threads
 /* The cap for each thread: 1 GiB by default, and at least 64 MiB. */
 nqueens_status nqueens_options_set_memory(nqueens_options *options, size_t bytes,
                                           nqueens_error *error);
+/* With a seed, nqueens_solve gives a random solution, and the same for the same seed. */
+nqueens_status nqueens_options_set_seed(nqueens_options *options, uint64_t seed,
+                                        nqueens_error *error);
 /* Called as a search begins and ends, and about ten times a second between. NULL for none. */
 nqueens_status nqueens_options_set_progress(nqueens_options *options,
                                             nqueens_progress_callback *callback, void *context,
@@ -92,6 +96,15 @@ nqueens_status nqueens_count_symmetric(const nqueens_problem *problem,
 /* `columns` has room for N numbers. */
 nqueens_status nqueens_solve(const nqueens_problem *problem, const nqueens_options *options,
                              int *columns, nqueens_error *error);
+
+/* A number of any size, whose 95% interval is log10 +/- log10_error. For 0, log10 is -INFINITY. */
+typedef struct nqueens_magnitude {
+    double log10, log10_error;
+} nqueens_magnitude;
+
+/* Samples for so many seconds; or, given 0, for a few and up to a minute if a figure needs that. */
+nqueens_status nqueens_estimate(const nqueens_problem *problem, const nqueens_options *options,
+                                double seconds, nqueens_magnitude *solutions, nqueens_error *error);
 
 /* Passes each solution to the callback, in the order of `nqueens-mpi list`, on one thread. */
 nqueens_status nqueens_list(const nqueens_problem *problem, const nqueens_options *options,

@@ -24,10 +24,12 @@ nqueens_status status_of(bool succeeded, const struct error *cause, nqueens_erro
 {
     if (succeeded)
         return NQUEENS_OK;
-    nqueens_status status = cause->status == STATUS_USAGE     ? NQUEENS_BAD_ARGUMENT
-                            : cause->status == STATUS_SYSTEM  ? NQUEENS_OUT_OF_MEMORY
-                            : cause->status == STATUS_STOPPED ? NQUEENS_CANCELLED
-                                                              : NQUEENS_CHECK_FAILED;
+    /* The engine knows that it was stopped, but not by whom. */
+    if (cause->status == STATUS_STOPPED)
+        return fail_with(NQUEENS_CANCELLED, error, "cancelled by the progress callback");
+    nqueens_status status = cause->status == STATUS_USAGE    ? NQUEENS_BAD_ARGUMENT
+                            : cause->status == STATUS_SYSTEM ? NQUEENS_OUT_OF_MEMORY
+                                                             : NQUEENS_CHECK_FAILED;
     return fail_with(status, error, "%s", cause->message);
 }
 
@@ -145,6 +147,15 @@ nqueens_status nqueens_options_set_memory(nqueens_options *options, size_t bytes
                          "the memory cap must be at least %d bytes, not %zu", SMALLEST_MEMORY,
                          bytes);
     options->memory = bytes;
+    return NQUEENS_OK;
+}
+
+nqueens_status nqueens_options_set_seed(nqueens_options *options, uint64_t seed,
+                                        nqueens_error *error)
+{
+    REFUSE_NULL(options);
+    options->has_seed = true;
+    options->seed = seed;
     return NQUEENS_OK;
 }
 

@@ -14,6 +14,8 @@ struct nqueens_options {
     const struct method *method; /* NULL for auto */
     int threads;                 /* 0 for one on each usable processor */
     size_t memory;
+    bool has_seed;
+    uint64_t seed;
     nqueens_progress_callback *progress;
     void *progress_context;
 };
@@ -31,7 +33,7 @@ nqueens_status status_of(bool succeeded, const struct error *cause, nqueens_erro
 #define REFUSE_NULL(pointer)                                                                       \
     do {                                                                                           \
         if (!(pointer))                                                                            \
-            return fail_with(NQUEENS_BAD_ARGUMENT, error, "%s: " #pointer " is NULL", __func__);   \
+            return fail_with(NQUEENS_BAD_ARGUMENT, error, #pointer " is NULL");                    \
     } while (0)
 
 static inline nqueens_uint128 public_count(count128 count)

@@ -1,8 +1,7 @@
 /* The public calls that search a whole problem. */
 #include "base/memory.h"
 #include "library/threads.h"
-#include "problem/construct.h"
-#include "problem/refuter.h"
+#include "methods/completion.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,66 +15,51 @@ static bool count_fixed_by(struct call *call, const struct problem *problem, enu
     return counted;
 }
 
-static nqueens_status count_once(const struct problem *problem, const nqueens_options *options,
-                                 enum turn turn, nqueens_uint128 *count, nqueens_error *error)
+static nqueens_status count_any(const nqueens_problem *problem, const nqueens_options *options,
+                                enum turn turn, bool unique, nqueens_uint128 *count,
+                                nqueens_error *error)
 {
+    REFUSE_NULL(problem);
+    REFUSE_NULL(count);
+    const struct problem *board = &problem->problem;
+    if ((unique || turn != TURN_NONE) && problem_is_constrained(board))
+        return fail_with(NQUEENS_BAD_ARGUMENT, error,
+                         "constraints break the symmetry that a %s count needs",
+                         unique ? "unique" : "symmetric");
     struct call call;
-    count128 total;
-    bool counted = call_begin(&call, options) && count_fixed_by(&call, problem, turn, &total) &&
-                   call_end(&call);
-    if (counted)
-        *count = public_count(total);
-    return status_of(counted, &call.error, error);
-}
-
-static nqueens_status refuse_constraints(const char *kind, nqueens_error *error)
-{
-    return fail_with(
-        NQUEENS_BAD_ARGUMENT, error,
-        "a %s count does not go with constraints, since they break the board's symmetry", kind);
+    count128 all, half, quarter;
+    struct symmetry_classes classes = {0};
+    bool counted = call_begin(&call, options) && count_fixed_by(&call, board, turn, &all);
+    if (counted && unique)
+        counted = count_fixed_by(&call, board, TURN_HALF, &half) &&
+                  count_fixed_by(&call, board, TURN_QUARTER, &quarter) &&
+                  unique_total(board, all, half, quarter, &classes, &call.error);
+    if (!counted || !call_end(&call))
+        return status_of(false, &call.error, error);
+    *count = public_count(unique ? classes.unique : all);
+    return NQUEENS_OK;
 }
 
 nqueens_status nqueens_count(const nqueens_problem *problem, const nqueens_options *options,
                              nqueens_uint128 *count, nqueens_error *error)
 {
-    REFUSE_NULL(problem);
-    REFUSE_NULL(count);
-    return count_once(&problem->problem, options, TURN_NONE, count, error);
+    return count_any(problem, options, TURN_NONE, false, count, error);
+}
+
+nqueens_status nqueens_count_unique(const nqueens_problem *problem, const nqueens_options *options,
+                                    nqueens_uint128 *count, nqueens_error *error)
+{
+    return count_any(problem, options, TURN_NONE, true, count, error);
 }
 
 nqueens_status nqueens_count_symmetric(const nqueens_problem *problem,
                                        const nqueens_options *options, nqueens_turn turn,
                                        nqueens_uint128 *count, nqueens_error *error)
 {
-    REFUSE_NULL(problem);
-    REFUSE_NULL(count);
     if (turn != NQUEENS_HALF_TURN && turn != NQUEENS_QUARTER_TURN)
         return fail_with(NQUEENS_BAD_ARGUMENT, error, "there is no turn %d", (int)turn);
-    if (problem_is_constrained(&problem->problem))
-        return refuse_constraints("symmetric", error);
-    return count_once(&problem->problem, options,
-                      turn == NQUEENS_HALF_TURN ? TURN_HALF : TURN_QUARTER, count, error);
-}
-
-nqueens_status nqueens_count_unique(const nqueens_problem *problem, const nqueens_options *options,
-                                    nqueens_uint128 *count, nqueens_error *error)
-{
-    REFUSE_NULL(problem);
-    REFUSE_NULL(count);
-    const struct problem *board = &problem->problem;
-    if (problem_is_constrained(board))
-        return refuse_constraints("unique", error);
-    struct call call;
-    count128 all, half, quarter;
-    struct symmetry_classes classes;
-    bool counted = call_begin(&call, options) && count_fixed_by(&call, board, TURN_NONE, &all) &&
-                   count_fixed_by(&call, board, TURN_HALF, &half) &&
-                   count_fixed_by(&call, board, TURN_QUARTER, &quarter) &&
-                   unique_total(board, all, half, quarter, &classes, &call.error) &&
-                   call_end(&call);
-    if (counted)
-        *count = public_count(classes.unique);
-    return status_of(counted, &call.error, error);
+    enum turn fixed_by = turn == NQUEENS_HALF_TURN ? TURN_HALF : TURN_QUARTER;
+    return count_any(problem, options, fixed_by, false, count, error);
 }
 
 struct board_taker {
@@ -104,45 +88,56 @@ nqueens_status nqueens_list(const nqueens_problem *problem, const nqueens_option
     in_order.threads = 1;
     struct call call;
     bool ran = call_begin(&call, &in_order) && threads_run(&call, &work);
-    if (ran && work.ended_by_taker)
+    if (ran && work.ended_early)
         return fail_with(NQUEENS_CANCELLED, error, "cancelled by the board callback");
     return status_of(ran && call_end(&call), &call.error, error);
 }
 
-struct found_board {
-    uint32_t *columns;
-    size_t bytes;
-    bool exists;
-    struct refutation refutation; /* if it does not */
-};
-
-static bool keep_board(void *context, const uint32_t *columns)
+static bool offer_board(void *completion, const uint32_t *columns)
 {
-    struct found_board *board = context;
-    memcpy(board->columns, columns, board->bytes);
-    board->exists = true;
+    completion_offer(completion, columns);
     return false;
 }
 
-static bool find_board(struct call *call, const struct problem *problem, struct found_board *board)
+static bool keep_pace(void *completion, const struct plan *plan)
 {
-    board->bytes = (size_t)problem->n * sizeof *board->columns;
-    board->columns = memory_aligned(board->bytes);
-    if (!board->columns)
-        return OUT_OF_MEMORY(&call->error);
-    if (!problem_is_constrained(problem) && !call->options.method) {
-        board->exists = construct_solution(problem->n, board->columns);
-        return true;
-    }
+    return completion_keep_pace(completion, plan);
+}
+
+struct tree_search {
+    struct call *call;
+    const struct problem *problem;
+};
+
+/* The error is the call's own. */
+static bool search_tree(void *context, struct completion *completion, struct error *error)
+{
+    (void)error;
+    const struct tree_search *search = context;
     struct threads_work work = {
-        .request = {.problem = problem, .purpose = PURPOSE_SOLVE},
-        .take_board = keep_board,
-        .context = board,
+        .request = {.problem = search->problem, .purpose = PURPOSE_SOLVE},
+        .tick = keep_pace,
+        .take_board = offer_board,
+        .context = completion,
     };
-    if (!threads_run(call, &work))
+    return threads_run(search->call, &work);
+}
+
+static bool find_board(struct call *call, const struct problem *problem,
+                       struct completion_result *result)
+{
+    const struct completion_request request = {
+        .problem = problem,
+        .seed = call->options.has_seed ? &call->options.seed : NULL,
+        .tree_only = call->options.method,
+        .control = &(struct control){.poll = call_poll, .context = call},
+        .search_tree = search_tree,
+        .context = &(struct tree_search){call, problem},
+    };
+    if (!completion_solve(&request, result, &call->error))
         return false;
-    return board->exists || problem_refute(problem, &board->refutation) ||
-           OUT_OF_MEMORY(&call->error);
+    return result->solvability == SOLVABLE || problem->n > PROBLEM_MAX_CONSTRAINED_N ||
+           problem_refute(problem, &result->refutation) || OUT_OF_MEMORY(&call->error);
 }
 
 nqueens_status nqueens_solve(const nqueens_problem *problem, const nqueens_options *options,
@@ -152,13 +147,13 @@ nqueens_status nqueens_solve(const nqueens_problem *problem, const nqueens_optio
     if (problem->problem.n > 0)
         REFUSE_NULL(columns);
     struct call call;
-    struct found_board board = {0};
+    struct completion_result board = {0};
     bool decided = call_begin(&call, options) && find_board(&call, &problem->problem, &board) &&
                    call_end(&call);
-    if (decided && board.exists && columns)
-        memcpy(columns, board.columns, board.bytes);
+    if (decided && board.solvability == SOLVABLE && columns)
+        memcpy(columns, board.columns, (size_t)problem->problem.n * sizeof *columns);
     free(board.columns);
-    if (decided && !board.exists)
+    if (decided && board.solvability == UNSOLVABLE)
         return fail_with(NQUEENS_NO_SOLUTION, error, "%s%sthere is no solution",
                          board.refutation.reason, *board.refutation.reason ? ", so " : "");
     return status_of(decided, &call.error, error);

@@ -2,12 +2,11 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/random.h"
 
+#include <math.h>
 #include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* Neighbouring tasks share work in a solver, so a thread takes several at a time. Batches shrink
  * towards the end, so that all threads finish together. */
@@ -45,12 +44,15 @@ static bool poll(void *context)
 {
     const struct pool_thread *thread = context;
     struct thread_pool *pool = thread->pool;
+    struct threads_work *work = pool->work;
     if (thread->is_caller && !pool->ended) {
         /* A call may run several plans, and its share never falls. */
         double share = (double)pool->done / (double)MAX(pool->plan.tasks, 1);
         pool->call->share_done = MAX(pool->call->share_done, share);
         if (!call_poll(pool->call))
             pool->ended = true;
+        else if (work->tick && !work->tick(work->context, &pool->plan))
+            pool->ended = work->ended_early = true;
     }
     return !pool->ended;
 }
@@ -64,7 +66,7 @@ static bool emit(void *context, const uint32_t *columns)
     if (pool->size > 1)
         pthread_mutex_lock(&pool->lock);
     if (!pool->ended && !work->take_board(work->context, columns))
-        pool->ended = work->ended_by_taker = true;
+        pool->ended = work->ended_early = true;
     if (pool->size > 1)
         pthread_mutex_unlock(&pool->lock);
     return !pool->ended;
@@ -102,28 +104,41 @@ static bool solve_batches(struct pool_thread *thread, void *solver)
     return true;
 }
 
+/* Each sample is of a task drawn at random, so that it is a guess at the whole count. */
+static bool sample_tasks(struct pool_thread *thread, void *solver)
+{
+    struct thread_pool *pool = thread->pool;
+    const struct plan *plan = &pool->plan;
+    const struct control control = {.poll = poll, .context = thread};
+    while (plan->tasks && poll(thread)) {
+        struct sample sample;
+        pthread_mutex_lock(&pool->lock);
+        uint64_t seed = random_next(&pool->work->seed);
+        plan->method->seek(pool->splitter, random_below(&seed, plan->tasks), thread->batch);
+        pthread_mutex_unlock(&pool->lock);
+        if (!plan->method->sample(solver, thread->batch, &control, seed, &sample, &thread->error))
+            return false;
+        pthread_mutex_lock(&pool->lock);
+        pool->work->take_sample(pool->work->context,
+                                pool->splitter
+                                    ? log(sample.count * (double)plan->tasks / plan->method->scale)
+                                    : sample.log_count);
+        pthread_mutex_unlock(&pool->lock);
+    }
+    return true;
+}
+
 static void *run_thread(void *context)
 {
     struct pool_thread *thread = context;
     struct thread_pool *pool = thread->pool;
     void *solver = solver_new(&pool->plan, pool->call->options.memory, &thread->error);
-    if (!solver || !solve_batches(thread, solver))
+    if (!solver || !(pool->work->take_sample ? sample_tasks : solve_batches)(thread, solver))
         pool->ended = true;
     if (solver)
         pool->plan.method->free_solver(solver);
     pool->running -= !thread->is_caller;
     return NULL;
-}
-
-/* Those that this thread may run on, which its new threads inherit. */
-static long usable_processors(void)
-{
-#ifdef CPU_COUNT_S
-    cpu_set_t allowed[8]; /* one holds 1024, and the call fails if the machine can have more */
-    if (sched_getaffinity(0, sizeof allowed, allowed) == 0)
-        return CPU_COUNT_S(sizeof allowed, allowed);
-#endif
-    return MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
 }
 
 static bool start_thread(struct pool_thread *thread)
@@ -161,7 +176,7 @@ static bool run_pool(struct thread_pool *pool, struct pool_thread *threads)
     struct error *error = &pool->call->error;
     size_t started = start_threads(pool, threads);
     run_thread(&threads[0]);
-    while (pool->call->options.progress && pool->running && poll(&threads[0]))
+    while ((pool->call->options.progress || pool->work->tick) && pool->running && poll(&threads[0]))
         clock_sleep(WAIT_SECONDS);
     count128 sum = 0;
     for (size_t i = 0; i < started; i++) {
@@ -172,21 +187,24 @@ static bool run_pool(struct thread_pool *pool, struct pool_thread *threads)
             *error = threads[i].error;
     }
     return error->status == STATUS_OK &&
-           (pool->work->ended_by_taker || plan_total(&pool->plan, sum, &pool->work->total, error));
+           (pool->work->ended_early || plan_total(&pool->plan, sum, &pool->work->total, error));
 }
 
 bool threads_run(struct call *call, struct threads_work *work)
 {
     struct thread_pool pool = {.call = call, .work = work, .lock = PTHREAD_MUTEX_INITIALIZER};
-    pool.splitter = call_split(call, work->request, &pool.plan);
-    if (!pool.splitter)
+    if (work->plan)
+        pool.plan = *work->plan;
+    else if (!(pool.splitter = call_split(call, work->request, &pool.plan)))
         return false;
-    long wanted = call->options.threads ? call->options.threads : usable_processors();
-    pool.size = MAX(MIN((uint64_t)wanted, pool.plan.tasks), 1);
+    pool.size = (size_t)call->options.threads;
+    if (!work->take_sample)
+        pool.size = MAX(MIN(pool.size, pool.plan.tasks), 1);
     struct pool_thread *threads = memory_zeroed(pool.size, sizeof *threads);
     bool ran = threads ? run_pool(&pool, threads) : OUT_OF_MEMORY(&call->error);
     free(threads);
-    pool.plan.method->free_splitter(pool.splitter);
+    if (pool.splitter)
+        pool.plan.method->free_splitter(pool.splitter);
     pthread_mutex_destroy(&pool.lock);
     return ran;
 }

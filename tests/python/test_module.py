@@ -1,5 +1,6 @@
 """The Python module. The build suite runs these on an installed one, outside the checkout."""
 
+import contextlib
 import gc
 import itertools
 import math
@@ -53,6 +54,32 @@ def test_a_long_list_is_whole_and_in_order():
     boards = list(nqueens.solutions(12))
     assert len(set(map(tuple, boards))) == 14200 and boards == sorted(boards)
     assert list(nqueens.solutions(0)) == [[]] and nqueens.solve(0) == []
+
+
+def test_a_large_board_is_completed_and_a_seed_fixes_the_solution():
+    given = {"queens": [(0, 0), (70_000, 5)], "blocked": [(1, 2)]}
+    assert nqueens.is_solution(nqueens.solve(100_000, **given), **given)
+    boards = [nqueens.solve(30, seed=seed) for seed in (1, 1, 2**32 + 1)]
+    assert boards[0] == boards[1] != boards[2] and all(map(nqueens.is_solution, boards))
+    with pytest.raises(ValueError, match="seed"):
+        nqueens.solve(8, seed=-1)
+
+
+def test_an_estimate_is_near_the_count():
+    for seconds in 0.2, 1, 5, 60:  # a slow machine only needs longer
+        with contextlib.suppress(nqueens.Error):
+            found = nqueens.estimate(12, seconds=seconds, seed=1, threads=2)
+            break
+    assert abs(found.log10 - math.log10(14200)) < 3 * found.log10_error < 0.5
+    assert found.interval[0] < found.solutions < found.interval[1]
+
+
+def test_estimates_of_nothing_and_of_huge_numbers():
+    assert nqueens.estimate(3).interval == (0, 0)
+    huge = nqueens.Estimate(30_000.5, math.log10(1.1))
+    assert str(huge) == "3.162e+30000 +/- 10.00%" and huge.solutions // 10**29_997 == 3162
+    with pytest.raises(nqueens.Error, match="too few samples"):
+        nqueens.estimate(5000, seconds=0.01)
 
 
 def wait_for_searches_to_end():
@@ -151,6 +178,7 @@ def start_python(script):
     [
         f"nqueens.count({ENDLESS}, threads=2, progress=print)",
         "sum(1 for _ in nqueens.solutions(24, progress=print))",
+        "nqueens.estimate(1000, seconds=1e6, threads=2, progress=print)",
     ],
 )
 def test_ctrl_c_stops_a_search_and_the_module_works_on(call):

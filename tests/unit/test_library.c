@@ -6,6 +6,7 @@
 #include "plain.h"
 #include "suite.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -170,6 +171,86 @@ LIBRARY_TEST(constrained_boards_agree_with_the_plain_solver)
     problem_free(&plain);
 }
 
+/* The searches differ with the size, so this takes one on each side of every limit. */
+LIBRARY_TEST(large_boards_are_completed)
+{
+    static const int sizes[] = {30, 100, 1500, 4096, 4097, 200000};
+    static int columns[200000], again[LENGTH_OF(columns)];
+    int n = sizes[_i];
+    nqueens_problem *problem = board_of(n);
+    OK(nqueens_problem_add_queen(problem, n / 2, n / 3, NULL));
+    OK(nqueens_problem_block(problem, 0, 1, NULL));
+    OK(nqueens_solve(problem, NULL, columns, NULL));
+    OK(nqueens_validate(problem, columns, NULL));
+
+    nqueens_options *options = options_of("auto", 2);
+    OK(nqueens_options_set_seed(options, 5, NULL));
+    OK(nqueens_solve(problem, options, columns, NULL));
+    OK(nqueens_validate(problem, columns, NULL));
+    OK(nqueens_options_set_threads(options, 1, NULL));
+    for (uint64_t seed = 5; seed <= 6; seed++) {
+        OK(nqueens_options_set_seed(options, seed, NULL));
+        OK(nqueens_solve(problem, options, again, NULL));
+        ck_assert_int_eq(memcmp(columns, again, (size_t)n * sizeof *columns) == 0, seed == 5);
+    }
+    OK(nqueens_problem_add_queen(problem, n / 2 + 1, n / 3 + 1, NULL));
+    ck_assert_int_eq(nqueens_solve(problem, NULL, columns, NULL), NQUEENS_NO_SOLUTION);
+    nqueens_options_free(options);
+    nqueens_problem_free(problem);
+}
+
+static int cancel_soon(void *calls, double share)
+{
+    (void)share;
+    return ++*(int *)calls == 3;
+}
+
+/* A refuter that recursed once a row overflowed the stack from this size on. */
+LIBRARY_TEST(the_tree_of_a_wide_board_needs_no_deep_stack)
+{
+    static int columns[1500];
+    nqueens_problem *problem = board_of(LENGTH_OF(columns));
+    nqueens_options *options = options_of("constrained", 1);
+    OK(nqueens_problem_add_queen(problem, 0, 0, NULL));
+    OK(nqueens_options_set_progress(options, cancel_soon, &(int){0}, NULL));
+    nqueens_status status = nqueens_solve(problem, options, columns, NULL);
+    ck_assert(status == NQUEENS_OK || status == NQUEENS_CANCELLED);
+    for (int row = 0; row < (int)LENGTH_OF(columns); row++)
+        OK(nqueens_problem_block(problem, row, 7, NULL));
+    ck_assert_int_eq(nqueens_solve(problem, NULL, columns, NULL), NQUEENS_NO_SOLUTION);
+    nqueens_options_free(options);
+    nqueens_problem_free(problem);
+}
+
+/* A slow machine only needs longer for its samples. */
+static nqueens_magnitude estimate_of(const nqueens_problem *problem, const nqueens_options *options)
+{
+    nqueens_magnitude solutions;
+    nqueens_status status = NQUEENS_TOO_FEW_SAMPLES;
+    for (int eighths = 1; status == NQUEENS_TOO_FEW_SAMPLES; eighths *= 2)
+        status = nqueens_estimate(problem, options, eighths / 8.0, &solutions, NULL);
+    OK(status);
+    return solutions;
+}
+
+LIBRARY_TEST(estimates_are_near_the_count)
+{
+    struct problem plain = {.n = 11};
+    nqueens_problem *problem = board_of(plain.n);
+    nqueens_options *options = options_of(_i == 2 ? "prefix" : "auto", 1 + _i);
+    if (_i == 1) {
+        problem_add_queen(&plain, (struct square){2, 3});
+        OK(nqueens_problem_add_queen(problem, 2, 3, NULL));
+    }
+    OK(nqueens_options_set_seed(options, 1, NULL));
+    nqueens_magnitude found = estimate_of(problem, options);
+    ck_assert(found.log10_error > 0 && found.log10_error < 0.2);
+    ck_assert(fabs(found.log10 - log10((double)plain_count(&plain))) < 3 * found.log10_error);
+    nqueens_options_free(options);
+    nqueens_problem_free(problem);
+    problem_free(&plain);
+}
+
 static void expect(nqueens_status status, nqueens_status expected, const char *words)
 {
     ck_assert_int_eq(status, expected);
@@ -228,6 +309,26 @@ LIBRARY_TEST(bad_arguments_get_a_code_and_a_message)
     nqueens_options_free(options);
     nqueens_problem_free(problem);
     nqueens_problem_free(large);
+}
+
+LIBRARY_TEST(an_estimate_without_a_figure_says_why)
+{
+    nqueens_problem *none = board_of(3), *large = board_of(5000), *huge = board_of(10001);
+    nqueens_options *options = options_of("auto", 2);
+    nqueens_magnitude found = {7, 7};
+    expect(nqueens_estimate(large, NULL, 0.01, &found, &error), NQUEENS_TOO_FEW_SAMPLES,
+           "takes about");
+    expect(nqueens_estimate(huge, NULL, 1, &found, &error), NQUEENS_BAD_ARGUMENT, "up to 10000");
+    expect(nqueens_estimate(large, NULL, NAN, &found, &error), NQUEENS_BAD_ARGUMENT, "seconds");
+    OK(nqueens_options_set_progress(options, cancel_soon, &(int){0}, NULL));
+    expect(nqueens_estimate(large, options, 1e6, &found, &error), NQUEENS_CANCELLED, "progress");
+    ck_assert(found.log10 == 7);
+    OK(nqueens_estimate(none, NULL, 1e6, &found, NULL));
+    ck_assert(found.log10 == -INFINITY && found.log10_error == 0);
+    nqueens_options_free(options);
+    nqueens_problem_free(none);
+    nqueens_problem_free(large);
+    nqueens_problem_free(huge);
 }
 
 LIBRARY_TEST(counts_have_128_bits)
@@ -368,6 +469,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_method_counts_on_any_threads, 0, METHODS);
     tcase_add_loop_test(tests, symmetric_counts_agree_with_the_plain_solver, 1, 11);
     tcase_add_loop_test(tests, constrained_boards_agree_with_the_plain_solver, 1, 40);
+    tcase_add_loop_test(tests, large_boards_are_completed, 0, 6);
+    tcase_add_test(tests, the_tree_of_a_wide_board_needs_no_deep_stack);
+    tcase_add_loop_test(tests, estimates_are_near_the_count, 0, 3);
+    tcase_add_test(tests, an_estimate_without_a_figure_says_why);
     tcase_add_test(tests, an_invalid_board_gets_its_cause);
     tcase_add_test(tests, bad_arguments_get_a_code_and_a_message);
     tcase_add_test(tests, counts_have_128_bits);

@@ -1,4 +1,5 @@
 /* Fails each of the library's allocations in turn. The linker sends them here: see tests.am. */
+#include "base/macros.h"
 #include "library/nqueens.h"
 #include "methods/method.h"
 #include "suite.h"
@@ -115,15 +116,38 @@ static nqueens_status use_library(const struct method *method, int threads, nque
     return status;
 }
 
-/* Each method runs on one thread, and the first once more on two. */
+/* The calls that no method serves: on a board with a tree, and on one too large for that. */
+static nqueens_status use_swaps(nqueens_error *error)
+{
+    static const int sizes[] = {12, 5000};
+    static int columns[5000];
+    nqueens_options *options;
+    nqueens_status status = nqueens_options_new(&options, error);
+    STEP(nqueens_options_set_seed(options, 1, error));
+    for (size_t i = 0; i < LENGTH_OF(sizes); i++) {
+        nqueens_problem *problem = NULL;
+        STEP(nqueens_problem_new(sizes[i], &problem, error));
+        STEP(nqueens_problem_add_queen(problem, 1, 2, error));
+        STEP(nqueens_problem_block(problem, 5, 7, error));
+        STEP(nqueens_solve(problem, options, columns, error));
+        STEP(nqueens_estimate(problem, options, 1e-3, &(nqueens_magnitude){0}, error));
+        status = status == NQUEENS_TOO_FEW_SAMPLES ? NQUEENS_OK : status;
+        nqueens_problem_free(problem);
+    }
+    nqueens_options_free(options);
+    return status;
+}
+
+/* Each method runs on one thread, and the first once more on two. The last round is for swaps. */
 START_TEST(each_failed_allocation_is_an_error_and_leaks_nothing)
 {
-    const struct method *method = methods[_i % METHODS];
+    const struct method *method = methods[_i < METHODS ? _i : 0];
     for (long failing = 1; method->fixed_by == TURN_NONE; failing++) {
         nqueens_error error = {""};
         blocks = 0;
         until_failure = failing;
-        nqueens_status status = use_library(method, 1 + _i / METHODS, &error);
+        nqueens_status status =
+            _i > METHODS ? use_swaps(&error) : use_library(method, 1 + _i / METHODS, &error);
         long leaked = blocks, left = until_failure;
         until_failure = -1;
         ck_assert_msg(!leaked, "%s leaks after allocation %ld", method->name, failing);
@@ -140,5 +164,5 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_failed_allocation_is_an_error_and_leaks_nothing, 0,
-                        METHODS + 1);
+                        METHODS + 2);
 }
