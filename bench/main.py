@@ -13,6 +13,7 @@ import part_boards
 import part_campaign
 import part_cluster
 import part_colours
+import part_completion
 import part_constrained
 import part_engine
 import part_large
@@ -48,6 +49,9 @@ PARTS: dict[str, Callable[[Setting], None]] = {
     "list": part_boards.listing,
     "check": part_boards.check,
     "constrained": part_constrained.constrained,
+    "completion": part_completion.completion,
+    "dead-ends": part_completion.dead_ends,
+    "annealing": part_completion.annealing,
     "refuted": part_engine.refuted,
     "against": part_engine.against,
     "threads": part_engine.threads,
