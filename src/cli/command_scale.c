@@ -68,7 +68,7 @@ static bool save_report(struct invocation *invocation, const struct scaling *stu
     struct run_heading heading;
     run_heading_init(&heading, study->result.plan, headline, &facts);
     struct text html = {0};
-    page_of_scaling(&html, &heading.page, study->points, study->count, &study->activity);
+    page_of_scaling(&html, &heading.page, study);
     run_heading_free(&heading);
     return invocation_save_report(invocation, &html, error);
 }
@@ -89,7 +89,7 @@ static void tell(const struct invocation *invocation, const struct scaling *stud
     run_write_depth_change(changed, &summary);
     if (study->gave_up_symmetry)
         text_puts(&summary, "  with --no-symmetry, since symmetry would raise the smallest -k\n");
-    if (scaling_shortest_run(study->points, study->count) < SCALING_TELLING_SECONDS)
+    if (study->too_short)
         text_puts(&summary, "  some runs are too short to mean much; choose a larger N\n");
     invocation_tell(invocation, &summary);
 }

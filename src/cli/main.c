@@ -118,8 +118,7 @@ int main(int argc, char **argv)
     double start = clock_now();
     output_reserve_standard_streams();
     stop_catch_signals();
-    /* Every rank reads the options, for the time limit of start-up. Only rank 0 acts on the rest.
-     */
+    /* Every rank reads the options, for the time limit of start-up. Rank 0 acts on the rest. */
     enum mpi_use mpi_use = mpi_use_in(argv);
     struct options options;
     struct error error;

@@ -41,6 +41,7 @@ static struct packet_queue arrived;
 static bool library_misstates_threads(void)
 {
     struct text name = {0};
+    text_clear(&name);
     transport_describe(&name);
     uint64_t number = 0, part;
     const char *at = strncmp(name.data, "Open MPI v", 10) == 0 ? name.data + 10 : NULL;
@@ -152,6 +153,7 @@ void transport_send(int to, struct packet *packet)
     struct transfer *transfer = begin(&sending, packet);
     transfer->failed = !succeeded(MPI_Isend(packet->body.data, (int)packet->body.length, MPI_BYTE,
                                             to, TAG, MPI_COMM_WORLD, &transfer->request));
+    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): has_ended tests the request. */
     pthread_mutex_unlock(&mpi_lock);
 }
 

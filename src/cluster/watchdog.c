@@ -6,8 +6,9 @@
 #include "system/awake_clock.h"
 #include "system/saving.h"
 #include "system/stop.h"
-#include "system/timer.h"
 
+#include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,7 +25,11 @@ struct heartbeat {
 };
 
 static double hang_seconds = 600;
-static struct timer *timer;
+static char own_host[HOST_NAME_SIZE];
+
+/* What the second thread does at each tick, if anything. */
+static void (*duty)(void);
+static pthread_mutex_t duty_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static struct {
     long rank;
@@ -34,7 +39,6 @@ static struct {
 
 static struct {
     int watchers[MOST_WATCHERS], watcher_count;
-    char host[HOST_NAME_SIZE];
     bool thread_beats; /* or else the main thread does, while a job runs */
     double next_beat;  /* of the main thread; 0 while the watchers rest */
     unsigned save;     /* see saving_number */
@@ -46,8 +50,7 @@ static struct {
     struct awake_clock silence;
 } worker;
 
-/* The step by which one rank is more patient than another, and the grace after a request to stop.
- */
+/* By this much one rank is more patient than another. Also the grace after a request to stop. */
 static double step_seconds(void)
 {
     return hang_seconds / 20;
@@ -58,23 +61,39 @@ static double tick_seconds(void)
     return fmin(1, step_seconds());
 }
 
-static void check_startup(void *context)
+static void *keep_watch(void *unused)
 {
-    (void)context;
+    for (;;) {
+        clock_sleep(tick_seconds());
+        pthread_mutex_lock(&duty_lock);
+        if (duty)
+            duty();
+        pthread_mutex_unlock(&duty_lock);
+    }
+    return unused;
+}
+
+static void set_duty(void (*check)(void))
+{
+    pthread_mutex_lock(&duty_lock);
+    duty = check;
+    pthread_mutex_unlock(&duty_lock);
+}
+
+static void check_startup(void)
+{
     double waited = awake_clock_read(&startup.waited);
     if (stop_requested())
         startup.limit = fmin(startup.limit, waited + step_seconds());
     /* Low ranks speak first, and the launcher ends the others before they can. */
     if (waited < startup.limit + step_seconds() * log2((double)startup.rank + 1))
         return;
-    char host[HOST_NAME_SIZE];
-    rank_info_own_host(host);
     char cause[64] = "";
     if (stop_requested())
         snprintf(cause, sizeof cause, "stopped by %s: ", stop_cause());
     note("%srank %ld on %s has waited %s for the other ranks to start; one may be frozen or out of "
          "reach",
-         cause, startup.rank, host, DURATION_TEXT(waited));
+         cause, startup.rank, own_host, DURATION_TEXT(waited));
     _exit(STATUS_STOPPED);
 }
 
@@ -87,20 +106,25 @@ bool watchdog_begin_startup(long rank, struct error *error)
         if (*end || !(hang_seconds >= 1))
             return FAIL(error, STATUS_USAGE, "NQUEENS_HANG_SECONDS needs a number from 1, not '%s'",
                         setting);
-        /* Some thirty years stand for "never". More would overflow the timer. */
-        hang_seconds = fmin(hang_seconds, 1e9);
     }
+    rank_info_own_host(own_host);
     startup.rank = rank;
     startup.waited = awake_clock_start(2 * tick_seconds());
     startup.limit = hang_seconds;
-    timer = timer_start(tick_seconds(), check_startup, NULL);
-    return true;
+    duty = check_startup;
+    /* Signals are for the main thread. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_t thread;
+    int failure = pthread_create(&thread, NULL, keep_watch, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return !failure || FAIL(error, STATUS_SYSTEM, "cannot start a thread: %s", strerror(failure));
 }
 
 void watchdog_end(void)
 {
-    timer_stop(timer);
-    timer = NULL;
+    set_duty(NULL);
 }
 
 static void beat(bool is_watched)
@@ -108,16 +132,15 @@ static void beat(bool is_watched)
     for (int i = 0; i < master.watcher_count; i++) {
         struct heartbeat beat = {.head.kind = MESSAGE_HEARTBEAT,
                                  .patience = is_watched ? hang_seconds + i * step_seconds() : 0};
-        memcpy(beat.host, master.host, sizeof beat.host);
+        memcpy(beat.host, own_host, sizeof beat.host);
         transport_send(master.watchers[i], packet_new(&beat, sizeof beat));
     }
     transport_advance_sends();
 }
 
 /* Computing and waiting for a pipe are life. An endless save is not. */
-static void check_master(void *context)
+static void check_master(void)
 {
-    (void)context;
     unsigned save = saving_number();
     if (!save || save != master.save)
         master.saving = awake_clock_start(2 * tick_seconds());
@@ -125,8 +148,8 @@ static void check_master(void *context)
     /* A little before the watchers, who would not know the cause. */
     if (awake_clock_read(&master.saving) > hang_seconds - 4 * tick_seconds()) {
         note_release_held();
-        note("rank 0 on %s has waited %s for a save to end; the file server may be down",
-             master.host, DURATION_TEXT(master.saving.seconds));
+        note("rank 0 on %s has waited %s for a save to end; the file server may be down", own_host,
+             DURATION_TEXT(master.saving.seconds));
         _exit(STATUS_STOPPED);
     }
     if (master.thread_beats)
@@ -146,18 +169,12 @@ static void choose_watchers(const struct rank_info *rank_info, int ranks)
 
 void watchdog_start_heartbeat(const struct rank_info *rank_info, int ranks)
 {
-    memcpy(master.host, rank_info[0].host, sizeof master.host);
     choose_watchers(rank_info, ranks);
     master.thread_beats = transport_allows_threads();
     beat(master.thread_beats);
     /* Or the first heartbeats might wait, unsent, until rank 0 next looks for messages. */
     transport_end_startup();
-    bool was_launched = timer;
-    watchdog_end();
-    if (was_launched && !(timer = timer_start(tick_seconds(), check_master, NULL))) {
-        master.thread_beats = false;
-        beat(false);
-    }
+    set_duty(check_master);
 }
 
 void watchdog_during_job(void)

@@ -74,6 +74,7 @@ static void add_point(struct scaling *study, size_t curve, struct scaling_point 
     struct scaling_point *point = &study->points[study->count++];
     *point = runs[(repeats - 1) / 2];
     double ranks = point->ranks, speedup = study->points[curve].seconds / point->seconds;
+    study->too_short |= point->seconds < SCALING_TELLING_SECONDS;
     point->fastest = runs[0].seconds;
     point->slowest = runs[repeats - 1].seconds;
     point->speedup = speedup;
@@ -136,12 +137,4 @@ void scaling_free(struct scaling *study)
     free(study->splits);
     free(study->points);
     activity_free(&study->activity);
-}
-
-double scaling_shortest_run(const struct scaling_point *points, size_t count)
-{
-    double shortest = INFINITY;
-    for (size_t i = 0; i < count; i++)
-        shortest = fmin(shortest, points[i].seconds);
-    return shortest;
 }

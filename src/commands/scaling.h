@@ -4,6 +4,9 @@
 
 #include "commands/counting.h"
 
+/* A shorter run says more about how a count starts and ends than about how it scales. */
+enum { SCALING_TELLING_SECONDS = 1 };
+
 struct scaling_request {
     struct plan_request plan; /* its depth is not used */
     const int *depths;        /* at least one, which may be DEPTH_DEFAULT */
@@ -30,6 +33,7 @@ struct scaling {
     bool gave_up_symmetry;        /* because it would have changed some of several depths */
     struct scaling_point *points; /* curve after curve, each rising from one rank */
     size_t count, capacity;
+    bool too_short;       /* one of them is */
     struct result result; /* of the latest count, as is the activity */
     struct activity activity;
 };
@@ -38,9 +42,5 @@ struct scaling {
 bool scaling_run(const struct session *session, const struct scaling_request *request,
                  struct scaling *study, struct error *error);
 void scaling_free(struct scaling *study);
-
-/* A shorter run says more about how a count starts and ends than about how it scales. */
-enum { SCALING_TELLING_SECONDS = 1 };
-double scaling_shortest_run(const struct scaling_point *points, size_t count);
 
 #endif

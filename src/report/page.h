@@ -22,11 +22,8 @@ struct page_heading {
 void page_of_run(struct text *html, const struct page_heading *heading,
                  const struct activity *activity);
 
-/* The points of a curve are adjacent, and rise from one rank. The activity is that of a run on all
- * ranks. */
 void page_of_scaling(struct text *html, const struct page_heading *heading,
-                     const struct scaling_point *points, size_t count,
-                     const struct activity *activity);
+                     const struct scaling *study);
 
 /* It has plots against D if the rows have diagonals. */
 void page_of_series(struct text *html, const struct page_heading *heading,

@@ -13,7 +13,7 @@
 /* The launcher reads stdout from a terminal, which passes on this much in one piece. */
 enum { UNBROKEN_BYTES = 1792 };
 
-/* Timer threads write notes too. */
+/* The watchdog's thread writes notes too. */
 static FILE *_Atomic held;
 static char *held_text;
 static size_t held_length, stdout_bytes;

@@ -175,7 +175,7 @@ START_TEST(a_month_on_4096_hosts_stays_small)
 
 START_TEST(scaling_is_drawn_against_the_ideal)
 {
-    const struct scaling_point points[] = {
+    struct scaling_point points[] = {
         {"dynamic", 1, 8, 1, 1, NAN, .depth = 2},
         {"dynamic", 2, 4, 2, 1, 0, .depth = 2},
         {"dynamic", 4, 2, 4, 1, 0, .depth = 2},
@@ -184,7 +184,9 @@ START_TEST(scaling_is_drawn_against_the_ideal)
         {HOSTILE, 4, 16, 0.5, 0.125, 7.0 / 3, .depth = 2},
     };
     begin_run(4, 2, HOSTILE);
-    page_of_scaling(&html, &heading, points, LENGTH_OF(points), &activity);
+    struct scaling study = {
+        .points = points, .count = LENGTH_OF(points), .too_short = true, .activity = activity};
+    page_of_scaling(&html, &heading, &study);
     expect_sound_page();
     ck_assert_uint_eq(occurrences("on 2 hosts:"), 1);
     ck_assert_uint_eq(occurrences("id=\"short\""), 1);
@@ -201,7 +203,9 @@ START_TEST(scaling_is_drawn_against_the_ideal)
 
     for (size_t count = 0; count < 2; count++) {
         text_clear(&html);
-        page_of_scaling(&html, &heading, points, count, &activity);
+        study.count = count;
+        study.too_short = false;
+        page_of_scaling(&html, &heading, &study);
         expect_sound_page();
         ck_assert_uint_eq(occurrences("id=\"short\""), 0);
         ck_assert_uint_eq(occurrences("<circle"), 2 * count);

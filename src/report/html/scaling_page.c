@@ -97,19 +97,16 @@ static void add_machines(struct view *page, const struct activity *activity)
 }
 
 void page_of_scaling(struct text *html, const struct page_heading *heading,
-                     const struct scaling_point *points, size_t count,
-                     const struct activity *activity)
+                     const struct scaling *study)
 {
     struct view *page = heading_view("scaling.html", heading), *curves[3] = {0};
-    double shortest = scaling_shortest_run(points, count);
-    VIEW_SET(page, NUMBER("shortest", shortest),
-             NUMBER("too_short", shortest < SCALING_TELLING_SECONDS));
-    add_machines(page, activity);
-    struct scaling_charts charts = add_charts(page, points, count);
-    VIEW_SET(page, NUMBER("several_depths", charts.several_depths));
+    add_machines(page, &study->activity);
+    struct scaling_charts charts = add_charts(page, study->points, study->count);
+    VIEW_SET(page, NUMBER("several_depths", charts.several_depths),
+             NUMBER("too_short", study->too_short));
     const struct chart *all[] = {&charts.speedup, &charts.efficiency, &charts.times};
-    for (size_t i = 0, curve = 0; i < count; i++) {
-        const struct scaling_point *point = &points[i];
+    for (size_t i = 0, curve = 0; i < study->count; i++) {
+        const struct scaling_point *point = &study->points[i];
         const double heights[] = {point->speedup, 100 * point->efficiency, point->seconds};
         curve += i && point->ranks == 1;
         describe(view_new(page, "run"), point, curve);
