@@ -21,6 +21,7 @@ from kit import (
     SYSTEM,
     csv_rows,
     disk_of,
+    fault,
     json_lines,
     kernels,
     refusal,
@@ -167,27 +168,26 @@ def test_a_failure_after_a_long_result_is_told_all_the_same():
     assert len(done.stdout) > 4096 and "stopped by" in done.stderr
 
 
-@pytest.mark.parametrize("arguments", ["list 10", "count --json" + 30 * " --board ./board"])
-def test_a_paused_launcher_delivers_every_line_whole(arguments):
-    """Rank 0 waits for its board while the launcher is paused. The series fills both streams."""
+def test_such_a_launcher_reads_only_whole_lines_of_stderr():
+    """It takes 4096 bytes at a time, and here it comes late."""
+    options = {"env": {"PRTE_LAUNCHED": "1"}, "stderr": subprocess.PIPE}
+    with Job(*[6] * 60, "-o", "counts", **options) as job, job.process.stderr as pipe:
+        time.sleep(0.5)
+        pieces = list(iter(lambda: os.read(pipe.fileno(), 4096), b""))
+        job.finish()
+    assert len(pieces) > 1 and all(piece.endswith(b"\n") for piece in pieces)
+
+
+def test_a_paused_launcher_delivers_every_line_whole():
     if "Open MPI v5" not in run("--version").stdout:
         pytest.skip("only Open MPI 5's launcher mixes the streams")
-    name = "./" * 60 + "board"
-    Path("board").write_text(("." * 10 + "\n") * 10)
-    words = arguments.replace("./board", name).split()
-    os.mkfifo("gate")
-    with Job(*words, "--board", "gate", ranks=2) as job:
-        with open("gate", "w") as gate:
-            job.signal(signal.SIGSTOP)
-            gate.write(Path("board").read_text())
+    with Job("list", 10, "-k", 2, ranks=2, **fault("delay:all:20")) as job:
+        job.wait_for(lambda: job.stdout)
+        job.signal(signal.SIGSTOP)
         time.sleep(2)
         job.signal(signal.SIGCONT)
         job.finish()
-        lines = job.stdout.splitlines()
-    if words[0] == "list":
-        assert lines == run("list", 10).stdout.splitlines()
-    else:
-        assert [json.loads(line)["solutions"] for line in lines] == 31 * ["724"]
+        assert job.stdout == run("list", 10).stdout
 
 
 def test_progress_on_a_terminal_is_a_bar():
