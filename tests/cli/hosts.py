@@ -1,5 +1,6 @@
 """Gives ranks host names of their own, in new namespaces of this machine."""
 
+import os
 import shlex
 import subprocess
 import sys
@@ -18,13 +19,25 @@ os.execv(sys.argv[2], sys.argv[2:])
 """
 
 
-def on_hosts(*names, program=PROGRAM, env=None):
-    """Options of run() and Job() that put rank i on the i-th name. Skips where that is barred."""
-    words = ["unshare", "--uts", sys.executable, "-S", "-c", RENAME, "/".join(names)]
+def wrapped(words, program, env):
+    """Options of run() and Job() that start the program through those words, if this user may."""
     if subprocess.run(["env", *words, "/bin/true"], capture_output=True).returncode:
-        pytest.skip("this user may not change the host name with unshare --uts")
-    with tempfile.NamedTemporaryFile("w", prefix="on-hosts-", dir=".", delete=False) as script:
+        pytest.skip(f"this user may not run {shlex.join(words[:2])}")
+    with tempfile.NamedTemporaryFile("w", prefix="wrapper-", dir=".", delete=False) as script:
         script.write(f'#!/bin/sh\nexec {shlex.join([*words, str(program)])} "$@"\n')
     path = Path(script.name).resolve()
     path.chmod(0o755)
     return {"program": path, "env": env}
+
+
+def on_hosts(*names, program=PROGRAM, env=None):
+    """Puts rank i on the i-th name."""
+    words = ["unshare", "--uts", sys.executable, "-S", "-c", RENAME, "/".join(names)]
+    return wrapped(words, program, env)
+
+
+def without_privileges():
+    """Options of run() under which the rights of files hold, even for root."""
+    if os.geteuid():
+        return {}
+    return wrapped(["setpriv", "--bounding-set=-dac_override,-dac_read_search"], PROGRAM, None)

@@ -7,11 +7,16 @@ from harness import run
 
 
 def files(folder):
-    return sorted(Path(folder).glob("*.nqj"))
+    """Those of the starts."""
+    return sorted(Path(folder).glob("[0-9]*.nqj"))
+
+
+def evidence_files(folder):
+    return sorted(Path(folder).glob("evidence-*.nqj"))
 
 
 def contents(folder):
-    return {path.name: path.read_bytes() for path in files(folder)}
+    return {path.name: path.read_bytes() for path in Path(folder).glob("*.nqj")}
 
 
 def seal(key, body):
@@ -25,13 +30,13 @@ def bodies(path):
 
 
 def answers(folder):
-    """(task, subtotal, host, kernel) for each record, whether it stands or not."""
+    """(task, subtotal, host, kernel, route) for each answer, whether it counts or not."""
     found = []
     for path in files(folder):
         lines = [body.split() for body in bodies(path)]
         workers = {words[1]: words[3:] for words in lines if words[0] == "worker"}
-        for record in (record for words in lines if words[0] == "done" for record in words[1:]):
-            task, subtotal, worker, _ = record.split(",")
+        for entry in (entry for words in lines if words[0] == "done" for entry in words[1:]):
+            task, subtotal, worker, _ = entry.split(",")
             found.append((int(task), int(subtotal), *workers[worker]))
     return found
 

@@ -90,5 +90,5 @@ def lasting(seconds, *arguments):
 
 
 def resume_command(stderr):
-    """The arguments that a stopped count tells its user to go on with."""
+    """The arguments that a stopped or doubtful count tells its user to go on with."""
     return shlex.split(messages(stderr)[-1].rpartition(": nqueens-mpi ")[2])

@@ -1,4 +1,4 @@
-"""Audits, disputes and distrusted hosts."""
+"""What an audit takes, and how it solves it."""
 
 import json
 import math
@@ -24,7 +24,6 @@ from kit import (
     kernels,
     lasting,
     refusal,
-    resume_command,
 )
 
 J = ["--journal", "j"]
@@ -80,7 +79,7 @@ def test_an_audit_prefers_another_host():
     run(12, *J, "--schedule", "cyclic", ranks=2, **cluster)
     run(*AUDIT_ALL, ranks=2, **cluster)
     for answers in answers_by_task("j").values():
-        assert {host for _, host, _ in answers} == {"node1", "node2"}
+        assert {answer[1] for answer in answers} == {"node1", "node2"}
 
 
 def test_a_stopped_audit_does_not_pass():
@@ -111,87 +110,48 @@ def test_a_mismatch_blocks_the_total_until_a_resume(problem, solutions, culprit)
     assert (status["solutions"], status["tasks_disputed"]) == (None, 1)
     run(*AUDIT_ALL, status=CHECK_FAILED)
 
-    result = run_json(*problem, *J)
-    assert (int(result["solutions"]), journals.solved(result)) == (solutions, 1)
+    result = run_json(*problem, *J, **on_hosts("another"))
+    assert int(result["solutions"]) == solutions and result["tasks_checked"] == result["tasks"]
     assert count("merge", "j") == solutions
     run(*AUDIT_ALL)
 
 
-def test_the_wrong_host_cannot_settle_its_own_dispute():
-    """It would give its wrong answer again, and so outvote the audit."""
-    bad, good = on_hosts("bad", **fault("wrong:all")), on_hosts("good")
-    run(*UNPUBLISHED, *J, **bad)
-    done = run(*AUDIT_ALL, status=CHECK_FAILED, **good)
-    assert "from bad" in done.stderr
-    assert run(*UNPUBLISHED, *J, status=CHECK_FAILED, **bad).stdout == ""
-    assert count(*UNPUBLISHED, *J, **on_hosts("third")) == UNPUBLISHED_SOLUTIONS
+@pytest.mark.parametrize("command", ["audit", "confirm"])
+def test_on_another_host_a_second_count_takes_the_mirror_image_and_some_plain_checks(command):
+    first = run_json(17, "--method", "colours", *J, **on_hosts("node1"))
+    run("publish", "j", "-o", "record")
+    for name, fraction, most in [("few", 0.02, 2), ("many", 1, first["tasks"] / 20)]:
+        how = ["--fraction", fraction, "--seed", 1, "--journal", name]
+        run(command, "j" if command == "audit" else "record", *how, **on_hosts("node2"))
+        answers = [answer[3:] for answer in journals.answers(name)]
+        plain = [kernel for kernel, route in answers if route == "plain"]
+        assert 0 < len(plain) <= most
+        assert {answer for answer in answers if answer[1] != "plain"} == {(first["kernel"], "mirrored")}
+        assert all(kernel[:6] != first["kernel"][:6] for kernel in plain) or len(kernels()) == 1
 
 
-def test_distrust_does_not_settle_a_dispute_without_a_recount():
-    """The auditor was at fault here, and the user blames the other host."""
-    tasks = run_json(*UNPUBLISHED, *J, **on_hosts("node1"))["tasks"]
-    run("audit", "j", status=CHECK_FAILED, **on_hosts("node2", **fault("wrong:all")))
-    result = run_json(*UNPUBLISHED, *J, "--distrust", "node1", **on_hosts("node3"))
-    assert (int(result["solutions"]), journals.solved(result)) == (UNPUBLISHED_SOLUTIONS, tasks)
+def test_the_shards_of_an_audit_add_up_and_are_done_once():
+    tasks = run_json(12, *J, **on_hosts("node1"))["tasks"]
+    for solved in (True, False):
+        for index in range(3):
+            result = run_json(*AUDIT_ALL, "--shard", f"{index}/3", **on_hosts("node2"))
+            assert result["tasks_drawn"] == list(range(index, tasks, 3))
+            assert journals.solved(result) == solved * len(result["tasks_drawn"])
+    assert run_json("status", "j")["twice_on_another_host"] == tasks
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_distrust_counts_all_of_a_hosts_work_again(method):
-    arguments = [12, "--method", method, *J]
-    run(*arguments, "--shard", "0/3", **on_hosts("bad", **fault("wrong:all")))
-    suspect = journals.tasks("j")
-    run(*arguments, status=CHECK_FAILED, **on_hosts("good"))
-    result = run_json(*arguments, "--distrust", "bad", **on_hosts("good"))
-    assert (int(result["solutions"]), journals.solved(result)) == (SOLUTIONS[12], len(suspect))
-    assert count("merge", "j") == SOLUTIONS[12]
+def test_a_dispute_fails_only_the_shard_of_the_audit_that_has_it():
+    run(*UNPUBLISHED, *J, **fault("wrong-once:0:4"))
+    for index, status in [(1, CHECK_FAILED), (0, 0)]:
+        assert "disputed" in run(*AUDIT_ALL, "--shard", f"{index}/2", status=status).stderr
 
 
-def test_distrust_outlasts_a_stop_and_is_not_repeated():
-    host = run_json(14, *J)["workers"][0]["host"]
-    with Job(14, *J, "--distrust", host, **lasting(60, 14)) as job:
-        job.wait_for(lambda: audited("j"))
-        job.signal(signal.SIGUSR1)
-        job.finish(STOPPED)
-        resume = resume_command(job.stderr)
-    recounted = len(audited("j"))
-    assert run_json("merge", "j", status=STOPPED)["tasks_done"] == recounted
-    result = run_json(*resume)
-    assert int(result["solutions"]) == SOLUTIONS[14]
-    assert journals.solved(result) == result["tasks"] - recounted
-
-
-def test_a_misspelt_host_is_refused():
-    run(12, *J)
-    assert "nod1" in refusal(12, *J, "--distrust", "nod1")
-
-
-def test_a_host_that_is_wrong_twice_has_all_its_work_counted_again():
-    run(*UNPUBLISHED, *J, **on_hosts("bad", **fault("wrong:all")))
-    run("audit", "j", "--fraction", 0.1, status=CHECK_FAILED, **on_hosts("good"))
-    assert count(*UNPUBLISHED, *J, **on_hosts("third")) == UNPUBLISHED_SOLUTIONS
+def test_an_audit_that_is_outvoted_at_once_fails():
+    run(*UNPUBLISHED, *J, **on_hosts("node1"))
+    run(*AUDIT_ALL, **on_hosts("node2"))
+    liar = on_hosts("node3", **fault("wrong-once:0"))
+    assert run_json(*AUDIT_ALL, status=CHECK_FAILED, **liar)["answers_outvoted"] == 1
     assert count("merge", "j") == UNPUBLISHED_SOLUTIONS
-
-
-def test_a_host_that_is_wrong_once_is_warned_of():
-    run(*UNPUBLISHED, *J, "--shard", "0/1000", **on_hosts("odd", **fault("wrong:all")))
-    run(*AUDIT_ALL, status=CHECK_FAILED, **on_hosts("good"))
-    run(*UNPUBLISHED, *J, "--shard", "0/1000", **on_hosts("third"))
-    (warning,) = messages(run(*UNPUBLISHED, *J, "-q", **on_hosts("odd")).stderr)
-    assert "odd got 1 task wrong" in warning
-
-
-def test_a_distrusted_host_gets_no_work_beside_a_trusted_one():
-    run(*UNPUBLISHED, *J, **on_hosts("bad", **fault("wrong:all")))
-    cluster = on_hosts("bad", "good", **fault("wrong:0"))
-    result = run_json(*UNPUBLISHED, *J, "--distrust", "bad", ranks=2, **cluster)
-    assert (int(result["solutions"]), result["workers"][0]["tasks"]) == (UNPUBLISHED_SOLUTIONS, 0)
-
-
-def test_distrust_stays_in_the_advice_until_it_is_recorded():
-    arguments = [18, "-k", 7, "--shard", "0/10000", *J]
-    host = run_json(*arguments)["workers"][0]["host"]
-    done = run(*arguments, "--distrust", host, "--time-limit", "0.000001s", status=STOPPED)
-    assert "--distrust" in messages(done.stderr)[-1]
 
 
 def test_audits_add_up():
@@ -259,20 +219,6 @@ def test_an_audit_of_a_read_only_journal():
     os.chmod("j", 0o555)
     assert "--journal DIR" in refusal("audit", "j", status=3)
     run("audit", "j", "--journal", "mine")
-
-
-def symmetric_lines():
-    bodies = (body for path in journals.files("j") for body in journals.bodies(path))
-    return [body for body in bodies if body.startswith("symmetric")][::2]
-
-
-def test_distrust_reaches_the_symmetric_counts():
-    run(10, *J, **on_hosts("node1"))
-    run(10, *J, "--unique", **on_hosts("node2"))
-    run(10, *J, "--unique", "--distrust", "node1", **on_hosts("node3"))
-    assert len(symmetric_lines()) == 1
-    assert count(10, *J, "--unique", "--distrust", "node2", **on_hosts("node3")) == 92
-    assert len(symmetric_lines()) == 2
 
 
 def test_an_audit_reaches_the_symmetric_counts():

@@ -1,17 +1,18 @@
 """A folder of shard journals, judged as a whole."""
 
 import gzip
+import json
 import os
-import random
+import re
 import shutil
 import signal
-from collections import Counter
+import time
 from pathlib import Path
 
 import journals
 import pytest
 from harness import TOP, messages, run, run_json
-from hosts import on_hosts
+from hosts import on_hosts, without_privileges
 from jobs import Job
 from kit import (
     CHECK_FAILED,
@@ -21,9 +22,10 @@ from kit import (
     UNPUBLISHED_SOLUTIONS,
     count,
     fault,
-    full,
+    kernels,
     lasting,
     refusal,
+    resume_command,
 )
 
 BOARD, TRUTH = [12, "--block", "0,0"], 13700
@@ -45,60 +47,43 @@ def prove_wrong_in_shard_0():
     for index in (0, 1):
         shard(index, 2, *BOARD, **liar())
     run("audit", folder(0, 2), "--fraction", 0.1, status=CHECK_FAILED, **on_hosts("good"))
-    shard(0, 2, *BOARD, **on_hosts("third"))
+    shard(0, 2, *BOARD, ranks=2, **on_hosts("third", "fourth"))
 
 
 def test_a_host_proven_wrong_in_one_shard_counts_in_none():
     prove_wrong_in_shard_0()
     for paths in (["c"], [folder(0, 2), folder(1, 2)], [folder(1, 2), folder(0, 2)]):
         for command in ("merge", "status"):
-            result = run_json(command, *paths, status=CHECK_FAILED)
+            done = run(command, *paths, "--json", status=CHECK_FAILED)
+            result = json.loads(done.stdout)
             assert (result["solutions"], result["complete"]) == (None, False)
-            assert any("bad has been wrong" in warning for warning in result["warnings"])
-    assert "--distrust bad" in run("merge", "c", status=CHECK_FAILED).stderr
+            assert any("a suspect alone (bad)" in warning for warning in result["warnings"])
+            assert resume_command(done.stderr) == [*map(str, BOARD), "--journal", "c"]
     refusal("publish", "c", status=CHECK_FAILED)
-
-    result = run_json(*BOARD, "--journal", "c", **on_hosts("good"))
+    result = run_json(*BOARD, "--journal", "c", ranks=2, **on_hosts("good", "third"))
     assert (int(result["solutions"]), result["warnings"]) == (TRUTH, [])
-    assert journals.solved(result) == result["tasks"] // 2
     assert count("merge", folder(0, 2), folder(1, 2)) == TRUTH
 
 
 def test_a_host_proven_wrong_cannot_come_back_through_another_shard():
     prove_wrong_in_shard_0()
-    shard(1, 2, *BOARD, "--distrust", "bad", **liar())
+    shard(1, 2, *BOARD, "--distrust", "bad", status=None, **liar())
     assert run("merge", "c", status=CHECK_FAILED).stdout == ""
-    done = run(*BOARD, "--journal", "c", status=CHECK_FAILED, **liar())
-    assert done.stdout == "" and "run it elsewhere" in done.stderr
-    cluster = on_hosts("bad", "good", **fault("wrong:0"))
-    assert count(*BOARD, "--journal", "c", ranks=2, **cluster) == TRUTH
+    assert "a host that has not answered" in refusal(*BOARD, "--journal", "c", status=1, **liar())
 
 
 def test_distrust_in_one_shard_holds_for_the_others():
     for index in (0, 1):
-        shard(index, 2, *BOARD, **(liar() if index else on_hosts("bad")))
-    shard(0, 2, *BOARD, "--distrust", "bad", **on_hosts("good"))
-    assert "bad is distrusted" in run("merge", "c", status=CHECK_FAILED).stderr
-    result = run_json("merge", "c", "--distrust", "bad", status=STOPPED)
-    assert result["missing_shards"] == ["1/2"]
+        shard(index, 2, *BOARD, **on_hosts("doubted"))
+    shard(0, 2, *BOARD, "--distrust", "doubted", **on_hosts("good"))
+    result = run_json("merge", "c", status=CHECK_FAILED)
+    assert (result["missing_shards"], result["tasks_unconfirmed"]) == (["1/2"], result["tasks"] // 2)
     shard(1, 2, *BOARD, **on_hosts("good"))
     assert count("merge", "c") == TRUTH
 
 
-def test_a_single_machine_can_distrust_itself_shard_by_shard():
-    host = run_json(8)["workers"][0]["host"]
-    for index in (0, 1):
-        shard(index, 2, *BOARD, **fault("wrong:all"))
-    for index in (0, 1):
-        run("merge", "c", status=CHECK_FAILED if index else 0)
-        shard(index, 2, *BOARD, "--distrust", host)
-    result = run_json("merge", "c")
-    assert int(result["solutions"]) == TRUTH
-    (warning,) = result["warnings"]
-    assert host in warning and "unchecked" in warning
-
-
-def test_a_single_machine_recovers_from_being_wrong_twice():
+@pytest.mark.skipif(len(kernels()) < 2, reason="one host needs two kernels")
+def test_a_single_machine_recovers_with_another_kernel():
     run(*BOARD, "--journal", "j", **fault("wrong:all"))
     run("audit", "j", "--fraction", 0.1, status=CHECK_FAILED)
     assert count(*BOARD, "--journal", "j") == count("merge", "j") == TRUTH
@@ -117,48 +102,29 @@ def test_an_audit_of_a_campaign_writes_to_the_journal_of_each_task():
     assert count("merge", "c") == TRUTH
 
 
-def test_a_warning_shows_in_the_json_of_every_command():
-    shard(0, 1000, *UNPUBLISHED, **liar("node2"))
-    run("audit", "c", status=CHECK_FAILED, **on_hosts("node1"))
-    shard(0, 1000, *UNPUBLISHED, **on_hosts("node3"))
-    shard(1, 2, *UNPUBLISHED, **on_hosts("node2"))
-    for command in ([*UNPUBLISHED, "--journal", "c"], ["merge", "c"], ["status", "c"], ["audit", "c"]):
-        done = run(*command, "--json")
-        (warning,) = messages(done.stderr)
-        assert "node2 got 1 task wrong" in warning
-        assert f'"warnings": ["{warning.partition("warning: ")[2]}"]' in done.stdout
-    assert "\nwarning node2 got 1 task wrong" in run("publish", "c").stdout
-
-
 def failing(nth):
     return {"status": CHECK_FAILED, **on_hosts("bad", **fault(f"self-check:0:{nth}"))}
 
 
-def test_a_failed_self_check_counts_against_the_host_once_for_each_task():
+def test_a_failed_self_check_makes_a_suspect():
     shard(0, 2, *BOARD, **failing(5))
-    shard(0, 2, *BOARD, **failing(1))
-    assert [host["wrong"] for host in run_json("status", "c")["hosts"]] == [1]
-    result = run_json(*BOARD, "--journal", "c", **on_hosts("good"))
-    assert int(result["solutions"]) == TRUTH and "bad got 1 task wrong" in result["warnings"][0]
-    assert "\nwarning bad got 1 task wrong" in run("publish", "c").stdout
+    status = run_json("status", "c", status=CHECK_FAILED)
+    assert (status["tasks_disputed"], status["tasks_unconfirmed"]) == (1, 4)
+    assert [(host["wrong"], host["suspect"]) for host in status["hosts"]] == [(1, True)]
+    assert count(*BOARD, "--journal", "c", ranks=2, **on_hosts("good", "third")) == TRUTH
+    assert "bad (" in run("publish", "c").stdout.partition("\nerror prefix task 8: ")[2]
 
 
-def test_a_host_that_fails_two_self_checks_has_its_work_counted_again():
-    for index in (0, 1):
-        shard(index, 2, *BOARD, **failing(5))
-    result = run_json(*BOARD, "--journal", "c", **on_hosts("good"))
-    assert (int(result["solutions"]), journals.solved(result)) == (TRUTH, result["tasks"])
-
-
-def test_an_audit_takes_a_task_again_that_failed_its_self_check():
+def test_a_resume_settles_a_task_that_failed_its_self_check_in_an_audit():
     run(*BOARD, "--journal", "j", **on_hosts("node1"))
     run("audit", "j", "--fraction", 1, **failing(5))
-    result = run_json("audit", "j", "--fraction", 1, **on_hosts("node2"))
-    assert run_json("status", "j")["tasks_checked"] == result["tasks"]
+    run("audit", "j", "--fraction", 1, status=CHECK_FAILED, **on_hosts("node2"))
+    result = run_json(*BOARD, "--journal", "j", **on_hosts("node2"))
+    assert (int(result["solutions"]), result["tasks_checked"]) == (TRUTH, result["tasks"])
 
 
 def disputed_journal():
-    """The file that alone knows of the dispute."""
+    """The audit's file."""
     run(*UNPUBLISHED, "--journal", "c/a.journal", **fault("wrong-once:0:5"))
     run("audit", "c/a.journal", "--fraction", 1, status=CHECK_FAILED)
     return journals.files("c/a.journal")[-1]
@@ -167,8 +133,9 @@ def disputed_journal():
 @pytest.mark.parametrize(
     "suffix, pack",
     [(".gz", gzip.compress), ("~", bytes), (".1.bak", bytes), ("", gzip.compress)]
+    + [("", lambda text: bytes(len(text)))]
     + [("", lambda text: text.decode().encode("utf-16")), ("", lambda text: text.replace(b"journal", b""))],
-    ids=["gzip", "backup", "renamed", "gzip-in-place", "utf-16", "no-header"],
+    ids=["gzip", "backup", "renamed", "gzip-in-place", "zeros", "utf-16", "no-header"],
 )
 def test_a_file_that_cannot_be_read_blocks_the_total(suffix, pack):
     path = disputed_journal()
@@ -181,7 +148,18 @@ def test_a_file_that_cannot_be_read_blocks_the_total(suffix, pack):
             assert packed.name in refusal(*command, place)
     assert sorted(os.listdir(path.parent)) == before
     path.write_bytes(plain)
-    assert count(*UNPUBLISHED, "--journal", "c") == UNPUBLISHED_SOLUTIONS
+    assert count(*UNPUBLISHED, "--journal", "c", **on_hosts("another")) == UNPUBLISHED_SOLUTIONS
+
+
+@pytest.mark.parametrize("name, mode", [("audit", 0o000), ("audit", 0o444), ("deep/audit", 0o111)])
+def test_a_subfolder_that_cannot_be_opened_blocks_the_total(name, mode):
+    run(8, "--journal", "c/a.journal")
+    os.makedirs(f"c/{name}")
+    os.makedirs("c/lost+found", 0o000)
+    assert count("merge", "c", **without_privileges()) == 92
+    os.chmod(f"c/{name}", mode)
+    for command in (["merge"], ["publish"], [8, "--journal"]):
+        assert f"c/{name} may be part" in refusal(*command, "c", **without_privileges())
 
 
 def test_a_packed_journal_in_a_campaign_blocks_the_total():
@@ -232,8 +210,18 @@ def test_status_shows_each_kind_of_shard():
     assert [entry["state"] for entry in result["shards"]] == states
     assert sum(entry["tasks_done"] for entry in result["shards"]) == result["tasks_done"]
     assert (result["state"], result["shard"], result["running"]) == ("incomplete", None, True)
-    for line in ("2 of 5 finished: 0-1", "1 of 5 running: 2", "stalled: 3", "not begun: 4"):
+    for line in ("2 of 5 finished: 0-1", "1 of 5 running: 2", "stalled: 3 (not", "not begun: 4"):
         assert line in text
+
+
+@pytest.mark.parametrize("ahead, age", [(3600, 0), (0, 3600)], ids=["at-once", "an-hour-later"])
+def test_a_killed_run_whose_clock_was_ahead_is_not_running(ahead, age):
+    journals.half_finished("j", 12)
+    for offset, file_age, running in [(0, 0, True), (ahead, age, False)]:
+        now = int(time.time())
+        journals.edit("j", lambda body: re.sub(r"^(end|clock) .*", f"clock 5 {now + offset}", body))
+        os.utime(*journals.files("j"), (now - file_age, now - file_age))
+        assert run_json("status", "j")["running"] == running
 
 
 @pytest.mark.parametrize("method", ["prefix", "halves"])
@@ -267,14 +255,13 @@ def test_a_count_of_a_campaign_finishes_every_shard():
     assert count("merge", *Path("c").glob("*.journal")) == SOLUTIONS[12]
 
 
-def test_journals_two_folders_deep_get_a_warning():
-    run(8, "--shard", "0/2", "--journal", "c/a.journal")
-    run(8, "--shard", "1/2", "--journal", "c/copy/b.journal")
+def test_journals_are_read_however_deep_they_lie():
+    run(*UNPUBLISHED, "--journal", "c/a.journal")
     run(9, "--journal", "c/another-problem/c.journal")
-    assert "c/copy lie too deep" in run("merge", "c", status=STOPPED).stderr
-    assert messages(run("merge", "c", "./c/copy").stderr) == []
-    (warning,) = messages(run(8, "--journal", "c").stderr)
-    assert "c/copy lie too deep" in warning
+    os.symlink("..", "c/another-problem/circle")
+    assert count("merge", "c") == UNPUBLISHED_SOLUTIONS
+    run(*UNPUBLISHED, "--journal", "c/copy/of/b.journal", **fault("wrong-once:0"))
+    assert "disputed" in run("merge", "c", status=CHECK_FAILED).stderr
 
 
 def test_a_journal_may_lie_above_those_of_other_problems():
@@ -312,75 +299,3 @@ def test_journals_of_both_formats_merge():
     assert count("merge", "c") == SOLUTIONS[12]
     assert journals.contents("c/old.journal") == old
     assert "counted-by unknown" in run("publish", "c").stdout
-
-
-def evidence():
-    """From the files alone: the answers that are not void, and the hosts with two that are."""
-    answers, void = set(), set()
-    for path in Path("c").glob("*/*.nqj"):
-        lines = [line[:-9] for line in path.read_text().splitlines()]
-        lines = [line.split() for line in lines if line]
-        workers = {words[1]: tuple(words[2:4]) for words in lines if words[0] == "worker"}
-        for kind, *records in (words for words in lines if words[0] in ("done", "void")):
-            for at, (task, subtotal, worker, _) in enumerate(r.split(",") for r in records):
-                answer = (int(task), int(subtotal), *workers[worker])
-                (void if kind == "void" and at == 0 else answers).add(answer)
-    wrong = Counter(answer[3] for answer in void)
-    return answers - void, {host for host in wrong if wrong[host] >= 2}
-
-
-@pytest.mark.parametrize("seed", [*range(4), *map(full, range(4, 20))])
-def test_no_total_counts_a_host_proven_wrong_twice(seed):
-    chance = random.Random(seed)
-    of, problem = chance.choice([2, 3, 4]), [*UNPUBLISHED, "-k", 2]
-    liars = ["bad1", "bad2"][: chance.choice([1, 1, 2])]
-    hosts = {name: liar(name) for name in liars}
-    hosts |= {name: on_hosts(name) for name in ("good1", "good2", "good3")}
-
-    def anywhere():
-        return {"status": None, **hosts[chance.choice([*hosts, *liars])]}
-
-    def place():
-        return chance.choice(["c", *(folder(index, of) for index in range(of))])
-
-    def any_file():
-        return chance.choice(sorted(Path("c").glob("*/*.nqj")))
-
-    def audit_and_settle_one_shard():
-        index, (auditor, third) = chance.randrange(of), chance.sample(["good1", "good2", "good3"], 2)
-        how = ["--fraction", 0.3, "--seed", chance.randrange(99)]
-        run("audit", folder(index, of), *how, status=None, **hosts[auditor])
-        shard(index, of, *problem, status=None, **hosts[third])
-
-    steps = [
-        audit_and_settle_one_shard,
-        lambda: shard(chance.randrange(of), of, *problem, **anywhere()),
-        lambda: shard(chance.randrange(of), of, *problem, "--distrust", "bad1", **anywhere()),
-        lambda: run(*problem, "--journal", "c", **anywhere()),
-        lambda: run("audit", place(), "--fraction", 0.3, "--seed", chance.randrange(99), **anywhere()),
-        lambda: shutil.copy(any_file(), f"{folder(chance.randrange(of), of)}/{chance.random()}.nqj"),
-        lambda: any_file().unlink(),
-    ]
-
-    def checked_total():
-        total = run("merge", "c", status=None).stdout
-        answers, proven = evidence()
-        usable = {answer[:2] for answer in answers if answer[3] not in proven & set(liars)}
-        if total:
-            assert sorted(task for task, _ in usable) == list(range(tasks))
-            assert int(total) == sum(subtotal for _, subtotal in usable)
-        return total, proven
-
-    tasks = run_json(*problem)["tasks"]
-    for index in range(of):
-        shard(index, of, *problem, **(anywhere() if index > 1 else hosts["bad1"]))
-    for step in chance.choices(steps, [5, 3, 1, 1, 2, 1, 1], k=10):
-        step()
-        checked_total()
-
-    # Fresh, sound hosts can always bring it to an end.
-    run(*problem, "--journal", "c", status=None, **on_hosts("new1"))
-    run("audit", "c", "--fraction", 1, status=None, **on_hosts("new2"))
-    run(*problem, "--journal", "c", status=None, **on_hosts("new3"))
-    total, proven = checked_total()
-    assert total and (len(liars) > 1 or "bad1" not in proven or int(total) == UNPUBLISHED_SOLUTIONS)

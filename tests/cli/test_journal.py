@@ -13,6 +13,7 @@ from pathlib import Path
 import journals
 import pytest
 from harness import TOP, messages, run, run_json
+from hosts import on_hosts
 from jobs import Job
 from kit import (
     CHECK_FAILED,
@@ -41,7 +42,7 @@ def test_each_task_is_recorded_with_its_subtotal_and_host(method):
     subtotals = {task: subtotal for task, subtotal, *_ in answers}
     assert sorted(subtotals) == list(range(result["tasks"]))
     assert sum(subtotals.values()) == SOLUTIONS[12] * (1 if method == "prefix" else 3)
-    assert {answer[2:] for answer in answers} == {(result["workers"][0]["host"], result["kernel"])}
+    assert {answer[2:4] for answer in answers} == {(result["workers"][0]["host"], result["kernel"])}
 
 
 @pytest.mark.parametrize("n, solutions", [(0, 1), (2, 0), (12, SOLUTIONS[12])])
@@ -177,7 +178,7 @@ def test_other_constraints_are_another_problem():
 
 @pytest.mark.parametrize(
     "old, new, cause",
-    [("journal 2 ", "journal 3 ", "newer"), ("numbering=", "numbering=9", "number")],
+    [("journal 3 ", "journal 4 ", "newer"), ("numbering=", "numbering=9", "number")],
 )
 def test_a_journal_from_a_later_release_is_refused(old, new, cause):
     journals.half_finished("j", 10)
@@ -263,7 +264,7 @@ def test_two_jobs_that_disagree_give_no_total():
         sound.signal(signal.SIGCONT)
         sound.finish(CHECK_FAILED)
         assert sound.stdout == "" and "disputed" in sound.stderr
-    assert count(*UNPUBLISHED, *J) == UNPUBLISHED_SOLUTIONS
+    assert count(*UNPUBLISHED, *J, **on_hosts("another")) == UNPUBLISHED_SOLUTIONS
 
 
 def test_times_add_up_over_the_starts():
@@ -307,7 +308,6 @@ FIXTURES = {
     "prefix-odd": ([11], SOLUTIONS[11]),
     "prefix-no-symmetry": ([9], SOLUTIONS[9]),
     "prefix-blocked": (UNPUBLISHED, UNPUBLISHED_SOLUTIONS),
-    "prefix-disputed": ([10], SOLUTIONS[10]),
     "halves-even": ([12], SOLUTIONS[12]),
     "halves-odd": ([11], SOLUTIONS[11]),
     "constrained": (UNPUBLISHED, UNPUBLISHED_SOLUTIONS),

@@ -4,6 +4,7 @@ import signal
 
 import journals
 from harness import run, run_json
+from hosts import on_hosts
 from jobs import Job
 from kit import CHECK_FAILED, STOPPED, count, fault, refusal
 
@@ -48,9 +49,8 @@ def test_the_journal_of_a_count_with_symmetry_is_refused():
     assert "symmetry" in refusal("solve", 8, "--method", "prefix", *J)
 
 
-def test_a_proof_that_rests_on_a_suspect_host_says_so():
-    run(*NONE, *J, **fault("wrong-once:0"))
-    run("audit", "j", "--fraction", 1, status=CHECK_FAILED)
-    count(*NONE, *J, "--distrust", run_json("status", "j", status=None)["hosts"][0]["host"])
-    (warning,) = run_json("solve", *NONE, *J)["warnings"]
-    assert "stand unchecked" in warning
+def test_a_proof_that_rests_on_a_suspect_host_is_searched_again():
+    tasks = run_json("solve", *NONE, *J, **on_hosts("node1"))["tasks"]
+    run("merge", "j", "--distrust", "node1", status=CHECK_FAILED)
+    result = run_json("solve", *NONE, *J, **on_hosts("node2"))
+    assert (result["verdict"], journals.solved(result)) == ("UNSAT", tasks)

@@ -1,13 +1,12 @@
 /* Makes a rank misbehave. Linked into nqueens-mpi-faulty with -Wl,--wrap=message_read_job, and
  * steered by NQUEENS_FAULT=KIND:RANK[:ARG], where RANK is a number or "all" and KIND one of:
  *
- *   wrong       every answer is too high
+ *   wrong       every answer is too high by ARG solutions
  *   wrong-once  the ARG-th answer is too high
+ *   kernel      the CPU's fastest family of kernels is wrong on one task in ARG, always the same
  *   self-check  the ARG-th task fails a self-check
  *   no-memory   no solver can be made
  *   hang        the rank stops itself with SIGSTOP in its ARG-th task
- *   stall       the rank waits uninterruptibly in its ARG-th task, as for a dead file server, until
- *               the named pipe ./stall is opened
  *   slow        each task takes ARG times as long
  *   delay       each task takes ARG milliseconds more
  *
@@ -16,22 +15,23 @@
 #include "base/memory.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
+#include "system/checksum.h"
 #include "system/note.h"
+#include "trust/verdict.h"
 
-#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum kind { WRONG, WRONG_ONCE, SELF_CHECK, NO_MEMORY, HANG, STALL, SLOW, DELAY, KINDS };
+enum kind { WRONG, WRONG_ONCE, KERNEL, SELF_CHECK, NO_MEMORY, HANG, SLOW, DELAY, KINDS };
 static const char *const kind_prefixes[KINDS] = {
-    "wrong:", "wrong-once:", "self-check:", "no-memory:", "hang:", "stall:", "slow:", "delay:"};
+    "wrong:", "wrong-once:", "kernel:", "self-check:", "no-memory:", "hang:", "slow:", "delay:"};
 
 static struct {
     enum kind kind;
     long argument, tasks;
+    bool on_fastest_kernel;
     struct plan sound;
     struct method faulty;
 } fault;
@@ -80,23 +80,14 @@ static bool dawdle(double seconds, const struct control *control)
     return true;
 }
 
-/* Linux holds the parent in that state until the child has started its program. */
-static void stall(void)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, 0, "stall", O_RDONLY, 0);
-    char name[] = "true";
-    pid_t child;
-    posix_spawnp(&child, name, &actions, NULL, (char *[]){name, NULL}, (char *[]){NULL});
-    posix_spawn_file_actions_destroy(&actions);
-}
-
 /* A solver may know its method by the address. */
 static void *new_sound_solver(const struct plan *plan, const struct solver_settings *settings,
                               struct error *error)
 {
     (void)plan;
+    fault.on_fastest_kernel =
+        family_of(settings->kernel) ==
+        family_of(method_kernel(fault.sound.method, instruction_sets_here(), NULL, NULL));
     if (fault.kind == NO_MEMORY)
         return null_for_no_memory(error);
     return fault.sound.method->new_solver(&fault.sound, settings, error);
@@ -110,14 +101,16 @@ static bool count_badly(void *solver, const struct task *task, const struct cont
         return false;
     bool is_chosen = ++fault.tasks == fault.argument;
     /* A whole number of solutions, so that no remainder gives the fault away. */
-    if (fault.kind == WRONG || (fault.kind == WRONG_ONCE && is_chosen))
+    if (fault.kind == WRONG)
+        result->subtotal += fault.sound.method->scale * (uint64_t)fault.argument;
+    if ((fault.kind == WRONG_ONCE && is_chosen) ||
+        (fault.kind == KERNEL && fault.on_fastest_kernel &&
+         checksum_of(0, task->data, task->size) % fault.argument == 0))
         result->subtotal += fault.sound.method->scale;
     if (fault.kind == SELF_CHECK && is_chosen)
         return FAIL(error, STATUS_CHECK_FAILED, "an injected self-check does not hold");
     if (fault.kind == HANG && is_chosen)
         raise(SIGSTOP);
-    if (fault.kind == STALL && is_chosen)
-        stall();
     if (fault.kind == SLOW)
         return dawdle((clock_now() - start) * (double)(fault.argument - 1), control);
     return fault.kind != DELAY || dawdle((double)fault.argument * 1e-3, control);
