@@ -89,12 +89,14 @@ static bool has_unsuspected_host(const struct verdict *verdict, uint64_t task)
 bool errand_for_second_answer(const struct verdict *verdict, const struct crew *crew, uint64_t task,
                               bool plain_check, struct errand *errand)
 {
-    struct side side = verdict_on(verdict, task).side;
+    struct standing standing = verdict_on(verdict, task);
+    struct side side = standing.side;
     struct filter agreeing = {.side = &side};
     bool new_host = count_hosts(verdict, crew, task, agreeing) < crew->hosts.count;
-    bool is_mirror_enough = new_host && crew->has_routes && !plain_check;
-    *errand =
-        errand_by_another_way(verdict, crew, is_mirror_enough ? 0 : side.any_traits, plain_check);
+    /* With only one route, an audit can test the program only through another kernel. */
+    bool keeps_kernel =
+        new_host && !plain_check && (crew->has_routes || standing.state == TASK_UNCONFIRMED);
+    *errand = errand_by_another_way(verdict, crew, keeps_kernel ? 0 : side.any_traits, plain_check);
     avoid_hosts(verdict, crew, task, agreeing, errand);
     if (errand->route == ROUTE_MIRRORED && side.routes == 1U << ROUTE_MIRRORED)
         errand->route = ROUTE_USUAL;

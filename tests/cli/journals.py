@@ -5,6 +5,8 @@ from pathlib import Path
 
 from harness import run
 
+FAILED_CHECK = 2**64 - 1
+
 
 def files(folder):
     """Those of the starts."""
@@ -42,7 +44,7 @@ def answers(folder):
 
 
 def tasks(folder):
-    return {answer[0] for answer in answers(folder)}
+    return {answer[0] for answer in answers(folder) if answer[1] != FAILED_CHECK}
 
 
 def edit(folder, change):

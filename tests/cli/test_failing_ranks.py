@@ -10,6 +10,7 @@ from pathlib import Path
 import journals
 import pytest
 from harness import messages, run, run_json
+from hosts import on_hosts
 from jobs import Job
 from kit import (
     CHECK_FAILED,
@@ -169,9 +170,9 @@ def test_a_failed_self_check_ends_the_count_and_gives_no_answer(ranks, rank):
     task = re.search(r"task (\d+) failed on rank \d+ on (\S+): an injected", message)
     assert task[2] == socket.gethostname()
     assert int(task[1]) not in journals.tasks("j")
-    message = refusal(*how, status=CHECK_FAILED, ranks=ranks, **fault(f"self-check:{rank}"))
+    message = refusal(*how[:-2], status=CHECK_FAILED, ranks=ranks, **fault(f"self-check:{rank}"))
     assert named(rank) in message
-    assert count(*how) == SOLUTIONS[12]
+    assert count(*how, ranks=2, **on_hosts("second", "third")) == SOLUTIONS[12]
 
 
 @pytest.mark.parametrize("command", ["12", "list 8", "solve 8 --queen b4", "estimate 12", "scale 8"])

@@ -1,5 +1,6 @@
 """A cut or damaged journal costs work, and never gives a wrong total."""
 
+import itertools
 import random
 import shutil
 from pathlib import Path
@@ -20,7 +21,8 @@ def resume_each(method, spoil):
     arguments, solutions = COUNTS[method]
     run(*arguments, "--journal", "whole")
     ((name, whole),) = journals.contents("whole").items()
-    for damaged in spoil(whole):
+    # The unit tests take every byte, without the cost of a process for each.
+    for damaged in itertools.islice(spoil(whole), 0, None, 1 if FULL else 13):
         path = Path("j", name)
         path.parent.mkdir()
         path.write_bytes(damaged)

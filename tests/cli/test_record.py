@@ -122,7 +122,7 @@ def test_two_methods_confirm_each_other():
         assert values("counted-twice") == ["the whole total by another method, prefix"]
         assert run_json("status", *paths)["twice_by_another_method"] == "prefix"
     run("confirm", RECORD)
-    journals.half_finished("half", *UNPUBLISHED, "--method", "constrained")
+    run(*UNPUBLISHED, "--method", "constrained", "-k", 3, "--shard", "0/2", "--journal", "half")
     assert "two whole counts" in refusal("publish", "both/prefix", "half")
 
 

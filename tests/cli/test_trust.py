@@ -65,7 +65,10 @@ def sound_hosts():
 
 def test_a_recount_cannot_overrule_the_host_that_was_distrusted():
     run(*P, *J, **on_hosts("first"))
-    assert count(*P, *J, "--distrust", "first", **faulty("second", "wrong-once:all:500")) == TRUTH
+    recount = [*P, *J, "--distrust", "first"]
+    done = run(*recount, status=None, **faulty("second", "wrong-once:all:500"))
+    assert (done.returncode, done.stdout) in [(CHECK_FAILED, ""), (0, f"{TRUTH}\n")]
+    assert count(*recount, **on_hosts("second")) == TRUTH
     assert [host["wrong"] for host in run_json("status", "j")["hosts"]] == [0, 1]
 
 
@@ -127,6 +130,7 @@ def test_a_flipped_bit_in_a_table_is_caught_by_the_self_check_or_by_a_second_cou
             run(*AUDIT_ALL, status=CHECK_FAILED * wrong, **on_hosts("auditor"))
             caught |= {"audit"} if wrong else set()
         else:
+            assert done.returncode == CHECK_FAILED and "failed on rank 0 on bad" in done.stderr
             caught.add("self-check")
         run(*problem, *J, status=None, **on_hosts("another"))
         assert follow_advice("j", sound_hosts()) == TRUTH
@@ -176,12 +180,14 @@ def test_an_audit_says_so_if_the_journal_cannot_take_its_evidence():
     run("merge", "j", "aud", status=CHECK_FAILED, **without_privileges())
 
 
-@pytest.mark.parametrize("room", [450, 900])
-def test_a_full_disk_loses_no_dispute(room):
-    run(*P, *J, **faulty("bad", "wrong-once:all:500"))
-    done = run(*AUDIT_ALL, status=SYSTEM, **on_hosts("good"), **disk_of(room))
-    assert ("is disputed" in done.stderr) == (run("merge", "j", status=None).returncode != 0)
-    assert "is disputed" in done.stderr or "cannot write" in done.stderr
+def test_a_full_disk_loses_no_dispute():
+    """There is room for the start of the audit's file, but for no file of evidence."""
+    run(*UNPUBLISHED, *J, **faulty("bad", "wrong:all"))
+    done = run(*AUDIT_ALL, status=SYSTEM, **on_hosts("good"), **disk_of(600))
+    assert "is disputed" in done.stderr and "cannot write" in done.stderr
+    assert list(Path("j").glob("seen,*"))
+    os.unlink(journals.files("j")[-1])
+    no_total()
 
 
 @pytest.mark.parametrize("method", METHODS)

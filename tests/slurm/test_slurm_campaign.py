@@ -4,9 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
-from batch import journal_status, with_fault
+from batch import Job, journal_status, with_fault
 from harness import run
-from test_slurm_shards import FOLDER, TOTAL, submit
+from test_slurm_shards import FOLDER, SUBMIT, TOTAL, submit
+
+BOTH_HOSTS = ["-N", 2, "--ntasks-per-node=1"]
 
 
 @pytest.mark.full
@@ -18,20 +20,24 @@ def test_a_faulty_host_is_found_and_the_record_confirmed(slurm):
     assert states == 6 * ["finished"] + 2 * ["not begun"]
 
     second = ["--array=6-7", "--nodelist=node2"]
-    _, merge = submit(slurm, 8, n, sbatch=second, env=with_fault("wrong:all"))
+    _, merge = submit(slurm, 8, n, sbatch=second, env=with_fault("wrong-once:all:5"))
     assert "differs from the published" in merge.ends(1).log and not TOTAL.exists()
 
-    audit = slurm.submit("audit", FOLDER, "--fraction", 0.02, "--seed", 1, sbatch="-w node1 -n 2")
-    assert "from node2" in audit.ends(1).log
+    _, merge = submit(slurm, 3, "audit", sbatch=BOTH_HOSTS)
+    assert "from node2" in merge.ends(1).log and not TOTAL.exists()
     run("publish", FOLDER, "-o", "record", status=1)
 
-    recount = slurm.submit(n, "--journal", FOLDER, "--distrust", "node2", sbatch="-N 2 -n 4").ends()
-    assert recount.result["solutions"] == str(solutions)
-    assert {worker["host"] for worker in recount.result["workers"] if worker["tasks"]} == {"node1"}
+    recount = slurm.submit(n, "--journal", FOLDER, sbatch="-N 2 --ntasks-per-node=1").ends().result
+    assert recount["solutions"] == str(solutions)
+    assert recount["twice_on_another_host"] == recount["twice_by_another_route"] == recount["tasks"]
+    assert [host["host"] for host in journal_status(FOLDER)["hosts"] if host["suspect"]] == ["node2"]
 
     slurm.submit("publish", FOLDER, "-o", "record", sbatch="-n 1").ends()
-    options = ["--fraction", 0.05, "--journal", "referee", "--json", "-o", "confirmed.json"]
-    slurm.submit("confirm", "record", *options).ends()
-    result = json.loads(Path("confirmed.json").read_text())
+    assert "(100.00%) on another host" in Path("record").read_text()
+    done = slurm.run(SUBMIT, 2, "referee", "confirm", "record", "--fraction", 0.05, "--", "-n", 2)
+    summing_up = Job(slurm, done.stdout.splitlines()[1].split()[2].rstrip(","))
+    summing_up.log_file = Path("referee/confirm.log")
+    summing_up.ends()
+    result = json.loads(Path("referee/confirmed.json").read_text())
     assert result["confirmed"] and result["parts_agreeing"] > 0
-    assert result["total"] == str(solutions)
+    assert result["total"] == str(solutions) and result["errors"][0].startswith("host node2")
