@@ -10,8 +10,8 @@
 #include <string.h>
 
 enum {
-    MOST_TREE_ROWS = 64,     /* with so few free rows, the tree needs no head start from others */
-    MOST_COOLED_ROWS = 1000, /* with more, a seeded board takes too long to cool */
+    MOST_TREE_ROWS = 64,    /* with so few free rows, the tree needs no head start from others */
+    MOST_COOLED_ROWS = 300, /* with more, a seeded board takes too long to cool */
     COOLING_TRIES_SWAPS = 1 << 18,
     HEAD_START_SWAPS = 1 << 20,
     ROUND_SWAPS = 1 << 13, /* a round takes about a millisecond, most of it for the learner */

@@ -162,11 +162,11 @@ bool problem_check_board(const struct problem *problem, const uint32_t *columns,
     if (!taken)
         return false;
     *valid = true;
+    for (struct square queen = {0, -1}; *valid && problem_next_queen(problem, &queen);)
+        *valid = columns[queen.row] == (uint32_t)queen.column;
     for (int row = 0; *valid && row < problem->n; row++)
         *valid = columns[row] < (uint32_t)problem->n &&
                  take_lines(problem, taken, (struct square){row, (int)columns[row]});
-    for (struct square queen = {0, -1}; *valid && problem_next_queen(problem, &queen);)
-        *valid = columns[queen.row] == (uint32_t)queen.column;
     free(taken);
     return true;
 }

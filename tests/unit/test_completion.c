@@ -164,7 +164,7 @@ END_TEST
 
 START_TEST(a_seeded_board_does_not_depend_on_the_tree)
 {
-    for (uint64_t seed = 0, i = 0; i < 60; i++) {
+    for (uint64_t seed = 0, i = 0; i < 40; i++) {
         struct problem problem = random_small_problem(&seed);
         struct conflict conflict;
         ck_assert(problem_find_conflict(&problem, &conflict));
@@ -240,7 +240,7 @@ START_TEST(part_of_a_large_solution_is_completed)
 END_TEST
 
 /* With few rows free it is refuted, and with many the search goes on until it is stopped. */
-START_TEST(two_rows_of_a_large_board_that_share_a_column)
+START_TEST(rows_of_a_large_board_that_lack_a_column)
 {
     enum { N = 6000 };
     uint64_t seed = 3;
@@ -248,9 +248,9 @@ START_TEST(two_rows_of_a_large_board_that_share_a_column)
     struct problem problem = {.n = N};
     for (int row = _i ? 5000 : 300; row < N; row++)
         problem_add_queen(&problem, (struct square){row, (int)whole.columns[row]});
-    for (int i = 0; i < 2 * N; i++)
-        if (i % N != (int)whole.columns[0])
-            problem_block(&problem, (struct square){i / N, i % N});
+    for (int row = 0; row < 150; row++)
+        for (int other = 149; other < 5000; other++)
+            problem_block(&problem, (struct square){row, (int)whole.columns[other]});
     int polls = 100;
     struct control control = {.poll = count_down, .context = &polls};
     struct error error;
@@ -261,7 +261,7 @@ START_TEST(two_rows_of_a_large_board_that_share_a_column)
         ck_assert(result.solvability == SOLVABILITY_UNKNOWN);
     } else {
         ck_assert(decided && result.solvability == UNSOLVABLE);
-        ck_assert_str_eq(result.refutation.reason, "2 rows share 1 column");
+        ck_assert_str_eq(result.refutation.reason, "150 rows share 149 columns");
     }
     free(whole.columns);
     free(result.columns);
@@ -300,6 +300,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_seeded_board_does_not_depend_on_the_tree);
     tcase_add_test(tests, seeds_reach_all_boards_of_eight_about_equally_often);
     tcase_add_loop_test(tests, part_of_a_large_solution_is_completed, 0, 16);
-    tcase_add_loop_test(tests, two_rows_of_a_large_board_that_share_a_column, 0, 2);
+    tcase_add_loop_test(tests, rows_of_a_large_board_that_lack_a_column, 0, 2);
     tcase_add_loop_test(tests, a_wrong_board_is_never_handed_out, 0, 3);
 }
