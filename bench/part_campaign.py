@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from program import Program
 from setting import Setting
 from table import Result, at_most, duration
 from timing import Contestant, Failure, run, tell
@@ -45,27 +46,43 @@ def write_shards(folder: Path, n: int, tasks: int, shards: int, missing: int = 0
         write_file(journal, 3, shard, plan, answers(2 * index + 1, f"node{index % 128}", own))
 
 
-def merge_row(setting: Setting, folder: Path) -> list[str | Result]:
+def merge_rows(setting: Setting, folder: Path) -> list[list[str | Result]]:
     n, shards = setting.pick((28, 1000), (22, 100))
     tasks = setting.tasks(n)
 
-    def merge(count: int) -> Contestant:
-        write_shards(folder / str(count), n, tasks, count)
+    def merge(program: Program, name: str, count: int) -> Contestant:
+        """Each has a copy of its own, since the first merge adds files of evidence."""
+        write_shards(folder / name, n, tasks, count)
 
         def once() -> float:
             # The made-up total is not the published one.
-            done = run([setting.program.path, "merge", folder / str(count), "--json"], statuses=[1])
+            done = run([program.path, "merge", folder / name, "--json"], statuses=[1])
             if json.loads(done.stdout)["subtotal"] != str(tasks * SUBTOTAL):
                 raise Failure(f"the merge of {count} journals lost answers")
             return done.seconds
 
+        once()
         return once
 
-    race = setting.race("merge", {"many": merge(shards), "one": merge(1)}, rounds=3)
+    contestants = {"many": merge(setting.program, "many", shards)}
+    contestants["one"] = merge(setting.program, "one", 1)
+    rivals = {"one": ("one journal", 2)}
+    if setting.other:
+        contestants["other"] = merge(setting.other, "other", shards)
+        rivals["other"] = ("the other build", 1)
+    race = setting.race("merge", contestants, rounds=5)
     shutil.rmtree(folder)
-    ratio = Result(race.ratio("many", "one"), at_most(2))
-    case = f"Merge {tasks:,} answers in {shards:,} shards, each with a distrusted host"
-    return [case, race.time("many"), race.time("one"), race.rounds("many", "one"), ratio]
+    case = f"Merge {tasks:,} answers in {shards:,} shards, each with a distrusted host, against"
+    return [
+        [
+            f"{case} {words}",
+            race.time("many"),
+            race.time(name),
+            race.rounds("many", name),
+            Result(race.ratio("many", name), at_most(most)),
+        ]
+        for name, (words, most) in rivals.items()
+    ]
 
 
 def stop_delay(words: list[str], after: float) -> float:
@@ -95,8 +112,8 @@ def stop_row(setting: Setting, folder: Path) -> list[str | Result]:
 def campaign(setting: Setting) -> None:
     """merging many shards, and a stop while a journal is read"""
     folder = setting.scratch / "campaign"
-    merge, stop = merge_row(setting, folder), stop_row(setting, folder)
+    merge, stop = merge_rows(setting, folder), stop_row(setting, folder)
     setting.report.heading("Large journals")
     setting.report.say("Made-up journals with 12-digit subtotals, read from the page cache.")
-    setting.report.table(["Case", "Shards", "One journal", "Rounds", "Ratio"], [merge])
+    setting.report.table(["Case", "Shards", "Against", "Rounds", "Ratio"], merge)
     setting.report.table(["Case", "Reading it", "Rounds", "Delay"], [stop])

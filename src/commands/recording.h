@@ -53,7 +53,7 @@ bool recording_read_own(struct recording *recording, const char *path,
 
 const struct verdict *recording_judge(struct recording *recording);
 
-/* Saves that in every journal. It fails for a host that none of them knows, since a misspelt name
+/* Saves that as evidence. It fails for a host that no journal knows, since a misspelt name
  * would leave bad work standing. */
 bool recording_distrust(struct recording *recording, struct name_list hosts, struct error *error);
 

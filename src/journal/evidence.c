@@ -18,17 +18,13 @@ static void require(struct history *history, struct names *unsaved, uint32_t fol
         names_number(&unsaved[folder], line->data);
 }
 
-static void require_everywhere(struct history *history, struct names *unsaved, const char *word,
-                               const struct names *names)
+static void require_name(struct history *history, struct names *unsaved, uint32_t folder,
+                         const char *word, const char *name)
 {
     struct text line = {0};
-    for (uint32_t i = 0; i < names->count; i++) {
-        text_clear(&line);
-        text_puts(&line, word);
-        line_add_name(&line, names->strings[i]);
-        for (uint32_t folder = 0; folder < history->folders.count; folder++)
-            require(history, unsaved, folder, &line);
-    }
+    text_puts(&line, word);
+    line_add_name(&line, name);
+    require(history, unsaved, folder, &line);
     text_free(&line);
 }
 
@@ -86,8 +82,14 @@ bool evidence_save(struct history *history, struct error *error)
 {
     const struct answers *answers = &history->answers;
     struct names *unsaved = alloc_zeroed(history->folders.count, sizeof *unsaved);
-    require_everywhere(history, unsaved, "suspect", &answers->distrusted);
-    require_everywhere(history, unsaved, "rival", &answers->rival_totals);
+    for (uint32_t i = 0; i < answers->keys.count; i++) {
+        const struct author *author = &answers->authors[i];
+        if (author->host && names_hold(&answers->distrusted, author->host))
+            require_name(history, unsaved, author->folder, "suspect", author->host);
+    }
+    for (uint32_t i = 0; i < answers->rival_totals.count; i++)
+        for (uint32_t folder = 0; folder < history->folders.count; folder++)
+            require_name(history, unsaved, folder, "rival", answers->rival_totals.strings[i]);
     for (size_t i = 0; i < answers->troubled_count; i++)
         require_answers(history, unsaved, answers->troubled[i]);
     bool saved = true;

@@ -6,7 +6,8 @@
 #include "journal/history.h"
 
 /* Sees to it that two files hold each sign of error in each journal that it bears on: the answers
- * of a troubled task in the journals that gave one of them, and the rest in all. It goes on after a
+ * of a troubled task in those that gave one of them, the distrust of a host in those that have work
+ * of it, and a rival total in all. It goes on after a
  * failure, and fails with STATUS_SYSTEM if some journal got no copy. */
 bool evidence_save(struct history *history, struct error *error);
 
