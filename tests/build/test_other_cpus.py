@@ -10,11 +10,7 @@ from harness import messages
 
 METHODS = ["prefix", "halves", "colours"]
 KERNEL_TESTS = ["test_backtrack", "test_join", "test_colours_tables"]
-METHOD_TESTS = [
-    pytest.param(name, marks=pytest.mark.full)
-    for name in UNIT_TESTS
-    if name.startswith(("test_prefix", "test_halves"))
-]
+METHOD_TESTS = [name for name in UNIT_TESTS if name.startswith(("test_prefix", "test_halves"))]
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 machine")
 
@@ -60,7 +56,7 @@ def neon(source):
 
 
 @pytest.mark.parametrize("method", METHODS)
-@pytest.mark.parametrize("kernel", ["avx512", "neon"])
+@pytest.mark.parametrize("kernel", ["avx512", pytest.param("neon", marks=pytest.mark.full)])
 def test_emulated_kernels_count(request, kernel, method):
     build, emulator = request.getfixturevalue(kernel)
     start = [*emulator, build.program, "--kernel", kernel]
@@ -82,6 +78,7 @@ def test_emulated_colours_kernels_count_to_17(request, kernel):
     check_counts(*start, method="colours", kernel=kernel, largest=17)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("name", KERNEL_TESTS + METHOD_TESTS)
 @pytest.mark.parametrize("kernel", ["avx512", "neon"])
 def test_emulated_kernels_pass_the_unit_tests(request, kernel, name):

@@ -48,11 +48,9 @@ static uint16_t *entries_by(enum instruction_set kernel, const struct table_requ
     struct colours_solver *solver = colours_solver_for(request->n, kernel, request->memory);
     solver->board = request->board;
     struct colour_table *table = &solver->tables[WHITE];
-    uint32_t flip = request->flipped ? UINT32_MAX : 0;
-    int odds = request->n / 2, evens = request->n - odds;
     ck_assert(request->labels.count <= solver->most_labels);
-    table_choose_sets(table, request->sets, flip & set_of_all(evens), evens, request->copies);
-    table_choose_labels(table, request->labels, flip & set_of_all(odds), odds, evens);
+    table_choose_sets(table, request->sets, request->flipped, request->copies);
+    table_choose_labels(table, request->labels, request->flipped);
     size_t row_bytes = request->sets.count * sizeof(uint16_t);
     for (size_t i = 0; i < request->labels.count; i++)
         memset(table_row(table, i), 0x5a, row_bytes); /* as an earlier table might have left it */
@@ -227,6 +225,11 @@ static const struct table_case large_tables[] = {
     {30, 8, BLACK, 35, 20, .entries = 8, FILL_LANES},
     {31, 7, BLACK, 3, 10, .entries = 4, FILL_LANES},
     {32, 8, WHITE, 3, 10, .entries = 4, FILL_LANES},
+    /* From the edge. */
+    {27, 6, BLACK, 30, .entries = 40, FILL_LANES},
+    {31, 6, WHITE, 32, .entries = 40, FILL_BACKTRACK},
+    {32, 6, WHITE, 64, .entries = 40, FILL_LANES},
+    {32, 10, BLACK, 64, .entries = 40, FILL_FORK},
     /* With closed squares. */
     {20, 5, WHITE, 100, .entries = 300, FILL_LANES, 60},
     {21, 5, BLACK, 40, .entries = 300, FILL_BACKTRACK, 60},

@@ -28,9 +28,10 @@ enum { FEWEST_FORKED_ROWS = MOST_MASK_ROWS + 1 };
 size_t backtrack_most_labels(struct even_columns columns);
 
 /* Fills a row for each label, with an entry up to ENTRY_TOO_LARGE for each of the `sets`. A forked
- * order also fills a row of the second table, which lies `to_second` entries further on. */
+ * order also fills a row of the second table, which lies `to_second` entries further on. From
+ * the edge, it takes one label and counts only the placements that have column 0. */
 void backtrack_rows(struct backtracker *search, const struct row_order *order,
-                    struct even_columns columns, struct set_list labels, struct set_list sets,
-                    uint16_t *const *rows, ptrdiff_t to_second);
+                    struct even_columns columns, bool from_edge, struct set_list labels,
+                    struct set_list sets, uint16_t *const *rows, ptrdiff_t to_second);
 
 #endif

@@ -151,7 +151,8 @@ static bool sample(void *opaque, const struct task *task, const struct control *
         return pace(&solver->pacer, 1);
     struct product_sum sum = sum_of_rows(solver, rows[random_below(&seed, choices)]);
     bool whole = sample_products(solver, &sum, &seed, guess, error);
-    *guess = (struct sample){guess->count * (double)choices, guess->seconds * (double)choices};
+    guess->count *= (double)choices;
+    guess->seconds *= (double)choices;
     return whole;
 }
 

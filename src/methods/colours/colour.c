@@ -1,5 +1,7 @@
 #include "methods/colours/colour.h"
 
+#include "base/macros.h"
+
 #include <stdlib.h>
 
 static int distance_to(uint32_t rows, int row)
@@ -151,6 +153,18 @@ struct row_order colour_forked_order(struct colour first, struct colour second)
     order.row[order.listed + order.walked] = row_of(&open, 0, EVEN_COLUMNS);
     order.forked = true;
     return order;
+}
+
+struct row_order colour_edge_order(const struct row_order *order, int walked_row)
+{
+    struct row_order part = *order;
+    struct colour_row *rows = part.row + part.listed, edge = rows[walked_row];
+    part.forked &= walked_row + 1 < part.walked;
+    for (int row = MIN(walked_row, part.walked - 1); row; row--)
+        rows[row] = rows[row - 1];
+    rows[0] = edge;
+    rows[0].closed |= ~1U;
+    return part;
 }
 
 /* Row by row: a's from the top, and b's from the top or from the bottom. */

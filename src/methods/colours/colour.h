@@ -68,6 +68,10 @@ struct row_order colour_row_order(const struct colours_board *board, struct colo
 bool colours_fork(struct colour first, struct colour second);
 struct row_order colour_forked_order(struct colour first, struct colour second);
 
+/* The part of a search in which the walked row with this number has column 0. That row goes first.
+ * If it is one of the last two of a forked order, the other is left out. */
+struct row_order colour_edge_order(const struct row_order *order, int walked_row);
+
 /* The mean distance between two of its rows. */
 double colour_spread(struct colour colour);
 

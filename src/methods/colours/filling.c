@@ -20,6 +20,7 @@ struct search {
     const struct table_filler *filler;
     struct row_order order;
     struct even_columns columns;
+    bool from_edge;
     struct set_list sets;
     uint16_t labels[MOST_TABLE_LABELS], *rows[MOST_TABLE_LABELS];
 };
@@ -32,6 +33,7 @@ static size_t fill_in_lanes(const struct search *search, size_t at, size_t end)
         struct lane_group group = {
             .order = &search->order,
             .columns = search->columns,
+            .from_edge = search->from_edge,
             .place_of_set = search->table->place_of_set,
             .row_length = table_row_length(search->sets.count),
             .labels = search->labels + at,
@@ -46,10 +48,10 @@ static size_t fill_in_lanes(const struct search *search, size_t at, size_t end)
 static void fill_by_backtracking(const struct search *search, size_t at, size_t end)
 {
     const struct table_filler *filler = search->filler;
-    size_t most = backtrack_most_labels(search->columns);
+    size_t most = search->from_edge ? 1 : backtrack_most_labels(search->columns);
     struct sampled_loop loop = sampling_begin(filler->sampling, (end - at) / MAX(most, 2));
     for (at += loop.first * most; at < end && !filler->pacer->stopped; at += loop.stride * most)
-        backtrack_rows(filler->search, &search->order, search->columns,
+        backtrack_rows(filler->search, &search->order, search->columns, search->from_edge,
                        (struct set_list){search->labels + at, MIN(most, end - at)}, search->sets,
                        search->rows + at, search->table->next_entries - search->table->entries);
     sampling_end(filler->sampling, loop);
@@ -58,7 +60,7 @@ static void fill_by_backtracking(const struct search *search, size_t at, size_t 
 static void copy_rows(const struct colour_table *table, uint16_t *entries,
                       const struct table_filler *filler)
 {
-    size_t count = table->label_count;
+    size_t count = table->copy_count;
     struct sampled_loop loop = sampling_begin(filler->sampling, count / SAMPLED_ROWS);
     for (size_t i = loop.first; i < count && pace(filler->pacer, table->set_count / 4);
          i += loop.stride)
@@ -66,12 +68,12 @@ static void copy_rows(const struct colour_table *table, uint16_t *entries,
     sampling_end(filler->sampling, loop);
 }
 
-/* Appends those of one width, and returns the new count. */
-static size_t add_labels(struct search *search, size_t count, bool wide)
+/* Appends those of one kind, and returns the new count. */
+static size_t add_labels(struct search *search, size_t count, enum row_search kind)
 {
     const struct colour_table *table = search->table;
     for (size_t i = 0; i < table->label_count; i++)
-        if (!table->sources[i].way && table->sources[i].wide == wide) {
+        if (table->sources[i].search == kind) {
             search->labels[count] = table->labels[i];
             search->rows[count++] = table_row(table, i);
         }
@@ -86,16 +88,19 @@ static void fill(const struct colour_table *table, struct table_step step,
     search.filler = filler;
     search.order = step.filling == FILL_FORK ? colour_forked_order(step.colour, step.next)
                                              : colour_row_order(filler->board, step.colour);
-    size_t wide = add_labels(&search, 0, true), count = add_labels(&search, wide, false);
+    size_t wide = add_labels(&search, 0, SEARCH_WIDE);
+    size_t whole = add_labels(&search, wide, SEARCH_NARROW);
     /* Lanes that a block has to spare cost nothing, and a short second group saves nothing. */
     size_t lanes = filler->kernel->lanes;
     if (wide && step.filling == FILL_LANES)
-        wide = wide + 2 * lanes > count ? count : wide + -wide % lanes;
-    for (int is_wide = 1; is_wide >= 0; is_wide--) {
-        size_t at = is_wide ? 0 : wide, end = is_wide ? wide : count;
-        search.columns = even_columns_of(filler->evens, is_wide);
-        search.sets =
-            (struct set_list){table->sets, is_wide ? table->wide_set_count : table->set_count};
+        wide = wide + 2 * lanes > whole ? whole : wide + -wide % lanes;
+    size_t starts[] = {0, wide, whole, add_labels(&search, whole, SEARCH_EDGE)};
+    for (enum row_search kind = SEARCH_WIDE; kind < SEARCH_NONE; kind++) {
+        size_t at = starts[kind], end = starts[kind + 1];
+        search.columns = even_columns_of(table->evens, kind == SEARCH_WIDE);
+        search.from_edge = kind == SEARCH_EDGE;
+        search.sets = (struct set_list){table->sets, kind == SEARCH_WIDE ? table->wide_set_count
+                                                                         : table->set_count};
         if (step.filling == FILL_LANES)
             at = fill_in_lanes(&search, at, end);
         fill_by_backtracking(&search, at, end);

@@ -5,7 +5,6 @@
 #include "methods/colours/table.h"
 
 struct table_filler {
-    int odds, evens;
     const struct colours_board *board;
     const struct colours_kernel *kernel;
     struct backtracker *search;

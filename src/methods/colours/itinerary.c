@@ -1,36 +1,17 @@
 #include "methods/colours/itinerary.h"
 
-#include <math.h>
+#include "methods/colours/cost.h"
 
-/* A forked search takes this share of the time of two. */
-#define FORK_SHARE 0.75
+#include <math.h>
 
 struct planner {
     const struct colours_board *board;
-    double width_term;
+    struct table_shape shape;
 };
 
-/* The logarithm of the time in lanes over that of backtracking, as fitted to tables of N=23 to 30.
- * With many queens in rows that lie close, few members reach a tail and lanes run nearly empty.
- * Lanes share their walk among all labels, and leave out the sets that the table does not hold. */
 static double lanes_penalty(const struct planner *planner, struct colour colour)
 {
-    if (!can_use_lanes(colour))
-        return HUGE_VAL;
-    colour.rows &= ~colour_tight_rows(planner->board, colour, 1);
-    int listed = set_size(colour_rows_with(colour, ODD_COLUMNS));
-    int walked = set_size(colour.rows) - listed;
-    return 2.7 + 1.05 * walked + 0.1 * listed - 0.15 * planner->board->n -
-           0.42 * colour_spread(colour) + planner->width_term;
-}
-
-static double width_term(const struct colour_table *table, const struct table_filler *filler)
-{
-    double all_sets = 1;
-    for (int i = 0; table->set_count && i < set_size(table->sets[0]); i++)
-        all_sets *= (double)(filler->evens - i) / (i + 1);
-    double lanes = (double)(table->label_count * filler->kernel->lanes);
-    return 0.3 * log((double)table->set_count / all_sets / lanes);
+    return can_use_lanes(colour) ? cost_of_lanes(planner->board, planner->shape, colour) : HUGE_VAL;
 }
 
 static bool fork_pays(const struct planner *planner, struct colour colour, struct colour next)
@@ -83,7 +64,7 @@ void itinerary_plan(struct itinerary *itinerary, const struct row_set *row_sets,
                     bool shares, const struct colour_table *table,
                     const struct table_filler *filler)
 {
-    struct planner planner = {filler->board, width_term(table, filler)};
+    struct planner planner = {filler->board, table_shape_of(table, filler)};
     size_t first = first_row_set(&planner, row_sets, count);
     itinerary->count = count;
     for (size_t i = 0; i < count; i++)

@@ -47,7 +47,8 @@ struct lane_counter {
     struct node_batch *batch;
 
     const struct lane_group *group;
-    const struct colour_row *rows; /* the walked ones */
+    struct row_order order;        /* of the walk in progress */
+    const struct colour_row *rows; /* its walked ones */
     int head_rows;
     size_t blocks;
     uint32_t starts[MOST_HEAD_ROWS][MOST_LABELS + 1];
@@ -183,7 +184,7 @@ static void add_nodes(struct lane_counter *counter, const struct member_lists *m
     };
     for (int row = 0; row < TAIL_ROWS; row++)
         node->open |= (uint64_t)open_squares(counter, depth + row, placement, columns) << 16 * row;
-    leaves_write(counter->group, columns, node->open, &node->program);
+    leaves_write(counter->group, counter->rows + depth, columns, node->open, &node->program);
     batch->count += node->program.leaf_count > 0;
     batch->pair_count +=
         node->program.leaf_count ? node->program.lower_count + node->program.upper_count : 0;
@@ -218,6 +219,17 @@ static void walk(struct lane_counter *counter, const struct member_lists *member
     sampling_end(counter->sampling, loop);
 }
 
+static void walk_from_edge(struct lane_counter *counter, const struct member_lists *members)
+{
+    const struct row_order *order = counter->group->order;
+    struct sampled_loop loop = sampling_begin(counter->sampling, (size_t)order->walked);
+    for (size_t row = loop.first; row < (size_t)order->walked; row += loop.stride) {
+        counter->order = colour_edge_order(order, (int)row);
+        walk(counter, members, 0, 0, 0);
+    }
+    sampling_end(counter->sampling, loop);
+}
+
 /* Says how many labels fit. The lanes that the last block has to spare get no members. */
 static size_t list_members(struct lane_counter *counter, struct backtracker *search, size_t wanted,
                            struct member_lists *members)
@@ -247,7 +259,8 @@ size_t lanes_fill(struct lane_counter *counter, struct backtracker *search,
 {
     assert(group->order->walked >= TAIL_ROWS);
     counter->group = group;
-    counter->rows = group->order->row + group->order->listed;
+    counter->order = *group->order;
+    counter->rows = counter->order.row + group->order->listed;
     counter->head_rows = group->order->walked - TAIL_ROWS;
     assert(counter->head_rows <= MOST_HEAD_ROWS);
 
@@ -259,7 +272,10 @@ size_t lanes_fill(struct lane_counter *counter, struct backtracker *search,
     size_t count = list_members(counter, search, MIN(wanted, group->count), &members);
 
     memset(counter->cells, 0, counter->blocks * lanes * group->row_length * sizeof(uint16_t));
-    walk(counter, &members, 0, 0, 0);
+    if (group->from_edge)
+        walk_from_edge(counter, &members);
+    else
+        walk(counter, &members, 0, 0, 0);
     for (size_t block = 0; block < counter->blocks; block++) {
         uint16_t *rows[MOST_LANES];
         for (size_t lane = 0, label = block * lanes; lane < lanes; lane++, label++)

@@ -11,6 +11,7 @@ enum { NO_PLACE = UINT16_MAX, MOST_HEAD_ROWS = 5 };
 struct lane_group {
     const struct row_order *order; /* whose walked rows are a head and a tail */
     struct even_columns columns;
+    bool from_edge;               /* it counts only the placements that have column 0 */
     const uint16_t *place_of_set; /* its entry in a row, or NO_PLACE */
     size_t row_length;
     const uint16_t *labels;

@@ -16,23 +16,22 @@ static uint32_t squares_of_row(uint64_t tail, int row)
     return tail >> 16 * row & 0xffff;
 }
 
-static uint32_t attacked_from(const struct lane_group *group, int row, int square, int other_row)
+static uint32_t attacked_from(const struct lane_group *group, const struct colour_row *rows,
+                              int row, int square, int other_row)
 {
-    const struct row_order *order = group->order;
-    const struct colour_row *rows = order->row + order->listed + order->walked - TAIL_ROWS;
     return (attacked_squares(rows[other_row], diagonals_of(rows[row], square)) |
             closed_columns(group->columns, 1U << square)) &
            0xffff;
 }
 
-static void write_lowers(const struct lane_group *group, uint64_t open, struct lower_index *index,
-                         struct leaf_program *program)
+static void write_lowers(const struct lane_group *group, const struct colour_row *rows,
+                         uint64_t open, struct lower_index *index, struct leaf_program *program)
 {
     size_t count = 0;
     memset(index->with_square, 0, sizeof index->with_square);
     for (uint32_t thirds = squares_of_row(open, 2); thirds; thirds &= thirds - 1) {
         int third = __builtin_ctz(thirds);
-        uint32_t fourths = squares_of_row(open, 3) & ~attacked_from(group, 2, third, 3);
+        uint32_t fourths = squares_of_row(open, 3) & ~attacked_from(group, rows, 2, third, 3);
         for (; fourths; fourths &= fourths - 1, count++) {
             int fourth = __builtin_ctz(fourths);
             index->with_square[0][third][count / 64] |= UINT64_C(1) << count % 64;
@@ -60,18 +59,18 @@ static void lowers_without(const struct lower_index *index, size_t count, uint32
         mask[word] = ~others[word] & UINT64_MAX >> (64 * (word + 1) > count ? 64 - count % 64 : 0);
 }
 
-void leaves_write(const struct lane_group *group, uint32_t columns, uint64_t open,
-                  struct leaf_program *program)
+void leaves_write(const struct lane_group *group, const struct colour_row *rows, uint32_t columns,
+                  uint64_t open, struct leaf_program *program)
 {
     struct lower_index index;
-    write_lowers(group, open, &index, program);
+    write_lowers(group, rows, open, &index, program);
 
     uint64_t safe[2][16][MASK_WORDS];
     for (int row = 0; row < 2; row++)
         for (uint32_t squares = squares_of_row(open, row); squares; squares &= squares - 1) {
             int square = __builtin_ctz(squares);
-            lowers_without(&index, program->lower_count, attacked_from(group, row, square, 2),
-                           attacked_from(group, row, square, 3), safe[row][square]);
+            lowers_without(&index, program->lower_count, attacked_from(group, rows, row, square, 2),
+                           attacked_from(group, rows, row, square, 3), safe[row][square]);
         }
 
     const uint16_t *place_of_set = group->place_of_set;
@@ -79,7 +78,7 @@ void leaves_write(const struct lane_group *group, uint32_t columns, uint64_t ope
     size_t uppers = 0;
     for (uint32_t firsts = squares_of_row(open, 0); firsts; firsts &= firsts - 1) {
         int first = __builtin_ctz(firsts);
-        uint32_t seconds = squares_of_row(open, 1) & ~attacked_from(group, 0, first, 1);
+        uint32_t seconds = squares_of_row(open, 1) & ~attacked_from(group, rows, 0, first, 1);
         for (; seconds; seconds &= seconds - 1) {
             int second = __builtin_ctz(seconds);
             uint32_t above = columns | 1U << first | 1U << second;

@@ -11,7 +11,7 @@ enum {
 
 /* `columns` are those in use above the tail, and `open` is the tail's squares that are left.
  * The program's arrays must have room for so many. */
-void leaves_write(const struct lane_group *group, uint32_t columns, uint64_t open,
-                  struct leaf_program *program);
+void leaves_write(const struct lane_group *group, const struct colour_row *tail_rows,
+                  uint32_t columns, uint64_t open, struct leaf_program *program);
 
 #endif

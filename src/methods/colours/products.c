@@ -33,13 +33,11 @@ uint64_t products_of_tables(struct colours_solver *solver, const struct product_
 /* The plain route copies no entry and shares no table, so it rests on the reasons for neither. */
 void products_begin(struct colours_solver *solver, const struct product_sum *sum)
 {
-    int evens = solver->catalogue->evens;
     for (int which = WHITE; which <= BLACK; which++) {
         struct colour squares = {set_of_all(solver->n), sum->row_sets->white.parity ^ which};
         bool copies = sum->whole_keys && solver->route != ROUTE_PLAIN &&
                       colour_is_open(&solver->board, squares);
-        table_choose_sets(&solver->tables[which], sum->sets, which ? set_of_all(evens) : 0, evens,
-                          copies);
+        table_choose_sets(&solver->tables[which], sum->sets, which == BLACK, copies);
     }
 }
 
@@ -59,10 +57,8 @@ struct set_list products_next_range(const struct colours_solver *solver, struct 
 void products_begin_range(struct colours_solver *solver, const struct product_sum *sum,
                           struct set_list labels, struct itinerary *itinerary)
 {
-    int odds = solver->catalogue->odds;
     for (int colour = WHITE; colour <= BLACK; colour++)
-        table_choose_labels(&solver->tables[colour], labels, colour ? set_of_all(odds) : 0, odds,
-                            solver->catalogue->evens);
+        table_choose_labels(&solver->tables[colour], labels, colour == BLACK);
     itinerary_plan(itinerary, sum->row_sets, sum->row_set_count, solver->route != ROUTE_PLAIN,
                    solver->tables, &solver->filler);
 }

@@ -34,8 +34,6 @@ void *colours_solver_new(const struct plan *plan, const struct solver_settings *
 
     const struct colours_kernel *kernel = plan->method->kernels[settings->kernel];
     solver->filler = (struct table_filler){
-        .odds = catalogue->odds,
-        .evens = catalogue->evens,
         .board = &solver->board,
         .kernel = kernel,
         .search = backtracker_new(kernel, catalogue->evens, &solver->pacer),
@@ -48,6 +46,8 @@ void *colours_solver_new(const struct plan *plan, const struct solver_settings *
     solver->entries = memory_zeroed(TABLES * entries, sizeof *solver->entries);
     if (solver->filler.search && solver->filler.lanes && solver->entries) {
         for (size_t colour = WHITE; colour <= BLACK; colour++) {
+            solver->tables[colour].odds = catalogue->odds;
+            solver->tables[colour].evens = catalogue->evens;
             solver->tables[colour].entries = solver->entries + 2 * colour * entries;
             solver->tables[colour].next_entries = solver->tables[colour].entries + entries;
         }

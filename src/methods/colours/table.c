@@ -1,13 +1,19 @@
 /* An entry stays the same when its columns are mirrored onto their own colour, or moved by two, so
  * one search gives the rows of several labels. A wide search has one more even column, and so also
  * gives the row of the label two columns to the left. A placement with both the first and that
- * extra column fits neither label, so it is never made. */
+ * extra column fits neither label, so it is never made.
+ *
+ * A label that has moved further has a copy for each entry without column 0. So an edge search is
+ * enough for it, which makes only the placements that have a queen in that column. */
 #include "methods/colours/table.h"
 
 #include "base/macros.h"
 
 #include <assert.h>
 #include <string.h>
+
+/* On smaller boards, the many short searches of an edge cost more than they save. */
+enum { FEWEST_EVENS_FOR_EDGES = 14 };
 
 static bool has_room_to_widen(int evens)
 {
@@ -25,30 +31,36 @@ size_t table_longest_row(const struct set_catalogue *catalogue)
     return table_row_length(longest);
 }
 
-void table_choose_sets(struct colour_table *table, struct set_list sets, uint32_t flip, int evens,
-                       bool copies)
+void table_choose_sets(struct colour_table *table, struct set_list sets, bool flipped, bool copies)
 {
+    int evens = table->evens;
     bool widens = copies && has_room_to_widen(evens);
     size_t count = table->set_count = sets.count;
     for (size_t i = 0; i < sets.count; i++) {
-        uint32_t set = sets.at[i] ^ flip;
+        uint32_t set = sets.at[i] ^ set_of_all(flipped ? evens : 0);
         table->sets[i] = (uint16_t)set;
         if (widens && set >> (evens - 1))
             table->sets[count++] = (uint16_t)(set << 1);
     }
     table->copies = copies;
+    table->edges =
+        copies && evens >= FEWEST_EVENS_FOR_EDGES && set_size(table->sets[0]) > FEWEST_FORKED_ROWS;
     table->wide_set_count = count;
     table->row_length = table_row_length(count);
     memset(table->place_of_set, 0xff, sizeof *table->place_of_set << (evens + widens));
     for (size_t i = 0; i < count; i++)
         table->place_of_set[table->sets[i]] = (uint16_t)i;
-    for (int way = 1; copies && way < COPY_WAYS; way++)
-        for (size_t i = 0; i < sets.count && (widens || !(way & COPY_SHIFTED)); i++) {
-            uint32_t set =
-                way & COPY_MIRRORED ? set_reversed(table->sets[i], evens) : table->sets[i];
-            table->copied_entry[way][i] = table->place_of_set[set << (way & COPY_SHIFTED)];
-            assert(table->copied_entry[way][i] != NO_PLACE);
-        }
+    table->inner_count = 0;
+    for (size_t i = 0; copies && i < sets.count; i++) {
+        uint32_t set = table->sets[i], mirrored = set_reversed(set, evens);
+        table->copied_entry[COPY_MIRRORED][i] = table->place_of_set[mirrored];
+        if (widens)
+            table->copied_entry[COPY_SHIFTED][i] = table->place_of_set[set << 1];
+        if (widens || set % 2 == 0)
+            table->copied_entry[COPY_BOTH][i] = table->place_of_set[mirrored << 1];
+        table->inner_places[table->inner_count] = (uint16_t)i;
+        table->inner_count += set % 2 == 0;
+    }
 }
 
 /* The label whose row is a copy of this one's in that way, or a number past all labels. On the way
@@ -61,31 +73,48 @@ static uint32_t copy_of(uint32_t label, int way, int evens)
     return lines & 1 ? UINT32_MAX : lines >> 1;
 }
 
-static void choose_for_search(struct colour_table *table, size_t place, int odds, int evens)
+/* Gives the copy its source, and says where it is: NO_PLACE if there is none or it has one. */
+static size_t add_copy(struct colour_table *table, size_t place, int way, enum row_search search)
 {
-    table->sources[place] = (struct row_source){.place = (uint16_t)place};
-    static const int narrow_first[] = {COPY_MIRRORED, COPY_SHIFTED, COPY_SHIFTED | COPY_MIRRORED};
-    size_t ways = !table->copies ? 0 : has_room_to_widen(evens) ? LENGTH_OF(narrow_first) : 1;
-    for (const int *way = narrow_first; way < narrow_first + ways; way++) {
-        uint32_t label = copy_of(table->labels[place], *way, evens);
-        if (label >> odds)
-            continue;
-        size_t copy = table->place_of_label[label];
-        assert(copy < table->label_count && table->labels[copy] == label);
-        if (table->sources[copy].place == NO_PLACE) {
-            table->sources[copy] = (struct row_source){(uint16_t)place, (uint16_t)*way, false};
-            table->sources[place].wide |= *way & COPY_SHIFTED;
-        }
-    }
+    uint32_t label =
+        place == NO_PLACE ? UINT32_MAX : copy_of(table->labels[place], way, table->evens);
+    if (label >> table->odds)
+        return NO_PLACE;
+    size_t copy = table->place_of_label[label];
+    assert(copy < table->label_count && table->labels[copy] == label);
+    if (table->sources[copy].place != NO_PLACE)
+        return NO_PLACE;
+    table->sources[copy] = (struct row_source){(uint16_t)place, (uint16_t)way, search};
+    table->copied_rows[table->copy_count++] = (uint16_t)copy;
+    return copy;
 }
 
-void table_choose_labels(struct colour_table *table, struct set_list labels, uint32_t flip,
-                         int odds, int evens)
+static void choose_for_search(struct colour_table *table, size_t place)
+{
+    table->sources[place] = (struct row_source){(uint16_t)place, 0, SEARCH_NARROW};
+    if (!table->copies)
+        return;
+    add_copy(table, place, COPY_MIRRORED, SEARCH_NONE);
+    if (has_room_to_widen(table->evens)) {
+        size_t shifted = add_copy(table, place, COPY_SHIFTED, SEARCH_NONE);
+        if (add_copy(table, place, COPY_BOTH, SEARCH_NONE) != NO_PLACE || shifted != NO_PLACE)
+            table->sources[place].search = SEARCH_WIDE;
+        place = shifted;
+    }
+    /* These two steps move a label two columns to the left. */
+    while (table->edges && place != NO_PLACE)
+        place = add_copy(table, add_copy(table, place, COPY_BOTH, SEARCH_EDGE), COPY_MIRRORED,
+                         SEARCH_NONE);
+}
+
+void table_choose_labels(struct colour_table *table, struct set_list labels, bool flipped)
 {
     assert(labels.count <= MOST_TABLE_LABELS);
+    int odds = table->odds;
     table->label_count = labels.count;
+    table->copy_count = 0;
     for (size_t i = 0; i < labels.count; i++) {
-        table->labels[i] = (uint16_t)(labels.at[i] ^ flip);
+        table->labels[i] = (uint16_t)(labels.at[i] ^ set_of_all(flipped ? odds : 0));
         table->place_of_label[table->labels[i]] = (uint16_t)i;
         table->sources[i].place = NO_PLACE;
     }
@@ -93,17 +122,20 @@ void table_choose_labels(struct colour_table *table, struct set_list labels, uin
     for (int reach = odds; reach >= 0; reach--)
         for (size_t i = 0; i < labels.count; i++)
             if (table->sources[i].place == NO_PLACE && table->labels[i] >= (1U << reach) / 2)
-                choose_for_search(table, i, odds, evens);
+                choose_for_search(table, i);
 }
 
-void table_copy_row(const struct colour_table *table, uint16_t *entries, size_t label_place)
+void table_copy_row(const struct colour_table *table, uint16_t *entries, size_t copy)
 {
-    struct row_source source = table->sources[label_place];
-    if (!source.way)
-        return;
+    struct row_source source = table->sources[table->copied_rows[copy]];
     const uint16_t *from = entries + source.place * table->row_length;
-    const uint16_t *places = table->copied_entry[source.way];
-    uint16_t *row = entries + label_place * table->row_length;
+    const uint16_t *places = table->copied_entry[source.way], *inner = table->inner_places;
+    uint16_t *row = entries + table->copied_rows[copy] * table->row_length;
+    if (source.search == SEARCH_EDGE) {
+        for (size_t i = 0, sets = table->inner_count; i < sets; i++)
+            row[inner[i]] = from[places[inner[i]]];
+        return;
+    }
     size_t sets = table->set_count;
 #pragma GCC unroll 8
     for (size_t i = 0; i < sets; i++)

@@ -107,7 +107,7 @@ static void *new_solver(const struct plan *plan, const struct solver_settings *s
     size_t useful = (size_t)MIN(16 * heavy + FEWEST_BYTES, MOST_LIST_WORDS);
     solver->list_words = MIN(bytes / sizeof(uint64_t) / ARENA_WORDS_PER_WORD, useful);
     solver->arena_words = solver->list_words * ARENA_WORDS_PER_WORD;
-    solver->arena = pool_aligned(&pool, solver->arena_words * sizeof(uint64_t));
+    solver->arena = room_for_words(&pool, solver->arena_words * sizeof(uint64_t));
     solver->cold_words = MIN(solver->arena_words, (size_t)(2 * heavy));
     solver->probes_first = heavy > (double)solver->list_words;
     solver->pool = pool;
@@ -297,7 +297,7 @@ static bool sample(void *opaque, const struct task *task, const struct control *
     }
     if (!solve(solver, task, walk, LIST_AND_JOIN))
         return false;
-    *guess = (struct sample){solver->scaled_thirds, solver->walk.seconds};
+    *guess = (struct sample){.count = solver->scaled_thirds, .seconds = solver->walk.seconds};
     return true;
 }
 

@@ -59,7 +59,7 @@ struct half_lister *lister_new(struct pool *pool, const struct problem *problem,
     for (enum half half = TOP; half <= BOTTOM; half++)
         half_board_init(&lister->boards[half], problem, half);
     lister->maker = slab_maker_new(pool, problem->n, kernel, slab_words);
-    lister->sorted = pool_aligned(pool, slab_words * sizeof *lister->sorted + JOIN_SLACK);
+    lister->sorted = room_for_words(pool, slab_words * sizeof *lister->sorted + JOIN_SLACK);
     if (pool->failed)
         return NULL;
     lister->sorted_end = lister->sorted + slab_words;

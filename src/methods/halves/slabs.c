@@ -48,10 +48,10 @@ struct slab_maker *slab_maker_new(struct pool *pool, int n, const struct join_ke
     for (int i = 0; i < 2; i++) {
         struct store *store = &maker->stores[i];
         store->kept = pool_aligned(pool, (MOST_KEPT + 1) * sizeof *store->kept);
-        store->words = pool_aligned(pool, STORE_SLABS * bytes + JOIN_SLACK);
+        store->words = room_for_words(pool, STORE_SLABS * bytes + JOIN_SLACK);
         store->most_groups = MAX(most_words / 2, sets / 2 + 1);
         store->groups = pool_aligned(pool, store->most_groups * sizeof *store->groups);
-        maker->growing[i] = pool_aligned(pool, 2 * bytes + JOIN_SLACK);
+        maker->growing[i] = room_for_words(pool, 2 * bytes + JOIN_SLACK);
     }
     maker->group_of = pool_zeroed(pool, sets, sizeof *maker->group_of);
     maker->subsets = pool_zeroed(pool, sets, sizeof *maker->subsets);

@@ -46,4 +46,12 @@ bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct
 /* Reusing the memory of slabs that will not be wanted again keeps it in the cache. */
 void slabs_forget(struct slab_maker *maker, enum side side);
 
+/* A kernel loads whole vectors, past the end of a list, so even unused words need a value. */
+static inline void *room_for_words(struct pool *pool, size_t bytes)
+{
+    enum { CACHE_LINE = 64 };
+    char *room = pool_zeroed(pool, 1, bytes + CACHE_LINE);
+    return room ? room + -(uintptr_t)room % CACHE_LINE : NULL;
+}
+
 #endif

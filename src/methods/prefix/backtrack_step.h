@@ -21,8 +21,8 @@
 /* Each use gets a copy with its constant arguments folded in. */
 #define INLINE static inline __attribute__((always_inline))
 
-/* Clang does better by itself. */
-#ifdef __clang__
+/* Clang does better by itself, and sanitizers are slow to compile long loops. */
+#if defined(__clang__) || defined(NO_UNROLLING)
 #define UNROLLED
 #else
 #define UNROLLED _Pragma("GCC unroll 8")
