@@ -138,7 +138,7 @@ void agenda_of_parts(const struct session *session, const struct plan *plan, str
     selection->context = agenda;
     if (confirming)
         add_plain_checks(agenda, verdict, &crew, parts);
-    if (agenda->answers)
+    if (verdict)
         add_doubts(agenda, verdict, &crew, parts);
     selection_group(selection);
     names_free(&crew.hosts);

@@ -76,7 +76,7 @@ const struct stored_entry *answers_next(const struct answers *answers, uint64_t 
                                         const struct stored_entry *previous);
 
 #define FOR_EACH_ANSWER(entry, answers, task)                                                      \
-    for (const struct stored_entry *entry = answers_next(answers, task, NULL); entry;              \
+    for (const struct stored_entry *(entry) = answers_next(answers, task, NULL); entry;            \
          (entry) = answers_next(answers, task, entry))
 
 #endif
