@@ -1,7 +1,9 @@
 /* Times what no command shows of the colours method's tasks, and prints one number.
  *   longest N SECONDS     the seconds of the longest task that a search of samples finds
  *   self-check N SECONDS  the share of random tasks' time that goes into the plain search
- *   scatter N SECONDS     how far random tasks' times stray from their weights, as a share */
+ *   scatter N SECONDS     how far random tasks' times stray from their weights, as a share
+ *   mirrored N SECONDS    the time of that route over the usual one's, on the same samples
+ *   plain N SECONDS       the same for the plain route on the portable kernel */
 #include "base/clock.h"
 #include "base/macros.h"
 #include "base/random.h"
@@ -130,10 +132,50 @@ static double longest_task(struct trial *trial, double seconds)
     return longest;
 }
 
+static double cost_of_route(struct trial *trial, double seconds, enum route route)
+{
+    enum instruction_set fastest = method_kernel(method, instruction_sets_here(), NULL, NULL);
+    struct solver_settings usual = {fastest, DEFAULT_MEMORY, ROUTE_USUAL};
+    struct solver_settings other = {route == ROUTE_PLAIN ? SIMD_PORTABLE : fastest, DEFAULT_MEMORY,
+                                    route};
+    void *solvers[] = {method->new_solver(&trial->plan, &usual, &trial->error),
+                       method->new_solver(&trial->plan, &other, &trial->error)};
+    require(solvers[0] && solvers[1], trial);
+    double sums[2] = {0};
+    for (double end = clock_now() + seconds; clock_now() < end;) {
+        struct task task;
+        method->seek(trial->splitter, random_below(&trial->seed, trial->plan.tasks), &task);
+        uint64_t seed = random_next(&trial->seed);
+        for (int side = 0; side < 2; side++) {
+            struct sample sample;
+            require(method->sample(solvers[side], &task, NULL, seed, &sample, &trial->error),
+                    trial);
+            sums[side] += sample.seconds;
+        }
+    }
+    method->free_solver(solvers[0]);
+    method->free_solver(solvers[1]);
+    return sums[1] / sums[0];
+}
+
+static double mirrored(struct trial *trial, double seconds)
+{
+    return cost_of_route(trial, seconds, ROUTE_MIRRORED);
+}
+
+static double plain(struct trial *trial, double seconds)
+{
+    return cost_of_route(trial, seconds, ROUTE_PLAIN);
+}
+
 static const struct {
     const char *name;
     double (*measure)(struct trial *trial, double seconds);
-} figures[] = {{"longest", longest_task}, {"self-check", self_check_share}, {"scatter", scatter}};
+} figures[] = {{"longest", longest_task},
+               {"self-check", self_check_share},
+               {"scatter", scatter},
+               {"mirrored", mirrored},
+               {"plain", plain}};
 
 int main(int argc, char **argv)
 {
@@ -142,7 +184,7 @@ int main(int argc, char **argv)
     while (n && figure < LENGTH_OF(figures) && strcmp(argv[1], figures[figure].name) != 0)
         figure++;
     if (n < 1 || n > method->max_n || figure == LENGTH_OF(figures)) {
-        fputs("usage: colours_tasks longest|self-check|scatter N SECONDS\n", stderr);
+        fputs("usage: colours_tasks longest|self-check|scatter|mirrored|plain N SECONDS\n", stderr);
         return STATUS_USAGE;
     }
     struct problem problem = {.n = (int)n};

@@ -1,28 +1,43 @@
-"""The colours method: whole counts, its baseline, and its largest boards."""
+"""The colours method: whole counts, its gains, its tuning, and its largest boards."""
 
 import re
-import statistics
+import shutil
+from collections import defaultdict
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
+from cost_fit import TERMS, Table, choices_in, fitted, tables_in
 from part_campaign import STOPPED, stop_delay
 from part_large import MEBIBYTE, Guess, report_errors
 from part_overheads import RANK_COLUMNS, speed_up
-from program import Counted
-from rivals import BASELINE_FLAGS, build_baseline
-from setting import Setting
-from table import ABSENT, Result, Row, Target, at_least, at_most, duration
+from program import Counted, Program
+from setting import NO_OTHER_BUILD, Setting
+from table import ABSENT, Result, Row, Target, at_least, at_most, duration, figure
 from timing import Failure, Race, run, side_by_side, tell
 
 COLOURS = ["--method", "colours"]
-ON_AVX2 = [*COLOURS, "--kernel", "avx2"]
 
-# Ours and the baseline's, for each round. Primes do not fall in step with the tasks' order.
-STRIDES = [(11, 31), (13, 37), (17, 41)]
-SAMPLE_SECONDS = {24: 8, 25: 8, 26: 14, 27: 18, 28: 35, 29: 75, 30: 150}
+# By N. Primes do not fall in step with the tasks' order.
+STRIDES = {19: 1, 20: 1, 21: 11, 22: 31, 23: 251, 24: 809, 25: 7919, 26: 12007, 27: 100003}
+SAMPLE_SECONDS = {28: 30, 29: 40, 30: 60, 31: 90, 32: 120}
+GAINS = {30: 1.2, 31: 1.4, 32: 1.4}
+
+# The least gain over prefix, by N and constraint.
+CONSTRAINED_GAINS = {
+    (22, "--block 3,5"): 20,
+    (26, "--block 3,5"): 200,
+    (22, "--queen 0,3"): 5,
+    (26, "--queen 0,3"): 40,
+}
+
+CACHE_LINE = 64
 
 # Tasks whose key is the least with N/4 ones.
 WIDE_AT_30, WIDE_AT_32 = 52852, 226767
+
+
+def measure(setting: Setting, what: str, n: int, seconds: float) -> float:
+    return float(run([setting.tools / "colours_tasks", what, n, seconds]).stdout)
 
 
 def whole(setting: Setting) -> None:
@@ -47,38 +62,6 @@ def whole(setting: Setting) -> None:
     report_errors(setting, "colours", [middle, large], 15)
 
 
-def baseline_says(path: Path, pattern: str, *arguments: object) -> list[float]:
-    found = re.search(pattern, run([path, *arguments]).stdout)
-    if not found:
-        raise Failure(f"the baseline printed no time for {arguments}")
-    return [float(number) for number in found.groups()]
-
-
-def strided(setting: Setting, path: Path, n: int) -> tuple[Guess, Guess]:
-    def ours(stride: int) -> float:
-        counted = setting.program.json("count", n, *ON_AVX2, "--shard", f"{stride // 2}/{stride}")
-        return float(counted.own_seconds * counted.fields["tasks"] / counted.fields["tasks_done"])
-
-    def theirs(stride: int) -> float:
-        return 3600 * baseline_says(path, r"in (\S+) core-hours", n, stride)[0]
-
-    def guess(rounds: list[float]) -> Guess:
-        return Guess(statistics.mean(rounds), (max(rounds) - min(rounds)) / 2 / min(rounds))
-
-    tell(f"colours against its baseline, N={n}")
-    rounds = [side_by_side(partial(ours, a), partial(theirs, b)) for a, b in STRIDES]
-    return guess([first for first, _ in rounds]), guess([second for _, second in rounds])
-
-
-def sampled(setting: Setting, path: Path, n: int, seconds: float) -> tuple[Guess, Guess]:
-    def theirs() -> Guess:
-        hours, percent = baseline_says(path, r"(\S+) core-hours \+/- (\d+)%", n, "sample", seconds)
-        return Guess(3600 * hours, percent / 100)
-
-    tell(f"colours against its baseline, N={n}")
-    return side_by_side(partial(guess_on, setting, n, "avx2", seconds), theirs)
-
-
 def guess_on(setting: Setting, n: int, kernel: str, seconds: float) -> Guess:
     return Guess.of(setting.estimate(n, "colours", seconds, "--kernel", kernel))
 
@@ -88,26 +71,161 @@ def ratio_row(n: int, guesses: tuple[Guess, Guess], target: Target) -> Row:
     return [str(n), *(g.hours() for g in guesses), ratio.interval(), Result(ratio.value, target)]
 
 
-def baseline(setting: Setting) -> None:
-    """colours against its baseline on AVX2: a stride of N=22, and samples of N=24 to 30"""
-    report, path = setting.report, build_baseline(setting.shared, setting.scratch)
-    report.heading("The colours method against its baseline")
-    if not path:
-        report.say("`colours.c` is not at hand or the CPU lacks AVX2, so this is not measured.")
+def strided(program: Program, n: int, kernel: str) -> tuple[Guess, str]:
+    shard = f"{STRIDES[n] // 2}/{STRIDES[n]}"
+    counted = program.json("count", n, *COLOURS, "--kernel", kernel, "--shard", shard)
+    fields = counted.fields
+    seconds = counted.own_seconds * fields["tasks"] / fields["tasks_done"]
+    return Guess(seconds, 0), str(fields.get("subtotal") or fields["solutions"])
+
+
+def gains(setting: Setting) -> None:
+    """colours against the build of --against: real tasks of N=19 to 27, samples of N=28 to 32"""
+    report, other = setting.report, setting.other
+    report.heading("The colours method against another build")
+    if not other:
+        report.say(NO_OTHER_BUILD)
         return
-    small = setting.pick(22, 19)
-    guesses = {small: strided(setting, path, small)}
-    for n, seconds in setting.pick(SAMPLE_SECONDS, {24: 1}).items():
-        guesses[n] = sampled(setting, path, n, seconds)
-    report.say(
-        f"Core-hours on AVX2, side by side on two cores. `colours.c` is built with "
-        f"`{' '.join(BASELINE_FLAGS)}`. For N={small} both count evenly spaced tasks, and the "
-        f"interval is half the range of {len(STRIDES)} rounds. The others are `estimate N` and "
-        "`colours N sample`, which times its tables alone, with their 95% intervals."
-    )
+
+    def row(n: int, kernel: str) -> Row:
+        tell(f"colours against another build, N={n}, {kernel}")
+        if n in STRIDES:
+            (old, expected), (new, subtotal) = side_by_side(
+                partial(strided, other, n, kernel), partial(strided, setting.program, n, kernel)
+            )
+            if subtotal != expected:
+                raise Failure(f"the two builds give a shard of N={n} different subtotals")
+        else:
+            how = (n, kernel, setting.pick(SAMPLE_SECONDS[n], 1))
+            old, new = side_by_side(
+                partial(guess_on, replace(setting, program=other), *how),
+                partial(guess_on, setting, *how),
+            )
+        return [kernel, *ratio_row(n, (old, new), at_least(GAINS.get(n, 1)))]
+
+    here = setting.program.all_kernels
+    kernels = [kernel for kernel in here if kernel in (here[0], "avx2")]
+    sizes = setting.pick([*STRIDES, *SAMPLE_SECONDS], [19, 28])
+    report.say("Core-hours, side by side. Up to N=27 both builds count the same tasks.")
     report.table(
-        ["N", "`colours`", "`colours.c`", "Interval of the ratio", "Ratio"],
-        [ratio_row(n, pair, at_most(0.6 if n % 2 else 0.5)) for n, pair in guesses.items()],
+        ["Kernel", "N", "The other", "This", "Interval of the ratio", "Ratio"],
+        [row(n, kernel) for kernel in kernels for n in sizes],
+    )
+
+
+def routes(setting: Setting) -> None:
+    """colours: the mirrored and the plain route beside the usual one"""
+
+    def row(n: int, seconds: float) -> Row:
+        tell(f"routes, N={n}")
+        mirrored, plain = side_by_side(
+            partial(measure, setting, "mirrored", n, seconds),
+            partial(measure, setting, "plain", n, seconds),
+        )
+        return [str(n), figure(plain), Result(mirrored, at_most(1.1))]
+
+    setting.report.heading("The routes of a second count")
+    setting.report.say("Time over that of the usual route, on samples of the same tasks.")
+    cases = setting.pick([(21, 5), (22, 5), (29, 20), (30, 30)], [(21, 1)])
+    setting.report.table(["N", "Plain, on `portable`", "Mirrored"], [row(*c) for c in cases])
+
+
+def columns(setting: Setting) -> None:
+    """colours on constrained boards: its gain over prefix, and the counts by the first column"""
+    program, report = setting.program, setting.report
+
+    def gain_row(n: int, constraint: str) -> Row:
+        tell(f"N={n} {constraint}")
+        how = (setting.pick(8, 1), *constraint.split())
+        slow, fast = side_by_side(
+            partial(setting.estimate, n, "prefix", *how),
+            partial(setting.estimate, n, "colours", *how),
+        )
+        target = at_least(CONSTRAINED_GAINS[n, constraint])
+        return [f"`{constraint}`", *ratio_row(n, (Guess.of(slow), Guess.of(fast)), target)]
+
+    def columns_row(n: int) -> Row:
+        tell(f"the counts by the first row's column, N={n}")
+        how = ["count", n, *COLOURS, "--queen"]
+        runs = [program.json(*how, f"0,{c}", ranks=2) for c in range((n + 1) // 2)]
+        counts = [int(counted.fields["solutions"]) for counted in runs]
+        program.check_count(n, sum(counts) + sum(counts[: n // 2]), "the sum over the columns")
+        return [str(n), " ".join(map(str, counts)), duration(sum(r.own_seconds for r in runs))]
+
+    report.heading("Constrained boards by the colours method")
+    report.say("Core-hours from `estimate`, side by side.")
+    report.table(
+        ["Board", "N", "`prefix`", "`colours`", "Interval of the ratio", "Ratio"],
+        [gain_row(*case) for case in CONSTRAINED_GAINS],
+    )
+    report.say("OEIS A059963 up to the middle. With their mirror images, these add up to Q(N).")
+    report.table(
+        ["N", "Solutions with `--queen 0,C`", "Time on two ranks"],
+        [columns_row(n) for n in setting.pick([19, 20, 21], [15, 16])],
+    )
+
+
+def sampled_tables(setting: Setting, n: int, seconds: float, filling: str) -> list[Table]:
+    tell(f"tables of N={n}, {filling}")
+    words = [setting.tools / "colours_tables", n, setting.pick(seconds, 1), "auto", filling]
+    return tables_in(run(words).stdout)
+
+
+def fillings(setting: Setting) -> None:
+    """colours: where the time of N=30 goes, by the cost model and with each filling forced"""
+    n, kinds = setting.pick(30, 26), ["lanes", "backtrack", "fork"]
+    setting.report.heading(f"The tables of N={n}")
+    for choice in ["model", "lanes", "backtrack"]:
+        seconds: dict[tuple[int, str], float] = defaultdict(float)
+        for table in sampled_tables(setting, n, 20, choice):
+            seconds[table.queens, table.filling] += table.seconds
+        total = sum(seconds.values())
+        setting.report.say(f"Filled by `{choice}`, they take {figure(total / 3600)} core-hours.")
+        setting.report.table(
+            ["Queens in a table", *kinds],
+            [
+                [str(queens), *(f"{seconds[queens, kind] / total:.1%}" for kind in kinds)]
+                for queens in sorted({queens for queens, _ in seconds})
+            ],
+        )
+
+
+def refit(setting: Setting) -> None:
+    """colours: the constants of the cost model that suit this machine"""
+    sizes = setting.pick({24: 2, 25: 2, 27: 5, 28: 10, 29: 15, 30: 25, 31: 25, 32: 30}, {24: 1})
+    boards = [choices_in(sampled_tables(setting, *case, "both")) for case in sizes.items()]
+    constants = fitted([choice for board in boards for choice in board])
+    setting.report.heading("The cost model")
+    setting.report.say("For `src/methods/colours/cost.c`, from tables that were filled both ways:")
+    setting.report.table(
+        ["Term", "Constant"], [[f"`TERM_{t}`", f"{c:.2f}"] for t, c in zip(TERMS, constants)]
+    )
+    setting.report.say("Their time, over that of always choosing the sample that was faster:")
+    setting.report.table(
+        ["N", "Ratio"],
+        [[str(n), figure(sum(c.time(constants) for c in b))] for n, b in zip(sizes, boards)],
+    )
+
+
+def traffic(setting: Setting) -> None:
+    """colours: the bytes a second that a task of N=28 draws past a 2 MB cache, by simulation"""
+    report = setting.report
+    report.heading("Memory traffic")
+    if not shutil.which("valgrind") or "avx2" not in setting.program.kernels:
+        report.say("This needs Valgrind and AVX2, so it is not measured.")
+        return
+    n, shard = setting.pick((28, "200000/361270"), (24, "16000/28968"))
+    how = ["count", n, *COLOURS, "--kernel", "avx2", "--shard", shard]
+    tell("a task under cachegrind, which takes minutes")
+    cachegrind = ["valgrind", "--tool=cachegrind", "--cache-sim=yes", "--LL=2097152,16,64"]
+    output = f"--cachegrind-out-file={setting.scratch}/cachegrind"
+    simulated = run([*cachegrind, output, setting.program.path, *how]).stderr
+    (misses,) = re.findall(r"LL misses: +([\d,]+)", simulated)
+    seconds = setting.program.json(*how).own_seconds
+    rate = CACHE_LINE * int(misses.replace(",", "")) / seconds / 1e9
+    report.table(
+        ["Task", "Time", "Lines read", "Rate"],
+        [[f"`{n} --shard {shard}`", duration(seconds), misses, Result(rate, at_most(1, " GB/s"))]],
     )
 
 
@@ -164,14 +282,11 @@ def tasks(setting: Setting) -> None:
         report.say("The build has no `bench/colours_tasks`, so this part is not measured.")
         return
 
-    def measure(what: str, n: int, seconds: float) -> float:
-        return float(run([tool, what, n, seconds]).stdout)
-
     def length_row(n: int, seconds: float) -> Row:
         tell(f"the longest task, N={n}")
         mean, longest = side_by_side(
             partial(setting.estimate, n, "colours", seconds),
-            partial(measure, "longest", n, seconds),
+            partial(measure, setting, "longest", n, seconds),
         )
         facts = [f"{mean['tasks']:,}", duration(mean["core_seconds"] / mean["tasks"])]
         return [str(n), *facts, Result(longest / 60, at_most(120, " min"))]
@@ -185,7 +300,7 @@ def tasks(setting: Setting) -> None:
 
     tell("the self-check's share")
     report.say("The share of random whole tasks' time that the plain search takes.")
-    shares = {n: measure("self-check", n, 2) for n in setting.pick([22, 24, 25, 26, 27], [22])}
+    shares = {n: measure(setting, "self-check", n, 2) for n in setting.pick([22, 24, 25, 26, 27], [22])}
     report.table(
         ["N", "Self-check"], [[str(n), Result(100 * s, at_most(1, "%"))] for n, s in shares.items()]
     )
@@ -219,3 +334,6 @@ def memory(setting: Setting) -> None:
     setting.report.heading("Memory on the largest boards")
     setting.report.say("The start of a task that has the largest tables and nearly all labels.")
     setting.report.table(["Count", "Peak resident size"], list(rows))
+
+
+baseline = gains
