@@ -76,7 +76,7 @@ def projection_row(setting: Setting, n: int) -> Row:
         f"{colours['tasks']:,}",
         duration(colours["core_seconds"] / colours["tasks"]),
         f"{colours['memory_bytes'] / MEGABYTE:.0f} MB",
-        f"{solutions:.2e} ±{colours['solutions_error'] / solutions:.0%}",
+        f"{solutions:.2e} ±{colours['solutions_error'] / solutions:.0%}" if solutions else ABSENT,
         f"{known:.2e}" if known else ABSENT,
     ]
 
@@ -109,6 +109,8 @@ def error_row(setting: Setting, n: int, method: str, most: int) -> Row:
         guesses: list[float] = []
         while not (guesses and counted.is_set()):
             fields = program.json("estimate", n, "--method", method, "--seed", len(guesses)).fields
+            if fields["core_seconds"] is None:
+                raise Failure(f"estimate {n} --method {method} gives no cost")
             guesses.append(fields["core_seconds"])
         return guesses
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from program import Fields, Program
 from rivals import Peer
 from table import Report
-from timing import Contestant, Race, interleave, tell
+from timing import Contestant, Failure, Race, interleave, tell
 
 Choice = TypeVar("Choice")
 
@@ -54,11 +54,19 @@ class Setting:
         return lambda: self.program.count(n, *options).whole_seconds
 
     def estimate(self, n: int, method: str, seconds: float, *options: object) -> Fields:
+        """Samples for longer where so many seconds give no cost."""
+        for limit in seconds, 4 * seconds, 16 * seconds:
+            fields = self._sample(n, method, limit, *options)
+            if fields["core_seconds"] is not None:
+                return fields
+        raise Failure(f"estimate {n} --method {method} gives no cost in {limit} s")
+
+    def _sample(self, n: int, method: str, seconds: float, *options: object) -> Fields:
         how = ["--method", method, "--time-limit", f"{seconds}s", "--seed", 1, *options]
         return self.program.json("estimate", n, *how).fields
 
     def tasks(self, n: int, method: str = "halves") -> int:
-        return int(self.estimate(n, method, 0.01)["tasks"])
+        return int(self._sample(n, method, 0.01)["tasks"])
 
     def projection(self, n: int, method: str) -> Fields:
         """Samples of the largest sizes are slow, but for prefix."""

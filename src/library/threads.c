@@ -118,11 +118,13 @@ static bool sample_tasks(struct pool_thread *thread, void *solver)
         pthread_mutex_unlock(&pool->lock);
         if (!plan->method->sample(solver, thread->batch, &control, seed, &sample, &thread->error))
             return false;
+        if (pool->splitter)
+            sample.log_count = log(sample.count) + log((double)plan->tasks / plan->method->scale);
+        if (!(sample.log_count < INFINITY))
+            return FAIL(&thread->error, STATUS_USAGE,
+                        "this method cannot sample so many solutions");
         pthread_mutex_lock(&pool->lock);
-        pool->work->take_sample(pool->work->context,
-                                pool->splitter
-                                    ? log(sample.count * (double)plan->tasks / plan->method->scale)
-                                    : sample.log_count);
+        pool->work->take_sample(pool->work->context, sample.log_count);
         pthread_mutex_unlock(&pool->lock);
     }
     return true;

@@ -46,10 +46,12 @@ def sanitized_build(source):
     build = Build(source, "sanitized", {"NQUEENS_FULL": ""})
     excuses = build.folder / "mpi_leaks.o"
     execute("mpicc", "-c", source / "tests/build/mpi_leaks.c", "-o", excuses)
-    flags = "-O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
+    # Optimizing triples the time of this build, which only the whole suites repay.
+    flags = "-O1" if FULL else "-O0"
+    flags += " -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all"
     build.configure("CC=clang", f"CFLAGS={flags}", "CPPFLAGS=-DNO_UNROLLING")
     build.settings = [f"LIBS={excuses}"]
-    build.make()
+    build.make("nqueens-mpi")
     return build
 
 
