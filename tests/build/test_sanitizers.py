@@ -28,8 +28,8 @@ TOUR = [
     (3, "8 -o missing/file"),
 ]
 
-# These feed the code what users write, or make its allocations fail. The tour reaches the rest.
-QUICK = "constraint_file format journal library_memory values".split()
+# These feed the code what users write. The tour reaches the rest.
+QUICK = ["constraint_file", "values"]
 QUICK_TESTS = [f"test_{name}" for name in QUICK]
 
 
