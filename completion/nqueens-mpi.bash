@@ -42,8 +42,8 @@ _nqueens_mpi() {
     estimate) options+=" $records $search --cores --seed --fraction --solutions-only" ;;
     status) options+=" $records" ;;
     merge) options+=" $records --unique --distrust" ;;
-    audit) options+=" $records $engine --time-limit --fraction --seed --journal" ;;
-    confirm) options+=" $records $engine --time-limit --fraction --part --seed --journal --size" ;;
+    audit) options+=" $records $engine --time-limit --fraction --seed --journal --shard" ;;
+    confirm) options+=" $records $engine --time-limit --fraction --part --seed --journal --size --shard" ;;
     scale) options+=" $records $search --report --schedule --repeat" ;;
     burn-in) options+=" $records $engine --duration --slow --seed" ;;
     esac

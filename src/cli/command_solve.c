@@ -60,7 +60,8 @@ static void tell(const struct invocation *invocation, const struct solve *solve,
     const struct completion_result *result = &solve->result;
     const char *outcome = result->solvability == SOLVABLE ? "a solution" : "no solution";
     struct text summary = {0};
-    if (*result->refutation.reason)
+    /* For a smaller board, request_describe has said so. */
+    if (*result->refutation.reason && solve->plan.problem->n > PROBLEM_MAX_CONSTRAINED_N)
         note("%s, so there is no solution", result->refutation.reason);
     if (!result->method)
         invocation_tell_listing(invocation, &solve->tree, outcome);

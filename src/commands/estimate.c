@@ -12,16 +12,19 @@
 
 enum { FEWEST_SAMPLES = 4, FEWEST_POSITIONS = 512 };
 
-/* Task times are less skewed than counts, and get a figure from a third of the samples. Without a
- * limit, sampling goes on for it a while longer. */
-enum { MOST_SHORTFALL_OF_COST = 3, LONGEST_DEFAULT_SECONDS = 15 };
+/* Task times are less skewed than counts, and get a figure from a third of the samples. Sampling
+ * goes on for it until it has a few dozen or, without a limit, for some more seconds. */
+enum { MOST_SHORTFALL_OF_COST = 3, SAMPLES_WORTH_WAITING_FOR = 32, LONGEST_DEFAULT_SECONDS = 15 };
 
 /* Past this size a count may take so many core-seconds, 300,000 years, that it gets no price. */
 enum { LARGEST_PRICED_N = 32 };
 static const double BEYOND_REACH = 1e13;
 
-/* The parts of the time for pricing an audit, and for each other way to the number of solutions. */
-static const double AUDIT_SHARE = 0.1, SECOND_WAY_SHARE = 0.3;
+/* The part of the time that goes into pricing an audit. */
+static const double AUDIT_SHARE = 0.1;
+
+/* For each other way to the number of solutions, where the tasks have told too little. */
+static const double BRIEF_SECONDS = 0.5;
 
 struct sampling_run {
     const struct session *session;
@@ -83,9 +86,10 @@ static bool on_tick(void *context, double job_seconds)
         return elapsed < sampling->seconds || sampling->time.samples < 1;
     if (sampling->seconds > 2 * DEFAULT_SAMPLING_SECONDS)
         session_count_down(sampling->session, "sampling", elapsed, sampling->seconds);
+    bool lacks_cost = !has_cost(sampling) && (elapsed < sampling->longest ||
+                                              sampling->time.samples < SAMPLES_WORTH_WAITING_FOR);
     return !is_beyond_reach(sampling) &&
-           (elapsed < (has_cost(sampling) ? sampling->seconds : sampling->longest) ||
-            sampling->time.samples < FEWEST_SAMPLES);
+           (elapsed < sampling->seconds || sampling->time.samples < FEWEST_SAMPLES || lacks_cost);
 }
 
 /* Samples every task equally often, time allowing: once, or many times if there are few. */
@@ -223,10 +227,10 @@ static bool anneal(struct annealing_run *run, const struct problem *problem,
 
 /* No number of samples shows that there is no solution, but a search may. */
 static bool try_to_refute(const struct session *session, const struct problem *problem,
-                          double seconds, struct count_estimate *estimate, struct error *error)
+                          struct count_estimate *estimate, struct error *error)
 {
     struct solve solve = {.plan = {problem, PURPOSE_SOLVE, .depth = DEPTH_DEFAULT}};
-    stop_set_deadline(clock_now() + seconds);
+    stop_set_deadline(clock_now() + BRIEF_SECONDS);
     bool ran = solve_run(session, &solve, error) || error->status == STATUS_STOPPED;
     stop_set_deadline(INFINITY);
     if (solve.result.solvability == UNSOLVABLE) {
@@ -243,10 +247,10 @@ static bool try_other_ways(const struct session *session, const struct problem *
 {
     bool alone = !estimate_prices_count(estimate);
     double start = clock_now();
-    double share = SECOND_WAY_SHARE * fmin(limit > 0 ? limit : INFINITY, DEFAULT_SAMPLING_SECONDS);
-    if (!try_to_refute(session, problem, share, estimate, error))
+    if (!try_to_refute(session, problem, estimate, error))
         return false;
-    struct annealing_run run = {session, alone || limit <= 0 ? limit : share, .is_brief = !alone};
+    struct annealing_run run = {session, alone || limit <= 0 ? limit : BRIEF_SECONDS,
+                                .is_brief = !alone};
     struct activity activity = {0};
     bool ran = estimate->solutions.known ||
                anneal(&run, problem, alone ? &estimate->activity : &activity, error);

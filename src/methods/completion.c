@@ -109,14 +109,15 @@ static void try_repair(struct completion *search, uint64_t swaps)
         take_arrangement(search, "local-search");
 }
 
-/* The tree of a smaller board does its own counting. */
 static void start_learner(struct completion *search)
 {
     struct refutation *refutation = &search->result->refutation;
     search->has_learner = true;
     if (has_memory(search, learner_init(&search->learner, search->problem, search->repair.seed)) &&
-        search->problem->n > PROBLEM_MAX_CONSTRAINED_N && search->repair.board.size > 0 &&
-        has_memory(search, learner_refute(&search->learner, refutation)) && *refutation->reason)
+        has_memory(search, search->problem->n > PROBLEM_MAX_CONSTRAINED_N
+                               ? learner_refute(&search->learner, refutation)
+                               : problem_refute(search->problem, refutation)) &&
+        *refutation->reason)
         decide(search, UNSOLVABLE, "counting");
 }
 

@@ -27,7 +27,7 @@ struct completion_result {
     enum solvability solvability;
     uint32_t *columns;            /* validated, if solvable; for the caller to free in any case */
     const char *method;           /* such as "local-search", or NULL if the tree decided */
-    struct refutation refutation; /* if counting decided a board too large for problem_refute */
+    struct refutation refutation; /* if the method is "counting", but not for a conflict */
 };
 
 /* False with STATUS_STOPPED if the poll ended it, which nothing else does on a large board without

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import plain
 import pytest
-from harness import SHARED, messages, run, run_json, shared_data
+from harness import FULL, SHARED, messages, run, run_json, shared_data
 from kit import CHECK_FAILED, STOPPED, count, full, refusal
 
 NAUCK = ["--queen", "b4", "--queen", "d5"]
@@ -140,7 +140,7 @@ def random_board(seed):
 
 @pytest.mark.parametrize("method", ["auto", "prefix", "constrained"])
 def test_random_boards_against_a_plain_solver(method):
-    for seed in range(60):
+    for seed in range(60 if FULL else 20):
         board, expected = random_board(seed)
         board += ["--method", method]
         assert count(*board) == len(expected), board
@@ -261,7 +261,9 @@ def test_a_bad_file_is_refused_with_its_name_line_and_cause(text, line, cause):
         ("8 --block 3", "3"),
         ("--queen a1", "N is missing"),
         ("4097 --queen 0,0", "4096"),
-        ("solve 5000 --queen 0,0", "4096"),
+        ("list 5000 --queen 0,0", "4096"),
+            ("solve 10000001 --queen 0,0", "10000000"),
+            ("solve 5000 --queen 0,0 --method constrained", "4096"),
         ("40 --queen 0,0 --method prefix", "32"),
         ("check --board -", "stdin"),
     ],

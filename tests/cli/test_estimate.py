@@ -1,13 +1,14 @@
 """estimate. Its times are the benchmark's to judge."""
 
+import math
 import os
 import random
 import re
 from pathlib import Path
 
 import pytest
-from harness import messages, oeis, run, run_json
-from kit import METHODS, csv_rows, full, json_lines
+from harness import TOP, messages, oeis, run, run_json
+from kit import METHODS, csv_rows, full, json_lines, refusal
 
 
 def test_the_text_gives_cost_memory_and_count_with_error_bars():
@@ -50,21 +51,24 @@ def test_the_smallest_boards(method, n, solutions):
 
 @pytest.mark.parametrize(
     "arguments",
-    ["28", full("32"), full("32 -k 0"), full("31 --memory 64M"), "28 --method colorsplit"]
-    + ["28 --method halves", full("32 --method halves"), full("31 --memory 64M --method halves")],
+    ["28", full("32"), full("32 -k 0"), full("31 --memory 64M"), full("28 --method colorsplit")]
+    + [full("28 --method halves"), full("32 --method halves"), full("31 --memory 64M --method halves")],
 )
 def test_sizes_whose_tasks_take_long_are_sampled_too(arguments):
     result = run_json("estimate", *arguments.split(), "--time-limit", "0.5s")
-    assert result["samples"] >= 2 and result["core_seconds"] > 3600
+    if result["core_seconds"] is None:
+        assert result["samples"] >= 32 and result["seconds_needed"] > 0
+    else:
+        assert result["samples"] >= 10 and result["core_seconds"] > 3600
 
 
 def test_too_few_samples_get_a_warning_with_a_longer_time():
     done = run("estimate", 28, "-k", 4, "--time-limit", "0.001s", "--json")
     (result,), (warning,) = json_lines(done.stdout), messages(done.stderr)
-    assert result["samples"] < 30 and not result["enough_samples"]
+    assert result["samples"] < 100 and not result["enough_samples"]
     number, unit = re.search(r"too few .* --time-limit (\d+)([sm]) ", warning).groups()
     assert int(number) * {"s": 1, "m": 60}[unit] >= result["seconds_needed"] - 0.1
-    assert result["seconds_needed"] + 0.1 >= result["seconds"] * 30 / result["samples"]
+    assert result["seconds_needed"] + 0.1 >= result["seconds"] * max(1, 30 / result["samples"])
 
 
 def test_sampling_goes_on_until_the_samples_are_enough():
@@ -98,3 +102,81 @@ def test_the_cost_of_an_audit():
     assert re.match(r"core-hours: \S+ \+/- \S+%\n.*\n.* MiB at most\n", done.stdout)
     result = run_json(*how, "--fraction", "25%")
     assert result["audit_fraction"] == 0.25 and result["audit_core_seconds"] > 0
+    assert result["second_count_core_seconds"] == pytest.approx(4 * result["audit_core_seconds"], rel=0.01)
+
+
+def formula_log10(n):
+    return (math.lgamma(n + 1) + 0.940144 - 0.944001 * n - 0.28 / n) / math.log(10)
+
+
+def first_figure(*arguments, **options):
+    """Samples for longer until there is one, however slow the machine is."""
+    for seconds in [0.4, 1.5, 6, 24, 96]:
+        result = run_json("estimate", *arguments, "--seed", 1, "--time-limit", f"{seconds}s", **options)
+        if result["solutions_log10"] is not None:
+            return result
+    raise AssertionError(result)
+
+
+@pytest.mark.parametrize(
+    "arguments, ranks",
+    [("27 --solutions-only", None), ("33", 3), ("45 --block 0,0", None), full("200", None)]
+    + [full("150 --block 0,0", 2)],
+)
+def test_annealing_agrees_with_the_formula(arguments, ranks):
+    """Fewer than one solution in N uses the corner."""
+    result = first_figure(*arguments.split(), ranks=ranks)
+    n, log10, error = result["n"], result["solutions_log10"], result["solutions_log10_error"]
+    assert 0 < error < 0.2 and log10 == pytest.approx(formula_log10(n), abs=2.5 * error + 0.3 / n)
+    assert result["method"] == result["solutions_method"] == "annealing"
+    assert result["core_seconds"] is None and result["ranks"] == (ranks or 1)
+    assert (result["solutions_estimate"] is None) == (log10 > 308)
+
+
+@pytest.mark.full
+def test_a_number_beyond_a_double_is_written_with_its_exponent():
+    printed = run("estimate", 250).stdout
+    digits, exponent = re.fullmatch(r"solutions:  about (\d\.\d+)e\+(\d+) \+/- \S+%\n", printed).groups()
+    assert math.log10(float(digits)) + int(exponent) == pytest.approx(formula_log10(250), abs=0.3)
+
+
+def test_the_given_queens_of_a_large_board_reach_every_rank():
+    board = run("solve", 5000, "--seed", 1).stdout.split()
+    given = [[row, int(column)] for row, column in enumerate(board) if row % 100]
+    Path("board").write_text(f"letting n = 5000\nletting init = {given}\n")
+    assert 5 < first_figure("--board", "board", ranks=2)["solutions_log10"] < math.log10(math.factorial(50))
+
+
+def test_the_count_of_tasks_has_its_logarithm_too():
+    result = run_json("estimate", 12)
+    assert 10 ** result["solutions_log10"] == pytest.approx(result["solutions_estimate"], abs=1)
+    assert result["solutions_log10"] == pytest.approx(math.log10(14200), abs=0.1)
+
+
+def test_too_few_samples_give_no_figure_and_say_how_long_to_run():
+    done = run("estimate", 10000, "--time-limit", "0.1s")
+    assert done.stdout == "solutions:  no figure, too few samples\n"
+    assert re.search(r"too few for a figure.* --time-limit \d+m ", *messages(done.stderr))
+
+
+def test_a_board_with_few_solutions_is_not_said_to_have_about_none():
+    """Most squares are blocked, but not those of one solution."""
+    draw, board = random.Random(1).random, run("solve", 70, "--seed", 1).stdout.split()
+    rows = ["".join(".X"[draw() < 0.88 and c != int(queen)] for c in range(70)) for queen in board]
+    Path("board").write_text("\n".join(rows))
+    done = run("estimate", "--board", "board", "--solutions-only", "--time-limit", "0.2s")
+    assert "no figure" in done.stdout and "--time-limit" in messages(done.stderr)[0]
+
+
+def test_a_board_that_is_refuted_has_exactly_none():
+    board = TOP / "tests/fixtures/impossible/band24.param"
+    assert run("estimate", 40, "--queen", "0,0", "--queen", "1,1").stdout.endswith("solutions:  0\n")
+    assert run_json("estimate", "--board", board)["solutions_estimate"] == 0
+
+
+@pytest.mark.parametrize(
+    "arguments, cause",
+    [("10001", "10000"), ("33 --method colours", "32"), ("8 --solutions-only -k 2", "-k")],
+)
+def test_refusals(arguments, cause):
+    assert cause in refusal("estimate", *arguments.split())

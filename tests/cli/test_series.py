@@ -9,7 +9,7 @@ from pathlib import Path
 import browser
 import pytest
 from harness import run, run_json
-from kit import STOPPED, SYSTEM, csv_rows, fault, json_lines, refusal
+from kit import STOPPED, SYSTEM, csv_rows, fault, full, json_lines, refusal
 
 DIAGONALS = 10
 
@@ -72,10 +72,10 @@ def test_solve_has_a_row_for_each(series):
 
 
 @pytest.mark.parametrize("command", ["count", "solve"])
-def test_csv_rows_have_the_same_columns_with_the_new_ones_last(series, command):
+def test_csv_rows_have_the_same_columns(series, command):
     options, rows = series
     found = csv_rows(run(command, *options, "--csv").stdout)
-    assert list(found[0])[-3:] == ["board", "diagonals", "nodes"]
+    assert ",board,diagonals,nodes" in ",".join(found[0])
     assert [(row["board"], int(row["diagonals"])) for row in found] == [
         (board.replace("=", "'="), d) for board, d, _ in rows
     ]
@@ -117,6 +117,7 @@ def test_a_range_reads_standard_input_once():
         ("solve --board a --board a --format board", "series"),
         ("solve --board a --report page.html", "series"),
         ("list --board a --diagonals 1..2", "count and solve"),
+        ("8 --board-time-limit 1s", "series"),
         ("8 9 --tasks t.csv", "one size"),
         ("8 --tasks t.csv --journal j", "--journal"),
         ("8 --tasks t.csv -o t.csv", "--tasks"),
@@ -167,6 +168,26 @@ def test_a_stopped_series_keeps_its_finished_rows_and_says_that_it_is_incomplete
     assert [line.split()[0] for line in done.stdout.splitlines()] == ["small"]
     page = Path("page.html").read_text()
     assert "incomplete: 1 of 2" in page and "large" not in page
+
+
+@pytest.mark.parametrize("ranks", [None, full(3)])
+def test_a_count_that_reaches_its_own_limit_does_not_stop_the_series(ranks):
+    counts = [len(solutions(8, family(name, 8, 0)[:1])) for name in "ab"]
+    family("large", 30, 0)
+    options = ["--board", "a", "large", "b", "--diagonals", 1, "--board-time-limit", "1s"]
+    done = run(*options, "-o", "rows", "--report", "page.html", status=STOPPED, ranks=ranks)
+    assert Path("rows").read_text() == f"a 1 {counts[0]}\nlarge 1 UNKNOWN\nb 1 {counts[1]}\n"
+    assert "2 of 3 problems solvable, 1 unknown" in done.stderr
+    assert "UNKNOWN" in Path("page.html").read_text()
+
+
+def test_a_solve_that_reaches_its_own_limit_does_not_stop_the_series():
+    """Too many rows are free for any search to see that two of them need the same column."""
+    blocks = [[row, column] for row in (1, 2) for column in range(2, 5001)]
+    Path("hard").write_text(f"letting n = 5000\nletting blocks = {blocks}\n")
+    family("a", 30, 0)
+    done = run("solve", "--board", "hard", "a", "--board-time-limit", "1s", "--csv", status=STOPPED)
+    assert [row["verdict"] for row in csv_rows(done.stdout)] == ["UNKNOWN", "SAT"]
 
 
 def test_the_file_of_tasks_gives_each_placement_and_its_count():
