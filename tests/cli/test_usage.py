@@ -91,7 +91,7 @@ OTHER_MISTAKES = {
     "check one two": "two",
     "check -n 10000001": "10000000",
     "estimate": "N is missing",
-    "estimate 33": "32",
+    "estimate 10001": "10000",
     "estimate 8 --cores 0": "--cores",
     "status": "journal",
     "status nowhere": "nowhere",
