@@ -32,10 +32,6 @@ class Setting:
     counted: dict[tuple[str, int], float] = field(default_factory=dict)
     _projections: dict[tuple[int, str], Fields] = field(default_factory=dict)
 
-    @property
-    def shared(self) -> Path:
-        return self.data.parent if self.data else self.scratch
-
     def pick(self, full: Choice, quick: Choice) -> Choice:
         return quick if self.quick else full
 
