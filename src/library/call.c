@@ -1,7 +1,5 @@
-#include "library/call.h"
-
 #include "base/clock.h"
-#include "base/macros.h"
+#include "library/internal.h"
 #include "methods/choice.h"
 
 #include <sched.h>
@@ -33,13 +31,11 @@ bool call_poll(void *context)
     return goes_on || FAIL(&call->error, STATUS_STOPPED, "cancelled");
 }
 
-bool call_begin(struct call *call, const nqueens_options *options)
+bool call_begin(struct call *call, const struct problem *problem, const nqueens_options *options)
 {
-    call->options = options_or_defaults(options);
+    *call = (struct call){.problem = problem, .options = options ? *options : DEFAULT_OPTIONS};
     if (!call->options.threads)
         call->options.threads = usable_processors();
-    call->share_done = call->next_progress = 0;
-    call->error.status = STATUS_OK;
     return call_poll(call);
 }
 
@@ -52,6 +48,7 @@ bool call_end(struct call *call)
 
 void *call_split(struct call *call, struct plan_request request, struct plan *plan)
 {
+    request.problem = call->problem;
     request.depth = DEPTH_DEFAULT;
     request.method = request.fixed_by == TURN_NONE ? call->options.method : NULL;
     if (!plan_choose(&request, plan, &call->error))

@@ -1,6 +1,4 @@
-#include "library/objects.h"
-
-#include "base/memory.h"
+#include "library/internal.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -20,9 +18,9 @@ nqueens_status fail_with(nqueens_status status, nqueens_error *error, const char
     return status;
 }
 
-nqueens_status status_of(bool succeeded, const struct error *cause, nqueens_error *error)
+nqueens_status status_of(const struct error *cause, nqueens_error *error)
 {
-    if (succeeded)
+    if (cause->status == STATUS_OK)
         return NQUEENS_OK;
     /* The engine knows that it was stopped, but not by whom. */
     if (cause->status == STATUS_STOPPED)
@@ -71,34 +69,28 @@ void nqueens_problem_free(nqueens_problem *problem)
     free(problem);
 }
 
-static nqueens_status constrain(struct problem *problem,
+static nqueens_status constrain(nqueens_problem *problem,
                                 bool (*mark)(struct problem *, struct square), struct square square,
                                 nqueens_error *error)
 {
-    int n = problem->n;
+    REFUSE_NULL(problem);
+    int n = problem->problem.n;
     if (square.row < 0 || square.row >= n || square.column < 0 || square.column >= n)
         return fail_with(NQUEENS_BAD_ARGUMENT, error, "the square %d,%d is not on a board of N=%d",
                          square.row, square.column, n);
-    return allocated(mark(problem, square), error);
+    return allocated(mark(&problem->problem, square), error);
 }
 
 nqueens_status nqueens_problem_add_queen(nqueens_problem *problem, int row, int column,
                                          nqueens_error *error)
 {
-    REFUSE_NULL(problem);
-    return constrain(&problem->problem, problem_add_queen, (struct square){row, column}, error);
+    return constrain(problem, problem_add_queen, (struct square){row, column}, error);
 }
 
 nqueens_status nqueens_problem_block(nqueens_problem *problem, int row, int column,
                                      nqueens_error *error)
 {
-    REFUSE_NULL(problem);
-    return constrain(&problem->problem, problem_block, (struct square){row, column}, error);
-}
-
-struct nqueens_options options_or_defaults(const nqueens_options *options)
-{
-    return options ? *options : (struct nqueens_options){.threads = 1, .memory = DEFAULT_MEMORY};
+    return constrain(problem, problem_block, (struct square){row, column}, error);
 }
 
 nqueens_status nqueens_options_new(nqueens_options **options, nqueens_error *error)
@@ -106,7 +98,7 @@ nqueens_status nqueens_options_new(nqueens_options **options, nqueens_error *err
     REFUSE_NULL(options);
     *options = memory_zeroed(1, sizeof **options);
     if (*options)
-        **options = options_or_defaults(NULL);
+        **options = DEFAULT_OPTIONS;
     return allocated(*options, error);
 }
 

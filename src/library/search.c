@@ -1,19 +1,8 @@
 /* The public calls that search a whole problem. */
-#include "base/memory.h"
-#include "library/threads.h"
-#include "methods/completion.h"
+#include "library/internal.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static bool count_fixed_by(struct call *call, const struct problem *problem, enum turn turn,
-                           count128 *count)
-{
-    struct threads_work work = {.request = {.problem = problem, .fixed_by = turn}};
-    bool counted = threads_run(call, &work);
-    *count = work.total;
-    return counted;
-}
 
 static nqueens_status count_any(const nqueens_problem *problem, const nqueens_options *options,
                                 enum turn turn, bool unique, nqueens_uint128 *count,
@@ -27,17 +16,16 @@ static nqueens_status count_any(const nqueens_problem *problem, const nqueens_op
                          "constraints break the symmetry that a %s count needs",
                          unique ? "unique" : "symmetric");
     struct call call;
-    count128 all, half, quarter;
+    struct threads_work all = {.request.fixed_by = turn}, half = {.request.fixed_by = TURN_HALF},
+                        quarter = {.request.fixed_by = TURN_QUARTER};
     struct symmetry_classes classes = {0};
-    bool counted = call_begin(&call, options) && count_fixed_by(&call, board, turn, &all);
+    bool counted = call_begin(&call, board, options) && threads_run(&call, &all);
     if (counted && unique)
-        counted = count_fixed_by(&call, board, TURN_HALF, &half) &&
-                  count_fixed_by(&call, board, TURN_QUARTER, &quarter) &&
-                  unique_total(board, all, half, quarter, &classes, &call.error);
-    if (!counted || !call_end(&call))
-        return status_of(false, &call.error, error);
-    *count = public_count(unique ? classes.unique : all);
-    return NQUEENS_OK;
+        counted = threads_run(&call, &half) && threads_run(&call, &quarter) &&
+                  unique_total(board, all.total, half.total, quarter.total, &classes, &call.error);
+    if (counted && call_end(&call))
+        *count = public_count(unique ? classes.unique : all.total);
+    return status_of(&call.error, error);
 }
 
 nqueens_status nqueens_count(const nqueens_problem *problem, const nqueens_options *options,
@@ -62,41 +50,28 @@ nqueens_status nqueens_count_symmetric(const nqueens_problem *problem,
     return count_any(problem, options, fixed_by, false, count, error);
 }
 
-struct board_taker {
-    nqueens_board_callback *callback;
-    void *context;
-    int n;
-};
-
-static bool pass_board(void *context, const uint32_t *columns)
-{
-    const struct board_taker *taker = context;
-    return taker->callback(taker->context, (const int *)columns, taker->n) == 0;
-}
-
 nqueens_status nqueens_list(const nqueens_problem *problem, const nqueens_options *options,
                             nqueens_board_callback *callback, void *context, nqueens_error *error)
 {
     REFUSE_NULL(problem);
     REFUSE_NULL(callback);
     struct threads_work work = {
-        .request = {.problem = &problem->problem, .purpose = PURPOSE_LIST},
-        .take_board = pass_board,
-        .context = &(struct board_taker){callback, context, problem->problem.n},
-    };
-    struct nqueens_options in_order = options_or_defaults(options);
+        .request.purpose = PURPOSE_LIST, .take_board = callback, .context = context};
+    struct nqueens_options in_order = options ? *options : DEFAULT_OPTIONS;
     in_order.threads = 1;
     struct call call;
-    bool ran = call_begin(&call, &in_order) && threads_run(&call, &work);
-    if (ran && work.ended_early)
+    if (call_begin(&call, &problem->problem, &in_order) && threads_run(&call, &work) &&
+        work.ended_early)
         return fail_with(NQUEENS_CANCELLED, error, "cancelled by the board callback");
-    return status_of(ran && call_end(&call), &call.error, error);
+    call_end(&call);
+    return status_of(&call.error, error);
 }
 
-static bool offer_board(void *completion, const uint32_t *columns)
+static int offer_board(void *completion, const int *columns, int n)
 {
-    completion_offer(completion, columns);
-    return false;
+    (void)n;
+    completion_offer(completion, (const uint32_t *)columns);
+    return 1;
 }
 
 static bool keep_pace(void *completion, const struct plan *plan)
@@ -104,35 +79,26 @@ static bool keep_pace(void *completion, const struct plan *plan)
     return completion_keep_pace(completion, plan);
 }
 
-struct tree_search {
-    struct call *call;
-    const struct problem *problem;
-};
-
-/* The error is the call's own. */
-static bool search_tree(void *context, struct completion *completion, struct error *error)
+static bool search_tree(void *call, struct completion *completion, struct error *error)
 {
-    (void)error;
-    const struct tree_search *search = context;
-    struct threads_work work = {
-        .request = {.problem = search->problem, .purpose = PURPOSE_SOLVE},
-        .tick = keep_pace,
-        .take_board = offer_board,
-        .context = completion,
-    };
-    return threads_run(search->call, &work);
+    (void)error; /* the call's own */
+    struct threads_work work = {.request.purpose = PURPOSE_SOLVE,
+                                .tick = keep_pace,
+                                .take_board = offer_board,
+                                .context = completion};
+    return threads_run(call, &work);
 }
 
-static bool find_board(struct call *call, const struct problem *problem,
-                       struct completion_result *result)
+bool call_solve(struct call *call, struct completion_result *result)
 {
+    const struct problem *problem = call->problem;
     const struct completion_request request = {
         .problem = problem,
         .seed = call->options.has_seed ? &call->options.seed : NULL,
         .tree_only = call->options.method,
         .control = &(struct control){.poll = call_poll, .context = call},
         .search_tree = search_tree,
-        .context = &(struct tree_search){call, problem},
+        .context = call,
     };
     if (!completion_solve(&request, result, &call->error))
         return false;
@@ -148,7 +114,7 @@ nqueens_status nqueens_solve(const nqueens_problem *problem, const nqueens_optio
         REFUSE_NULL(columns);
     struct call call;
     struct completion_result board = {0};
-    bool decided = call_begin(&call, options) && find_board(&call, &problem->problem, &board) &&
+    bool decided = call_begin(&call, &problem->problem, options) && call_solve(&call, &board) &&
                    call_end(&call);
     if (decided && board.solvability == SOLVABLE && columns)
         memcpy(columns, board.columns, (size_t)problem->problem.n * sizeof *columns);
@@ -156,5 +122,5 @@ nqueens_status nqueens_solve(const nqueens_problem *problem, const nqueens_optio
     if (decided && board.solvability == UNSOLVABLE)
         return fail_with(NQUEENS_NO_SOLUTION, error, "%s%sthere is no solution",
                          board.refutation.reason, *board.refutation.reason ? ", so " : "");
-    return status_of(decided, &call.error, error);
+    return status_of(&call.error, error);
 }

@@ -1,7 +1,6 @@
 /* The tasks of a count, for callers who share them out themselves. */
-#include "base/memory.h"
 #include "base/random.h"
-#include "library/call.h"
+#include "library/internal.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -47,23 +46,6 @@ static uint64_t fingerprint_of(const struct plan *plan)
     return hash;
 }
 
-static uint64_t checksum_of(const nqueens_tasks *tasks, uint64_t number)
-{
-    return mixed(tasks->fingerprint, number);
-}
-
-static bool split_tasks(struct call *call, const struct problem *problem, nqueens_tasks *tasks)
-{
-    if (!problem_copy(&tasks->problem, problem))
-        return OUT_OF_MEMORY(&call->error);
-    tasks->options = call->options;
-    tasks->splitter =
-        call_split(call, (struct plan_request){.problem = &tasks->problem}, &tasks->plan);
-    if (tasks->splitter)
-        tasks->fingerprint = fingerprint_of(&tasks->plan);
-    return tasks->splitter;
-}
-
 nqueens_status nqueens_tasks_new(const nqueens_problem *problem, const nqueens_options *options,
                                  nqueens_tasks **tasks, nqueens_error *error)
 {
@@ -76,13 +58,17 @@ nqueens_status nqueens_tasks_new(const nqueens_problem *problem, const nqueens_o
         return fail_with(NQUEENS_OUT_OF_MEMORY, error, "out of memory");
     }
     struct call call;
-    bool split = call_begin(&call, options) && split_tasks(&call, &problem->problem, made) &&
-                 call_end(&call);
-    if (split)
+    if (call_begin(&call, &made->problem, options) &&
+        (problem_copy(&made->problem, &problem->problem) || OUT_OF_MEMORY(&call.error)))
+        made->splitter = call_split(&call, (struct plan_request){0}, &made->plan);
+    if (made->splitter && call_end(&call)) {
+        made->options = call.options;
+        made->fingerprint = fingerprint_of(&made->plan);
         *tasks = made;
-    else
+    } else {
         nqueens_tasks_free(made);
-    return status_of(split, &call.error, error);
+    }
+    return status_of(&call.error, error);
 }
 
 static void free_kept_solver(const nqueens_tasks *tasks, struct kept_solver *kept)
@@ -149,15 +135,14 @@ nqueens_status nqueens_tasks_solve(nqueens_tasks *tasks, uint64_t number, nqueen
                          number, tasks->plan.tasks);
     struct call call;
     struct task_result result;
-    bool solved = call_begin(&call, &tasks->options) && solve_task(&call, tasks, number, &result) &&
-                  call_end(&call);
-    if (solved) {
+    if (call_begin(&call, &tasks->problem, &tasks->options) &&
+        solve_task(&call, tasks, number, &result) && call_end(&call)) {
         tally->words[SUM_OF_LOW_HALVES] += (uint32_t)result.subtotal;
         tally->words[SUM_OF_HIGH_HALVES] += result.subtotal >> 32;
         tally->words[TASKS_SOLVED]++;
-        tally->words[CHECKSUM] += checksum_of(tasks, number);
+        tally->words[CHECKSUM] += mixed(tasks->fingerprint, number);
     }
-    return status_of(solved, &call.error, error);
+    return status_of(&call.error, error);
 }
 
 nqueens_status nqueens_tasks_combine(const nqueens_tasks *tasks, const nqueens_tally *tallies,
@@ -181,13 +166,12 @@ nqueens_status nqueens_tasks_combine(const nqueens_tasks *tasks, const nqueens_t
                          "the tallies hold %" PRIu64 " tasks, not %" PRIu64, solved,
                          tasks->plan.tasks);
     for (uint64_t number = 0; number < solved; number++)
-        checksum -= checksum_of(tasks, number);
+        checksum -= mixed(tasks->fingerprint, number);
     if (checksum)
         return fail_with(NQUEENS_BAD_ARGUMENT, error,
                          "the tallies hold some task twice, or tasks of another problem or method");
-    struct error cause;
-    bool checked = plan_total(&tasks->plan, sum, &total, &cause);
-    if (checked)
+    struct error cause = {0};
+    if (plan_total(&tasks->plan, sum, &total, &cause))
         *count = public_count(total);
-    return status_of(checked, &cause, error);
+    return status_of(&cause, error);
 }

@@ -1,8 +1,6 @@
-#include "library/threads.h"
-
 #include "base/clock.h"
-#include "base/memory.h"
 #include "base/random.h"
+#include "library/internal.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -23,7 +21,7 @@ struct thread_pool {
     struct plan plan;
     size_t size;
     atomic_bool ended;
-    atomic_size_t running; /* besides the caller's thread */
+    atomic_size_t finished; /* threads */
     atomic_uint_least64_t done;
 
     pthread_mutex_t lock; /* of what follows, and of the work's results */
@@ -65,7 +63,8 @@ static bool emit(void *context, const uint32_t *columns)
     thread->sum += pool->plan.method->scale;
     if (pool->size > 1)
         pthread_mutex_lock(&pool->lock);
-    if (!pool->ended && !work->take_board(work->context, columns))
+    if (!pool->ended &&
+        work->take_board(work->context, (const int *)columns, pool->plan.problem->n))
         pool->ended = work->ended_early = true;
     if (pool->size > 1)
         pthread_mutex_unlock(&pool->lock);
@@ -113,7 +112,7 @@ static bool sample_tasks(struct pool_thread *thread, void *solver)
     while (plan->tasks && poll(thread)) {
         struct sample sample;
         pthread_mutex_lock(&pool->lock);
-        uint64_t seed = random_next(&pool->work->seed);
+        uint64_t seed = random_next(&pool->call->options.seed);
         plan->method->seek(pool->splitter, random_below(&seed, plan->tasks), thread->batch);
         pthread_mutex_unlock(&pool->lock);
         if (!plan->method->sample(solver, thread->batch, &control, seed, &sample, &thread->error))
@@ -139,12 +138,13 @@ static void *run_thread(void *context)
         pool->ended = true;
     if (solver)
         pool->plan.method->free_solver(solver);
-    pool->running -= !thread->is_caller;
+    pool->finished++;
     return NULL;
 }
 
-static bool start_thread(struct pool_thread *thread)
+static bool start_thread(struct thread_pool *pool, struct pool_thread *thread)
 {
+    thread->pool = pool;
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
@@ -154,31 +154,20 @@ static bool start_thread(struct pool_thread *thread)
     return started;
 }
 
-/* Returns how many there are, the caller's included. */
-static size_t start_threads(struct thread_pool *pool, struct pool_thread *threads)
-{
-    threads[0].pool = pool;
-    threads[0].is_caller = true;
-    for (size_t started = 1; started < pool->size; started++) {
-        threads[started].pool = pool;
-        pool->running++;
-        if (!start_thread(&threads[started])) {
-            pool->running--;
-            pool->ended = true;
-            error_set(&threads[0].error, STATUS_SYSTEM,
-                      "out of memory or threads: only %zu of %zu could start", started, pool->size);
-            return started;
-        }
-    }
-    return pool->size;
-}
-
 static bool run_pool(struct thread_pool *pool, struct pool_thread *threads)
 {
     struct error *error = &pool->call->error;
-    size_t started = start_threads(pool, threads);
+    threads[0].pool = pool;
+    threads[0].is_caller = true;
+    size_t started = 1;
+    while (started < pool->size && start_thread(pool, &threads[started]))
+        started++;
+    /* The first poll then ends the work. */
+    if (started < pool->size)
+        error_set(error, STATUS_SYSTEM, "out of memory or threads: only %zu of %zu could start",
+                  started, pool->size);
     run_thread(&threads[0]);
-    while ((pool->call->options.progress || pool->work->tick) && pool->running && poll(&threads[0]))
+    while (pool->finished < started && poll(&threads[0]))
         clock_sleep(WAIT_SECONDS);
     count128 sum = 0;
     for (size_t i = 0; i < started; i++) {

@@ -1,5 +1,4 @@
-#include "base/memory.h"
-#include "library/objects.h"
+#include "library/internal.h"
 
 #include <stdlib.h>
 
