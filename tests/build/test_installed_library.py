@@ -163,7 +163,7 @@ def test_from_a_git_clone_without_mpi(tmp_path):
     execute("git", "-c", f"safe.directory={TOP}", "clone", "-q", TOP, "a clone")
     execute("autoreconf", "-i", cwd="a clone")
     prefix = tmp_path / "a prefix"
-    execute("./configure", "--without-mpi", "MPICC=false", f"--prefix={prefix}", "CFLAGS=-O0", cwd="a clone")
+    execute("./configure", "--without-mpi", "MPICC=false", f"--prefix={prefix}", "CFLAGS=-O0 -DNO_UNROLLING", cwd="a clone")
     execute("make", "-s", JOBS, "install", cwd="a clone")
     installed = Installed(prefix)
     installed.check_examples()

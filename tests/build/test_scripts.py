@@ -142,6 +142,18 @@ def test_the_total_counts_failed_crashed_and_skipped_tests(checkout):
     assert done.stdout.endswith("\n1 passed, 0 failed\n")
 
 
+def test_a_unit_test_that_lacks_its_data_counts_as_skipped(checkout):
+    for path in (checkout / "tests/unit").glob("test_*.c"):
+        path.unlink()
+    (checkout / "tests/unit/test_values.c").write_text(
+        '#include "board_kit.h"\n#include "suite.h"\n'
+        'START_TEST(sample) { if (_i) shared_data_open("absent", &(struct text){0}); } END_TEST\n'
+        "void add_tests(TCase *tests) { tcase_add_loop_test(tests, sample, 0, 3); }\n"
+    )
+    done = script(checkout / "scripts/test", "unit")
+    assert done.stdout.endswith("2 skipped; the reasons are above\n1 passed, 0 failed\n")
+
+
 @pytest.mark.parametrize(
     "include, complaint",
     [

@@ -102,7 +102,7 @@ def test_without_mpi_configure_says_what_to_do(source):
 def test_distcheck(source):
     """One unit test stands for all, which the sanitized build of the tarball runs."""
     one = "tests/unit/test_symmetry"
-    quicker = ["DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-O0", f"check_PROGRAMS={one}", f"TESTS={one}"]
+    quicker = ["DISTCHECK_CONFIGURE_FLAGS=CFLAGS=-DNO_UNROLLING", f"check_PROGRAMS={one}", f"TESTS={one}"]
     build = Build(source, "distcheck")
     build.configure()
     assert "ready for distribution" in build.make("distcheck", *quicker).stdout
