@@ -106,6 +106,7 @@ bool watchdog_begin_startup(long rank, struct error *error)
         if (*end || !(hang_seconds >= 1))
             return FAIL(error, STATUS_USAGE, "NQUEENS_HANG_SECONDS needs a number from 1, not '%s'",
                         setting);
+        hang_seconds = fmin(hang_seconds, 1e9); /* infinity would not survive the arithmetic */
     }
     rank_info_own_host(own_host);
     startup.rank = rank;

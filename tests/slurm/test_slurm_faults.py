@@ -37,12 +37,12 @@ def test_an_audit_catches_a_wrong_node(slurm, repair):
     assert run("merge", "journal", status=1).stdout == ""
     if not repair:
         # The auditor's host alone cannot tell which of the two was at fault.
-        assert "third host" in slurm.submit(*BOARD, sbatch="-w node1 -n 2").ends(1).log
+        log = slurm.submit(*BOARD, sbatch="-w node1 -n 2").ends(1).log
+        assert "a host that has not answered" in log
     job = slurm.submit(*BOARD, *repair, sbatch=TWO_HOSTS).ends()
     assert job.result["solutions"] == run(*BOARD[:3]).stdout.strip()
-    if repair:
-        hosts = journal_status("journal")["hosts"]
-        assert [host["host"] for host in hosts if host["tasks"]] == ["node1"]
+    hosts = journal_status("journal")["hosts"]
+    assert [host["host"] for host in hosts if host["suspect"]] == ["node2"]
 
 
 def burn_in(slurm, *options, status=0, sbatch=TWO_HOSTS, env=None):

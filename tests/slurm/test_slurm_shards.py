@@ -59,6 +59,24 @@ def test_the_merge_hears_of_an_audit_that_is_kept_beside_the_shards(slurm):
     assert "is disputed" in submit(slurm, 2, 8)[1].ends(1).log and not TOTAL.exists()
 
 
+def test_an_audit_and_a_confirmation_as_arrays(slurm):
+    run(10, "--journal", FOLDER / "count")
+    submit(slurm, 2, "audit")[1].ends()
+    audits = [json.loads(path.read_text()) for path in FOLDER.glob("audit-*.json")]
+    total = json.loads(TOTAL.read_text())
+    assert total["solutions"] == "724" and len(audits) == 2
+    assert sum(audit["tasks_audited"] for audit in audits) == total["tasks"]
+
+    run("publish", FOLDER, "-o", "record")
+    done = slurm.run(SUBMIT, 2, "referee", "confirm", "record", "--", "-n", 2)
+    last = Job(slurm, done.stdout.splitlines()[-1].split()[2].rstrip(","))
+    last.log_file = Path("referee/confirm.log")
+    last.ends()
+    verdict = json.loads(Path("referee/confirmed.json").read_text())
+    assert verdict["confirmed"] and verdict["parts_agreeing"] == verdict["parts"]
+    assert not any(worker["tasks"] for worker in verdict["workers"])
+
+
 def test_too_many_shards_for_the_cluster(slurm):
     done = slurm.run(SUBMIT, 1002, FOLDER, 20, check=False)
     assert done.returncode == 2 and "MaxArraySize is 1001" in done.stderr

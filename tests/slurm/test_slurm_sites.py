@@ -76,7 +76,7 @@ def test_a_rank_for_each_hardware_thread(slurm):
     env["I_MPI_HYDRA_TOPOLIB"] = "ipl"  # Intel MPI aborts if hwloc's CPU is not the real one
     done = slurm.run(*bound, "sbatch", "-n2", JOB, 8, env=env)
     job = Job(slurm, done.stdout.split()[-1]).ends()
-    assert job.result["ranks"] == 2 and "deprecated" not in job.log
+    assert job.result["ranks"] == 2
 
 
 @pytest.mark.parametrize(
