@@ -5,6 +5,7 @@
  *   wrong-once  the ARG-th answer is too high
  *   kernel      the CPU's fastest family of kernels is wrong on one task in ARG, always the same
  *   self-check  the ARG-th task fails a self-check
+ *   flip        a table entry of the colours method loses a bit, in or after the ARG-th task
  *   no-memory   no solver can be made
  *   hang        the rank stops itself with SIGSTOP in its ARG-th task
  *   slow        each task takes ARG times as long
@@ -15,6 +16,7 @@
 #include "base/memory.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
+#include "flip.h"
 #include "system/checksum.h"
 #include "system/note.h"
 #include "trust/verdict.h"
@@ -24,9 +26,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum kind { WRONG, WRONG_ONCE, KERNEL, SELF_CHECK, NO_MEMORY, HANG, SLOW, DELAY, KINDS };
+enum kind { WRONG, WRONG_ONCE, KERNEL, SELF_CHECK, NO_MEMORY, HANG, SLOW, DELAY, FLIP, KINDS };
 static const char *const kind_prefixes[KINDS] = {
-    "wrong:", "wrong-once:", "kernel:", "self-check:", "no-memory:", "hang:", "slow:", "delay:"};
+    "wrong:", "wrong-once:", "kernel:", "self-check:", "no-memory:",
+    "hang:",  "slow:",       "delay:",  "flip:"};
 
 static struct {
     enum kind kind;
@@ -97,6 +100,8 @@ static bool count_badly(void *solver, const struct task *task, const struct cont
                         struct task_result *result, struct error *error)
 {
     double start = clock_now();
+    if (fault.kind == FLIP && fault.tasks + 1 == fault.argument)
+        flip_table_entry();
     if (!fault.sound.method->count(solver, task, control, result, error))
         return false;
     bool is_chosen = ++fault.tasks == fault.argument;
