@@ -31,14 +31,9 @@ static double audit_fraction(const struct options *options)
     return options->fraction > 0 ? options->fraction : AUDIT_DEFAULT_FRACTION;
 }
 
-static double second_count_seconds(const struct count_estimate *estimate)
+static double audit_seconds(const struct count_estimate *estimate, double fraction)
 {
-    return estimate->audit_factor * estimate->core_seconds.value;
-}
-
-static double audit_seconds(const struct count_estimate *estimate, const struct options *options)
-{
-    return audit_fraction(options) * second_count_seconds(estimate);
+    return fraction * estimate->audit_factor * estimate->core_seconds.value;
 }
 
 static void write_cost(const struct count_estimate *estimate, int cores,
@@ -105,8 +100,8 @@ static void add_fields(const struct count_estimate *estimate, int ranks, int cor
                 estimate->seconds_needed > 0 ? estimate->seconds_needed : NAN, 1);
     fields_real(fields, "journal_bytes", estimate_journal_bytes(estimate, cores), 0);
     fields_real(fields, "audit_fraction", audit_fraction(options), 9);
-    fields_real(fields, "audit_core_seconds", audit_seconds(estimate, options), 6);
-    fields_real(fields, "second_count_core_seconds", second_count_seconds(estimate), 6);
+    fields_real(fields, "audit_core_seconds", audit_seconds(estimate, audit_fraction(options)), 6);
+    fields_real(fields, "second_count_core_seconds", audit_seconds(estimate, 1), 6);
     fields_real(fields, "solutions_log10", solutions.log10, 7);
     fields_real(fields, "solutions_log10_error", solutions.log10_error, 7);
     fields_string(fields, "solutions_method", solutions.known ? estimate->solutions_method : NULL);
@@ -130,9 +125,9 @@ static void tell(const struct invocation *invocation, const struct count_estimat
         text_printf(&summary, "  a journal takes about %.*f MiB; an audit of %g%% adds about ",
                     journal_mib < 10 ? 3 : 0, journal_mib,
                     100 * audit_fraction(invocation->options));
-        write_hours(audit_seconds(estimate, invocation->options), &summary);
+        write_hours(audit_seconds(estimate, audit_fraction(invocation->options)), &summary);
         text_puts(&summary, " core-hours\n  a second count of every task adds about ");
-        write_hours(second_count_seconds(estimate), &summary);
+        write_hours(audit_seconds(estimate, 1), &summary);
         text_puts(&summary, " core-hours\n");
     }
     invocation_tell(invocation, &summary);

@@ -20,7 +20,6 @@ struct count_estimate {
     uint64_t samples, memory; /* the most bytes that a rank used */
     double seconds;           /* spent sampling */
     double seconds_needed;    /* by these ranks for enough samples; 0 if there are enough */
-    double seconds_for_cost;  /* the same for the cost alone */
 };
 
 /* Samples for up to `limit` seconds, or for a few if that is 0. The estimate is to be freed in any

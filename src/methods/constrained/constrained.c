@@ -27,7 +27,7 @@ static int preference(const struct plan_request *request)
 static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
 {
     struct tree tree;
-    if (!tree_init(&tree, plan->problem)) {
+    if (!tree_init(&tree, plan->problem, NULL)) {
         tree_release(&tree);
         return null_for_no_memory(error);
     }
@@ -78,7 +78,7 @@ static void *new_solver(const struct plan *plan, const struct solver_settings *s
     struct constrained_solver *solver = memory_zeroed(1, sizeof *solver);
     if (!solver)
         return null_for_no_memory(error);
-    if (tree_init(&solver->tree, plan->problem) &&
+    if (tree_init(&solver->tree, plan->problem, NULL) &&
         split_init(&solver->split, &solver->tree, plan->depth))
         return solver;
     free_solver(solver);

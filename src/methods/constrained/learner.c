@@ -9,7 +9,7 @@ enum { FIRST_PATIENCE = 64 };
 bool learner_init(struct learner *learner, const struct problem *problem, uint64_t seed)
 {
     *learner = (struct learner){.seed = seed, .patience = FIRST_PATIENCE};
-    return tree_init_on(&learner->tree, problem, &learning_grid);
+    return tree_init(&learner->tree, problem, &learning_grid);
 }
 
 /* Brings a random one of the branches that are left to the front, and takes it. */

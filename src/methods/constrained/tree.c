@@ -7,7 +7,7 @@
  * The factor falls while that succeeds and rises while it fails. */
 enum { FIRST_PATIENCE = 1 << 22, LEAST_PATIENCE_FACTOR = 1, MOST_PATIENCE_FACTOR = 1024 };
 
-bool tree_init_on(struct tree *tree, const struct problem *problem, const struct grid_kind *kind)
+bool tree_init(struct tree *tree, const struct problem *problem, const struct grid_kind *kind)
 {
     *tree = (struct tree){.pacer.work = WORK_PER_POLL}; /* the first step polls */
     struct pool *pool = &tree->pool;
@@ -26,11 +26,6 @@ bool tree_init_on(struct tree *tree, const struct problem *problem, const struct
         tree->levels[depth].fork.crossings = crossings;
     tree->kind->choose(tree->grid, &tree->levels[0].fork);
     return true;
-}
-
-bool tree_init(struct tree *tree, const struct problem *problem)
-{
-    return tree_init_on(tree, problem, NULL);
 }
 
 void tree_release(struct tree *tree)

@@ -32,13 +32,11 @@ struct branch_span {
     int first, size;
 };
 
-/* False without memory. Either way the tree is to be released, and must not move until then. */
-bool tree_init(struct tree *tree, const struct problem *problem);
+/* False without memory. Either way the tree is to be released, and must not move until then.
+ * `kind` is NULL for the tree that numbers tasks. Any other has no refuter, and is only for
+ * descending and climbing; it takes any N with up to PROBLEM_MAX_CONSTRAINED_N free rows. */
+bool tree_init(struct tree *tree, const struct problem *problem, const struct grid_kind *kind);
 void tree_release(struct tree *tree);
-
-/* With a grid of the caller's choice it has no refuter, and is only for descending and climbing.
- * Then N may be of any size, if at most PROBLEM_MAX_CONSTRAINED_N rows are free. */
-bool tree_init_on(struct tree *tree, const struct problem *problem, const struct grid_kind *kind);
 
 /* Begins a job wherever the last one ended. */
 void tree_start(struct tree *tree, const struct control *control);

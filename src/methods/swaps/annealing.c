@@ -103,8 +103,9 @@ double annealing_seconds_needed(const struct plan *plan, const struct log_mean *
 double annealing_duration(const struct plan *plan, const struct log_mean *samples, double elapsed,
                           int cores, double limit)
 {
-    if (limit > 0)
+    if (limit > 0 && isfinite(limit))
         return limit;
     double needed = annealing_seconds_needed(plan, samples, elapsed, cores);
-    return fmax(needed <= LONGEST_DEFAULT_SECONDS ? needed : 0, DEFAULT_SAMPLING_SECONDS);
+    return fmax(needed <= fmax(limit, LONGEST_DEFAULT_SECONDS) ? needed : 0,
+                DEFAULT_SAMPLING_SECONDS);
 }

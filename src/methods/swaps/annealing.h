@@ -20,7 +20,7 @@ double annealing_seconds_needed(const struct plan *plan, const struct log_mean *
                                 double elapsed, int cores);
 
 /* When sampling ends, as things stand: at the limit if that is above 0. Otherwise after a few
- * seconds, or within a minute if that brings the first figure. */
+ * seconds, or within a minute (any time, for an infinite limit) if that brings a figure. */
 double annealing_duration(const struct plan *plan, const struct log_mean *samples, double elapsed,
                           int cores, double limit);
 
