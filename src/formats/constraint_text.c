@@ -15,11 +15,11 @@ static void write_rows(const struct problem *problem,
     struct square square = {0, -1};
     for (bool more = next(problem, &square); more; text_puts(text, "\n")) {
         text_printf(text, "%s %d ", word, square.row);
-        char *digits = memset(text_extend(text, length), 0, length);
+        uint8_t *digits = memset(text_extend(text, length), 0, length);
         for (int row = square.row; more && square.row == row; more = next(problem, &square))
-            digits[square.column / 4] |= (char)(1 << square.column % 4);
+            digits[square.column / 4] |= (uint8_t)(1 << square.column % 4);
         for (size_t i = 0; i < length; i++)
-            digits[i] = hex_digits[(size_t)digits[i]];
+            digits[i] = (uint8_t)hex_digits[digits[i]];
     }
 }
 

@@ -145,9 +145,10 @@ bool completion_keep_pace(struct completion *search, const struct plan *plan)
     double elapsed = start - search->tree_start, expected = TASK_SECONDS * (double)plan->tasks;
     double due =
         fmin(SHARE * fmax(elapsed, expected), EARLY_SHARE * elapsed) - search->seconds_beside_tree;
-    for (; is_open(search) && now - start + ROUND_SECONDS < fmin(due, LONGEST_TURN_SECONDS);
-         now = clock_now())
+    while (is_open(search) && now - start + ROUND_SECONDS < fmin(due, LONGEST_TURN_SECONDS)) {
         run_round(search);
+        now = clock_now();
+    }
     search->seconds_beside_tree += now - start;
     return is_open(search);
 }

@@ -27,26 +27,25 @@ static void descend(struct learner *learner)
 bool learner_run(struct learner *learner, uint64_t work)
 {
     struct tree *tree = &learner->tree;
-    for (uint64_t end = tree->work + work; tree->work < end;)
-        if (!tree_fork(tree)->rows_left) {
-            return true;
-        } else if (learner->retreats >= learner->patience && !tree->depth) {
-            tree->kind->choose(tree->grid, &tree->levels[0].fork);
-            learner->patience += learner->patience / 2;
-            learner->retreats = 0;
-            learner->branch = 0;
-        } else if (learner->retreats < learner->patience &&
-                   learner->branch < tree_fork(tree)->size) {
+    for (uint64_t end = tree->work + work; tree->work < end && tree_fork(tree)->rows_left;) {
+        bool starts_afresh = learner->retreats >= learner->patience;
+        if (!starts_afresh && learner->branch < tree_fork(tree)->size) {
             descend(learner);
         } else if (tree->depth) {
             tree->work += tree_fork(tree)->work / 2;
             learner->retreats += !tree_fork(tree)->size;
             tree_climb_to(tree, tree->depth - 1);
             learner->branch = tree->levels[tree->depth].branch + 1;
+        } else if (starts_afresh) {
+            tree->kind->choose(tree->grid, &tree->levels[0].fork);
+            learner->patience += learner->patience / 2;
+            learner->retreats = 0;
+            learner->branch = 0;
         } else {
             return true;
         }
-    return false;
+    }
+    return !tree_fork(tree)->rows_left;
 }
 
 bool learner_refute(const struct learner *learner, struct refutation *refutation)

@@ -64,8 +64,9 @@ double cooling_run(const struct arrangement *board, uint64_t *seed, struct pacer
     for (int cost = INT8_MIN; cost <= 0; cost++)
         chance[(uint8_t)cost] = CERTAIN;
     int sweeps = size < 2 ? 0 : FEWEST_STAGE_SWAPS / size + 1;
-    uint64_t stages = sweeps ? cooling_swaps(size) / (uint64_t)(sweeps * size) : 0;
-    for (uint64_t left = stages; left && pace(pacer, (size_t)(sweeps * size)); left--) {
+    size_t stage_swaps = (size_t)sweeps * (size_t)size;
+    uint64_t stages = sweeps ? cooling_swaps(size) / stage_swaps : 0;
+    for (uint64_t left = stages; left && pace(pacer, stage_swaps); left--) {
         double next = clash_weight((double)left / (double)stages), power = CERTAIN;
         log_weight += clashes * log(next / p);
         p = next;
