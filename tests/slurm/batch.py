@@ -1,7 +1,9 @@
 """Submits jobs to the sandbox's Slurm, and watches them."""
 
 import json
+import os
 import re
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -40,6 +42,12 @@ def executable(name, text):
     path.write_text(f"#!/bin/bash\n{text}\n")
     path.chmod(0o755)
     return path
+
+
+def in_place_of(command, text):
+    """The environment in which that script stands in for the command, which it can call as $real."""
+    path = executable(f"bin/{command}", f"real={shutil.which(command)}\n{text}")
+    return {"PATH": f"{path.parent}:{os.environ['PATH']}"}
 
 
 def journal_status(journal):

@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 import pytest
-from batch import CPUS, JOB, NODES, executable, with_fault
+from batch import CPUS, JOB, NODES, executable, in_place_of, with_fault
 from harness import PROGRAM, messages, run
 
 UNSET = {"NQUEENS_PROGRAM": ""}
@@ -138,9 +138,8 @@ def test_the_resume_command_asks_for_the_same_resources(slurm):
     options = "--mem=1536M --exclude=node1 --constraint=fake --reservation=held --time=00:05:00"
     options += " --ntasks-per-node=2 --cpus-per-task=3 --job-name=mine"
     # Slurm knows no QOS without its accounting database.
-    scontrol = executable("bin/scontrol", 'command -p scontrol "$@" | sed "s/QOS=(null)/QOS=long/"')
+    env = in_place_of("scontrol", '"$real" "$@" | sed "s/QOS=(null)/QOS=long/"')
     try:
-        env = {"PATH": f"{scontrol.parent}:{os.environ['PATH']}"}
         job = slurm.submit(8, sbatch=options, env=env).ends()
         assert {*options.split(), "--qos=long"} <= set(job.resume_command().split())
         assert job.resume().ends().result["solutions"] == "92"

@@ -56,7 +56,7 @@ def test_the_merge_hears_of_an_audit_that_is_kept_beside_the_shards(slurm):
     faulty = {"program": FAULTY, "env": {"NQUEENS_FAULT": "wrong-once:0"}}
     run("audit", FOLDER, "--journal", FOLDER / "audit", status=1, **faulty)
     run(6, "--journal", FOLDER / "other.journal")
-    assert "is disputed" in submit(slurm, 2, 8)[1].ends(1).log and not TOTAL.exists()
+    assert "no total" in submit(slurm, 2, 8)[1].ends(1).log and not TOTAL.exists()
 
 
 def test_an_audit_and_a_confirmation_as_arrays(slurm):

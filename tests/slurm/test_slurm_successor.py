@@ -1,18 +1,16 @@
 """Where a job cannot be requeued, another goes on in its place."""
 
 import json
-import os
 from pathlib import Path
 
 import pytest
-from batch import Job, executable, with_fault
+from batch import Job, in_place_of, with_fault
 from test_slurm_requeue import COUNT, assert_finishes, set_fault, submit_slow
 from test_slurm_shards import FOLDER, TOTAL, submit
 
 
 def with_scontrol(first_line):
-    path = executable("bin/scontrol", f'{first_line}\ncommand -p scontrol "$@"')
-    return {"PATH": f"{path.parent}:{os.environ['PATH']}"}
+    return in_place_of("scontrol", f'{first_line}\nexec "$real" "$@"')
 
 
 def warn_after_progress(job):
@@ -44,8 +42,7 @@ def test_a_site_that_forbids_requeueing(slurm):
 @pytest.mark.full
 def test_the_users_no_requeue_holds_at_such_a_site_too(slurm):
     """The sandbox has no accounting database to keep the command line."""
-    sacct = executable("bin/sacct", "echo sbatch --no-requeue nqueens.job")
-    env = {"PATH": f"{sacct.parent}:{os.environ['PATH']}"}
+    env = in_place_of("sacct", "echo sbatch --no-requeue nqueens.job")
     job = submit_slow(slurm, sbatch="-n 2 -p once --no-requeue", env=env)
     warn_after_progress(job)
     assert "goes on" not in job.ends(75).log
