@@ -18,9 +18,9 @@ enum {
     ROUND_WORK = 1 << 20,
 };
 
-/* Beside the tree, the others get a small share of the time that it takes on one core. They may
- * have their share of its expected time early, using up to half of one core. */
-static const double SHARE = 0.04, EARLY_SHARE = 0.5, TASK_SECONDS = 0.004;
+/* Beside the tree, the others get a small share of the time that it takes on one core. Unless it is
+ * done within its lead, they may have their share of its expected time early, at half of a core. */
+static const double SHARE = 0.025, EARLY_SHARE = 0.5, LEAD_SECONDS = 0.1, TASK_SECONDS = 0.004;
 static const double ROUND_SECONDS = 1e-3, LONGEST_TURN_SECONDS = 0.01;
 
 struct completion {
@@ -143,8 +143,8 @@ bool completion_keep_pace(struct completion *search, const struct plan *plan)
         return true;
     double start = clock_now(), now = start;
     double elapsed = start - search->tree_start, expected = TASK_SECONDS * (double)plan->tasks;
-    double due =
-        fmin(SHARE * fmax(elapsed, expected), EARLY_SHARE * elapsed) - search->seconds_beside_tree;
+    double due = fmin(SHARE * fmax(elapsed, expected), EARLY_SHARE * (elapsed - LEAD_SECONDS)) -
+                 search->seconds_beside_tree;
     while (is_open(search) && now - start + ROUND_SECONDS < fmin(due, LONGEST_TURN_SECONDS)) {
         run_round(search);
         now = clock_now();

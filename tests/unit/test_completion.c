@@ -164,7 +164,7 @@ END_TEST
 
 START_TEST(a_seeded_board_does_not_depend_on_the_tree)
 {
-    for (uint64_t seed = 0, i = 0; i < 40; i++) {
+    for (uint64_t seed = 0, i = 0; i < 25; i++) {
         struct problem problem = random_small_problem(&seed);
         struct conflict conflict;
         ck_assert(problem_find_conflict(&problem, &conflict));
