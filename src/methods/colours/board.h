@@ -18,4 +18,7 @@ struct colours_board {
 
 struct colours_board colours_board_of(const struct problem *problem, bool mirrored);
 
+/* Whether the colours method is likely to count a constrained board faster than prefix. */
+bool colours_beat_a_search(const struct problem *problem);
+
 #endif

@@ -12,9 +12,10 @@ enum { SMALLEST_N_PREFERRED = 19 };
 
 static int preference(const struct plan_request *request)
 {
-    return request->problem->n >= SMALLEST_N_PREFERRED && !problem_is_constrained(request->problem)
-               ? 4
-               : 0;
+    const struct problem *problem = request->problem;
+    bool suits = !problem_is_constrained(problem) ||
+                 (problem->n <= COLOURS_MAX_N && colours_beat_a_search(problem));
+    return suits && problem->n >= SMALLEST_N_PREFERRED ? 4 : 0;
 }
 
 static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
