@@ -334,6 +334,3 @@ def memory(setting: Setting) -> None:
     setting.report.heading("Memory on the largest boards")
     setting.report.say("The start of a task that has the largest tables and nearly all labels.")
     setting.report.table(["Count", "Peak resident size"], list(rows))
-
-
-baseline = gains
