@@ -1,6 +1,7 @@
 #include "commands/counting.h"
 
 #include "commands/agenda.h"
+#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <stdlib.h>
@@ -31,7 +32,6 @@ static bool on_answer(void *context, const struct job_answer *answer)
         tally_add(&run->state.tally, answer->answer.result.subtotal,
                   tally_weight(&split->plan, split->splitter, answer->answer.task),
                   answer->answer.seconds);
-        run->state.task_seconds = run->state.tally.task_seconds;
         if (counting->listener.on_task)
             counting->listener.on_task(counting->listener.context, answer);
     } else if (answer->kind == REPLY_DIFFERS) {
@@ -51,12 +51,21 @@ static void on_failed_check(void *context, const struct answer *attempt)
         recording_add(run->counting->recording, attempt);
 }
 
+static bool on_boards(void *context, const char *boards, uint64_t count)
+{
+    struct counting_job *run = context;
+    run->state.boards += count;
+    return run->counting->list->on_boards(run->counting->list->context, boards, count);
+}
+
 static bool on_tick(void *context, double seconds)
 {
     struct counting_job *run = context;
+    const struct counting *counting = run->counting;
     run->state.seconds = seconds;
     session_show(run->session, &run->state);
-    return !run->counting->recording || recording_save_if_due(run->counting->recording);
+    return (!counting->list || counting->list->on_tick(counting->list->context, seconds)) &&
+           (!counting->recording || recording_save_if_due(counting->recording));
 }
 
 /* Keeps the longer of the two, with the tasks of both. */
@@ -80,19 +89,23 @@ bool counting_run(const struct session *session, struct counting *counting,
                                .state = {.n = counting->split->plan.problem->n,
                                          .ranks = counting->ranks,
                                          .at_start = counting->tally,
-                                         .tally = counting->tally,
-                                         .task_seconds = counting->tally.task_seconds}};
+                                         .tally = counting->tally}};
     if (recording && !recording->start.audit)
         run.state.earlier_seconds = starts_sum(&recording->history->starts).elapsed_seconds;
-    bool *suspect = session_suspects(session, recording ? &recording->verdict : counting->verdict);
-    struct job job = session_job(session, counting->split, WORK_COUNT);
+    const struct verdict *verdict = recording ? &recording->verdict : counting->verdict;
+    bool *suspect = alloc_zeroed((size_t)counting->ranks, sizeof *suspect);
+    for (int rank = 0; verdict && rank < counting->ranks; rank++)
+        suspect[rank] = names_hold(&verdict->suspect_hosts, session->cluster->rank_info[rank].host);
+    struct job job =
+        counting->list ? *counting->list : session_job(session, counting->split, WORK_COUNT);
     job.selection = selection;
     job.schedule = counting->schedule;
     job.ranks = counting->ranks;
-    job.reissue = true;
+    job.reissue = !job.ordered;
     job.suspect = suspect;
     job.on_answer = on_answer;
     job.on_failed_check = on_failed_check;
+    job.on_boards = on_boards;
     job.on_tick = on_tick;
     job.context = &run;
     struct activity activity;

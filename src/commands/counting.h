@@ -1,4 +1,4 @@
-/* Runs tasks for their counts: what count, audit, confirm, scale and --unique share. */
+/* Solves tasks on the ranks, shows the progress, and keeps the tally and the journal. */
 #ifndef COMMANDS_COUNTING_H
 #define COMMANDS_COUNTING_H
 
@@ -18,6 +18,8 @@ struct counting {
     struct recording *recording;   /* an open one, or NULL */
     const struct verdict *verdict; /* without a recording, says which hosts to pass over; or NULL */
     struct task_listener listener;
+    /* For a job that lists boards: its settings, order, `on_boards` and `on_tick`. Or NULL. */
+    const struct job *list;
 
     struct tally tally;
     struct activity activity; /* for the caller to free */

@@ -1,44 +1,18 @@
 #include "commands/listing.h"
 
 #include "commands/agenda.h"
-#include "commands/result.h"
+#include "commands/counting.h"
 #include "problem/published.h"
 #include "system/stop.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 struct listing_job {
     const struct session *session;
     struct listing *listing;
-    struct job_state state;
-    uint64_t answered;
     bool failed;
     struct error *error;
 };
-
-static bool on_answer(void *context, const struct job_answer *answer)
-{
-    struct listing_job *run = context;
-    struct listing *listing = run->listing;
-    if (listing->journal && !answer->answer.result.subtotal)
-        recording_add(&listing->recording, &answer->answer);
-    if (answer->kind != REPLY_FIRST)
-        return true;
-    tally_add(&run->state.tally, answer->answer.result.subtotal,
-              tally_weight(&listing->split.plan, listing->split.splitter, answer->answer.task),
-              answer->answer.seconds);
-    run->state.task_seconds = run->state.tally.task_seconds;
-    run->answered++;
-    return true;
-}
-
-static void on_failed_check(void *context, const struct answer *attempt)
-{
-    const struct listing_job *run = context;
-    if (run->listing->journal)
-        recording_add(&run->listing->recording, attempt);
-}
 
 static bool on_boards(void *context, const char *records, uint64_t count)
 {
@@ -46,7 +20,7 @@ static bool on_boards(void *context, const char *records, uint64_t count)
     struct listing *listing = run->listing;
     count = MIN(count, listing->limit - listing->boards);
     run->failed = !listing->take(listing->context, records, count, run->error);
-    run->state.boards = listing->boards += count;
+    listing->boards += count;
     return !run->failed && listing->boards < listing->limit;
 }
 
@@ -55,15 +29,14 @@ static bool on_tick(void *context, double seconds)
     struct listing_job *run = context;
     struct listing *listing = run->listing;
     const struct cluster *cluster = run->session->cluster;
-    run->state.seconds = seconds;
-    session_show(run->session, &run->state);
+    (void)seconds;
     /* An ordered list cannot go on without the boards of a silent rank. */
     for (int rank = 0; !listing->any_order && rank < cluster->ranks; rank++)
         if (cluster->rank_info[rank].lost)
             return false;
     if (listing->keep_pace && !listing->abandoned)
         listing->abandoned = !listing->keep_pace(listing->context, &listing->split.plan);
-    return !listing->abandoned && (!listing->journal || recording_save_if_due(&listing->recording));
+    return !listing->abandoned;
 }
 
 static bool check_total(const struct listing *listing, struct error *error)
@@ -78,14 +51,14 @@ static bool check_total(const struct listing *listing, struct error *error)
                 listing->boards, COUNT_TEXT(published));
 }
 
-static bool stopped(const struct listing_job *run, struct error *error)
+static bool stopped(const struct listing *listing, const struct tally *tally, struct error *error)
 {
     struct text share = {0};
-    tally_write_share(&run->state.tally, &share);
+    tally_write_share(tally, &share);
     error_set(error, STATUS_STOPPED,
               "stopped by %s with the search incomplete: %s, %" PRIu64 " boards%s",
-              stop_requested() ? stop_cause() : "a silent rank", share.data, run->listing->boards,
-              run->listing->journal ? "; the same command goes on from the journal" : "");
+              stop_requested() ? stop_cause() : "a silent rank", share.data, listing->boards,
+              listing->journal ? "; the same command goes on from the journal" : "");
     text_free(&share);
     return false;
 }
@@ -93,48 +66,39 @@ static bool stopped(const struct listing_job *run, struct error *error)
 static bool search(const struct session *session, struct listing *listing, struct error *error)
 {
     const struct split *split = &listing->split;
-    struct parts all = parts_of_shard(&WHOLE_PLAN);
-    const struct verdict *known = listing->journal ? &listing->recording.verdict : NULL;
-    bool *suspect = session_suspects(session, known);
-    struct tally tally = tally_of(&split->plan, split->splitter, all, known);
-    /* A count may have found solutions, but has not kept them. */
-    if (tally.subtotal)
-        tally = tally_of(&split->plan, split->splitter, all, known = NULL);
-    struct agenda agenda = {0};
-    if (listing->limit)
-        agenda_of_parts(session, &split->plan, all, known, false, &agenda);
-    struct listing_job run = {
-        .session = session,
-        .listing = listing,
-        .state = {split->plan.problem->n, session->cluster->ranks, tally, tally,
-                  .task_seconds = tally.task_seconds},
-        .error = error,
-    };
+    struct listing_job run = {session, listing, false, error};
     struct job job = session_job(session, split, WORK_LIST);
-    job.selection = &agenda.selection;
     job.settings.formatted = listing->style;
     job.settings.style = listing->style ? *listing->style : (struct style){0};
     job.settings.unique = listing->unique;
     job.settings.limit = listing->limit;
-    job.reissue = listing->any_order;
     job.ordered = !listing->any_order;
-    job.suspect = suspect;
-    job.on_failed_check = on_failed_check;
-    job.on_answer = on_answer;
     job.on_boards = on_boards;
     job.on_tick = on_tick;
     job.context = &run;
-    bool ran = master_run(session->cluster, &job, &listing->activity, error);
-    session_pause(session);
-    bool is_whole = run.answered == agenda.selection.size;
+    struct parts all = parts_of_shard(&WHOLE_PLAN);
+    const struct verdict *known = listing->journal ? &listing->recording.verdict : NULL;
+    struct counting counting = {.split = split,
+                                .ranks = job.ranks,
+                                .recording = known ? &listing->recording : NULL,
+                                .list = &job,
+                                .tally = tally_of(&split->plan, split->splitter, all, known)};
+    /* A count may have found solutions, but has not kept them. */
+    if (counting.tally.subtotal)
+        counting.tally = tally_of(&split->plan, split->splitter, all, known = NULL);
+    struct agenda agenda = {0};
+    if (listing->limit)
+        agenda_of_parts(session, &split->plan, all, known, false, &agenda);
+    uint64_t done_in_the_end = counting.tally.done + agenda.selection.size;
+    bool ran = counting_run(session, &counting, &agenda.selection, error);
+    listing->activity = counting.activity;
     selection_free(&agenda.selection);
-    free(suspect);
     if (!ran || run.failed)
         return false;
     if (listing->boards == listing->limit || listing->abandoned)
         return true;
-    if (!is_whole || listing->boards != run.state.tally.subtotal)
-        return stopped(&run, error);
+    if (counting.tally.done < done_in_the_end || listing->boards != counting.tally.subtotal)
+        return stopped(listing, &counting.tally, error);
     return check_total(listing, error);
 }
 

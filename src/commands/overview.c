@@ -78,7 +78,6 @@ bool overview_of(const struct recording *recording, struct overview *overview, s
     result_decide(result);
     planning_free(&split);
     if (tally->done < tally->tasks)
-        overview->seconds_left =
-            overview->ranks ? tally_seconds_left(tally, tally->task_seconds, overview->ranks) : NAN;
+        overview->seconds_left = overview->ranks ? tally_seconds_left(tally, overview->ranks) : NAN;
     return true;
 }

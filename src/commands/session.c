@@ -1,7 +1,5 @@
 #include "commands/session.h"
 
-#include "system/alloc.h"
-
 #include <stdio.h>
 
 struct job session_job(const struct session *session, const struct split *split, enum work work)
@@ -33,13 +31,4 @@ void session_pause(const struct session *session)
 {
     if (session->observer.on_pause)
         session->observer.on_pause(session->observer.context);
-}
-
-bool *session_suspects(const struct session *session, const struct verdict *verdict)
-{
-    const struct cluster *cluster = session->cluster;
-    bool *suspect = verdict ? alloc_zeroed((size_t)cluster->ranks, sizeof *suspect) : NULL;
-    for (int rank = 0; suspect && rank < cluster->ranks; rank++)
-        suspect[rank] = names_hold(&verdict->suspect_hosts, cluster->rank_info[rank].host);
-    return suspect;
 }

@@ -11,7 +11,6 @@ struct job_state {
     int n, ranks;
     struct tally at_start, tally;
     double earlier_seconds, seconds; /* of the starts before this one, and of this job */
-    double task_seconds;             /* spent on all the tasks that are done */
     uint64_t boards;
 };
 
@@ -41,8 +40,5 @@ void session_count_down(const struct session *session, const char *work, double 
                         double duration);
 
 void session_pause(const struct session *session);
-
-/* By rank, for the caller to free: whether its host is a suspect. NULL without a verdict. */
-bool *session_suspects(const struct session *session, const struct verdict *verdict);
 
 #endif

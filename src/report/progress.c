@@ -55,7 +55,7 @@ static void on_progress(void *context, const struct job_state *state)
     double weight = tally->weight_done - state->at_start.weight_done;
     double left = done >= 8 * (uint64_t)state->ranks && weight > 0
                       ? seconds * tally->weight_left / weight
-                      : tally_seconds_left(tally, tally->task_seconds, state->ranks);
+                      : tally_seconds_left(tally, state->ranks);
     struct text words = {0};
     if (isfinite(left))
         text_printf(&words, "about %s left, ", DURATION_TEXT(left));

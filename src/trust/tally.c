@@ -88,10 +88,11 @@ void tally_add(struct tally *tally, uint64_t subtotal, double weight, double sec
     tally->weight_left = MAX(0, tally->weight_left - weight);
 }
 
-double tally_seconds_left(const struct tally *tally, double task_seconds, int ranks)
+double tally_seconds_left(const struct tally *tally, int ranks)
 {
-    return tally->weight_done > 0 ? task_seconds * tally->weight_left / tally->weight_done / ranks
-                                  : NAN;
+    return tally->weight_done > 0
+               ? tally->task_seconds * tally->weight_left / tally->weight_done / ranks
+               : NAN;
 }
 
 static double share_of(const struct tally *tally, double done, double all)

@@ -38,8 +38,8 @@ struct tally *tally_by_shard(const struct verdict *verdict, uint64_t shards);
 double tally_weight(const struct plan *plan, const void *splitter, uint64_t task);
 void tally_add(struct tally *tally, uint64_t subtotal, double weight, double seconds);
 
-/* NAN while nothing is done. `task_seconds` went into the tasks that are. */
-double tally_seconds_left(const struct tally *tally, double task_seconds, int ranks);
+/* NAN while nothing is done. */
+double tally_seconds_left(const struct tally *tally, int ranks);
 
 /* The share of the tasks, and of the expected time. Each is 1 only when every task is done. */
 double tally_share_done(const struct tally *tally);
