@@ -146,10 +146,11 @@ void agenda_of_parts(const struct session *session, const struct plan *plan, str
 
 void agenda_of_audit(const struct session *session, const struct plan *plan,
                      const struct verdict *verdict, const uint64_t *tasks, size_t count,
-                     struct agenda *agenda)
+                     bool thorough, struct agenda *agenda)
 {
     *agenda = (struct agenda){.seed = session->seed};
     struct crew crew = crew_of(session, plan->method);
+    crew.tests_kernels = thorough;
     add_second_answers(agenda, verdict, &crew, tasks, count, false);
     selection_group(&agenda->selection);
     names_free(&crew.hosts);

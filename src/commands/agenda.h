@@ -17,10 +17,11 @@ struct agenda {
 void agenda_of_parts(const struct session *session, const struct plan *plan, struct parts parts,
                      const struct verdict *verdict, bool confirming, struct agenda *agenda);
 
-/* A second answer for each of the tasks, which are neither missing nor disputed. */
+/* A second answer for each of the tasks, which are neither missing nor disputed. A thorough audit
+ * takes another kernel for all of them. */
 void agenda_of_audit(const struct session *session, const struct plan *plan,
                      const struct verdict *verdict, const uint64_t *tasks, size_t count,
-                     struct agenda *agenda);
+                     bool thorough, struct agenda *agenda);
 
 /* How these ranks would take the plain check of their own count. */
 struct errand agenda_plain_check(const struct session *session, const struct method *method);

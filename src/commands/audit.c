@@ -38,7 +38,8 @@ static bool solve_drawn_tasks(const struct session *session, const struct split 
         }
     counting.tally.done = audit->drawn - count;
     struct agenda agenda;
-    agenda_of_audit(session, &split->plan, &recording->verdict, left, count, &agenda);
+    agenda_of_audit(session, &split->plan, &recording->verdict, left, count, audit->thorough,
+                    &agenda);
     free(left);
     bool ok = counting_run(session, &counting, &agenda.selection, error);
     selection_free(&agenda.selection);
@@ -62,8 +63,8 @@ static void draw_for_audit(const struct session *session, const struct audit_req
     }
     /* A task that this audit has found disputed keeps its place in the draw. */
     audit->drawn = (uint64_t)ceil(request->fraction * (double)(audit->recorded + audit->disputed));
-    audit->tasks = draw_tasks(&recording->draw, finished, recording->history, &recording->verdict,
-                              &audit->drawn);
+    struct draw_pool pool = {recording->history, &recording->verdict, audit->thorough, !finished};
+    audit->tasks = draw_tasks(&recording->draw, pool, &audit->drawn);
 }
 
 bool audit_run(const struct session *session, const struct audit_request *request,
@@ -86,8 +87,9 @@ bool audit_run(const struct session *session, const struct audit_request *reques
     if ((!request->own_journal && !check_writable(&recording->folders, error)) ||
         !planning_split_again(&history->plan, &split, error))
         return false;
-    audit->symmetric_differs =
-        history->symmetric_count && !result_of_journals(recording).has_symmetric;
+    struct result result = result_of_journals(recording);
+    audit->thorough = result.needs_audit;
+    audit->symmetric_differs = history->symmetric_count && !result.has_symmetric;
     draw_for_audit(session, request, shard, audit);
     uint64_t wrong = recording->verdict.wrong;
     struct journal_start start = {request->own_journal ? request->own_journal

@@ -20,6 +20,7 @@ struct audit {
     uint64_t drawn, audited;    /* the second also in earlier starts */
     uint64_t disputed;          /* tasks of its shard */
     uint64_t outvoted;          /* answers that this start has shown wrong, or got wrong */
+    bool thorough;              /* the total is contradicted, so every task takes another kernel */
     bool complete, symmetric_differs;
     struct activity activity;
 };

@@ -154,27 +154,29 @@ bool counting_run_plain(const struct session *session, const struct split *split
     return ran;
 }
 
-/* `*complete` becomes false after a stop. */
+static void add_host(void *hosts, const struct job_answer *answer)
+{
+    names_number(hosts, answer->answer.host);
+}
+
+/* False, with STATUS_STOPPED, after a stop. */
 static bool count_fixed_by(const struct session *session, const struct problem *problem,
-                           enum turn turn, const struct verdict *verdict, uint64_t *count,
-                           bool *complete, struct error *error)
+                           enum turn turn, struct counting counting, uint64_t *count,
+                           struct error *error)
 {
     struct plan_request request = {.problem = problem, .depth = DEPTH_DEFAULT, .fixed_by = turn};
     struct split split;
-    if (!planning_choose(&request, &split, error) || !planning_split(&split, error)) {
-        *complete = false;
-        return error->status == STATUS_STOPPED;
-    }
-    struct counting counting = {
-        .split = &split, .ranks = session->cluster->ranks, .verdict = verdict};
+    if (!planning_choose(&request, &split, error) || !planning_split(&split, error))
+        return false;
+    counting.split = &split;
     bool ran = counting_run_parts(session, &counting, parts_of_shard(&WHOLE_PLAN), error);
     *count = (uint64_t)(counting.tally.subtotal / split.plan.method->scale);
-    *complete &= ran && counting.tally.done == counting.tally.tasks;
     activity_free(&counting.activity);
     planning_free(&split);
+    if (ran && counting.tally.disputed)
+        return FAIL(error, STATUS_CHECK_FAILED, "two counts of the symmetric solutions differ");
     return ran &&
-           (!counting.tally.disputed ||
-            FAIL(error, STATUS_CHECK_FAILED, "two counts of the symmetric solutions differ"));
+           (counting.tally.done == counting.tally.tasks || FAIL(error, STATUS_STOPPED, "%s", ""));
 }
 
 bool counting_add_symmetric(const struct session *session, struct result *result,
@@ -184,16 +186,22 @@ bool counting_add_symmetric(const struct session *session, struct result *result
     if (!result_lacks_only_symmetric(result))
         return true;
     const struct problem *problem = result->plan->problem;
-    const struct verdict *verdict = recording ? &recording->verdict : NULL;
     struct symmetric_counts *counts = &result->symmetric;
-    bool complete = true;
-    bool ran = count_fixed_by(session, problem, TURN_HALF, verdict, &counts->half_turn, &complete,
-                              error) &&
-               count_fixed_by(session, problem, TURN_QUARTER, verdict, &counts->quarter_turn,
-                              &complete, error);
-    result->has_symmetric = ran && complete;
+    struct names hosts = {0};
+    struct counting counting = {.ranks = session->cluster->ranks,
+                                .verdict = recording ? &recording->verdict : NULL,
+                                .listener = {add_host, &hosts}};
+    result->has_symmetric =
+        count_fixed_by(session, problem, TURN_HALF, counting, &counts->half_turn, error) &&
+        count_fixed_by(session, problem, TURN_QUARTER, counting, &counts->quarter_turn, error);
     result_decide(result);
+    bool ok = result->has_symmetric || error->status == STATUS_STOPPED;
     if (recording && recording->files && result->state == RESULT_COMPLETE)
         journal_add_symmetric(recording->files[0], *counts);
-    return ran;
+    /* One of these hosts has erred, and nothing says which. */
+    if (recording &&
+        (result->state == RESULT_DOUBTFUL || (!ok && error->status == STATUS_CHECK_FAILED)))
+        recording_suspect(recording, &hosts, &(struct error){0});
+    names_free(&hosts);
+    return ok;
 }

@@ -50,39 +50,38 @@ enum candidacy { NO_CANDIDATE, AUDITED, UNAUDITED, ANSWERED };
 
 /* Two counts that did the very same thing are no audit: they would repeat a fault of the program.
  */
-static enum candidacy candidacy_of(const struct draw *draw, const struct history *history,
-                                   const struct verdict *verdict, uint64_t task)
+static enum candidacy candidacy_of(const struct draw *draw, struct draw_pool pool, uint64_t task)
 {
-    struct standing standing = verdict_on(verdict, task);
-    if (draw_has_answered(draw, history, task))
+    struct standing standing = verdict_on(pool.verdict, task);
+    if (draw_has_answered(draw, pool.history, task))
         return ANSWERED;
-    if (standing.state == TASK_MISSING || standing.state == TASK_DISPUTED)
-        return NO_CANDIDATE;
+    if (standing.state != TASK_DONE)
+        return standing.state == TASK_UNCONFIRMED ? UNAUDITED : NO_CANDIDATE;
     const struct side *side = &standing.side;
     bool two_ways = has_two_bits(side->routes) || has_two_bits(side->any_traits & KERNEL_TRAITS) ||
-                    !history->plan.method->kernels[SIMD_PORTABLE];
-    return standing.state == TASK_DONE && side->independent && two_ways ? AUDITED : UNAUDITED;
+                    !pool.history->plan.method->kernels[SIMD_PORTABLE];
+    return standing_is_thorough(&standing) || (side->independent && two_ways && !pool.thorough)
+               ? AUDITED
+               : UNAUDITED;
 }
 
 /* Takes the first candidates in a random order of the shard's tasks. More candidates, as from a
  * count that is still running, then change the choice only a little. */
-uint64_t *draw_tasks(const struct draw *draw, bool finished, const struct history *history,
-                     const struct verdict *verdict, uint64_t *count)
+uint64_t *draw_tasks(const struct draw *draw, struct draw_pool pool, uint64_t *count)
 {
-    uint64_t size = shard_size(draw->shard, history->plan.tasks), found = 0;
+    uint64_t size = shard_size(draw->shard, pool.history->plan.tasks), found = 0;
     uint64_t *tasks = alloc_zeroed(*count, sizeof *tasks);
     int half_bits = 1;
     while (UINT64_C(1) << 2 * half_bits < size)
         half_bits++;
-    enum candidacy least = finished ? ANSWERED : AUDITED;
+    enum candidacy least = pool.again ? AUDITED : UNAUDITED;
     for (uint64_t i = 0; least == AUDITED && i < size; i++)
-        if (candidacy_of(draw, history, verdict, draw->shard.index + i * draw->shard.of) ==
-            UNAUDITED)
+        if (candidacy_of(draw, pool, draw->shard.index + i * draw->shard.of) == UNAUDITED)
             least = UNAUDITED;
     for (uint64_t i = 0; i < UINT64_C(1) << 2 * half_bits && found < *count; i++) {
         uint64_t place = permuted(i, half_bits, draw->seed);
         uint64_t task = draw->shard.index + place * draw->shard.of;
-        if (place < size && candidacy_of(draw, history, verdict, task) >= least)
+        if (place < size && candidacy_of(draw, pool, task) >= least)
             tasks[found++] = task;
     }
     qsort(tasks, found, sizeof *tasks, compare_numbers);

@@ -17,11 +17,17 @@ struct draw draw_anew(const struct session *session, const struct history *histo
 /* Whether a start that worked on the draw has answered the task. */
 bool draw_has_answered(const struct draw *draw, const struct history *history, uint64_t task);
 
-/* Up to `*count` tasks for an audit, in rising order, for the caller to free. They are those that
- * the draw has answered and, unless it is finished, those that have not been audited yet. Only if
- * all have been does it take them again. */
-uint64_t *draw_tasks(const struct draw *draw, bool finished, const struct history *history,
-                     const struct verdict *verdict, uint64_t *count);
+/* What an audit draws from. */
+struct draw_pool {
+    const struct history *history;
+    const struct verdict *verdict;
+    bool thorough; /* only a thorough standing counts as audited */
+    bool again;    /* if all tasks have been audited, it takes them again */
+};
+
+/* Up to `*count` of the tasks that the draw has answered or that have not been audited, in rising
+ * order, for the caller to free. */
+uint64_t *draw_tasks(const struct draw *draw, struct draw_pool pool, uint64_t *count);
 
 /* Keeps `kept` of the numbers, in their order. */
 void draw_numbers(uint64_t *numbers, size_t count, size_t kept, uint64_t seed);

@@ -130,22 +130,33 @@ bool recording_read_own(struct recording *recording, const char *path,
     return read_folders(recording, error);
 }
 
-bool recording_distrust(struct recording *recording, struct name_list hosts, struct error *error)
+bool recording_suspect(struct recording *recording, const struct names *hosts, struct error *error)
 {
-    struct answers *answers = &recording->history->answers;
-    struct answers *second = recording->second ? &recording->second->answers : answers;
-    for (size_t i = 0; i < hosts.count; i++)
-        if (!names_hold(&answers->hosts, hosts.at[i]) && !names_hold(&second->hosts, hosts.at[i]) &&
-            !names_hold(&answers->distrusted, hosts.at[i]))
-            return FAIL(error, STATUS_USAGE,
-                        "--distrust: the journal has no work from '%s'; status lists its hosts",
-                        hosts.at[i]);
-    for (size_t i = 0; i < hosts.count; i++) {
-        names_number(&answers->distrusted, hosts.at[i]);
-        names_number(&second->distrusted, hosts.at[i]);
+    for (uint32_t i = 0; i < hosts->count; i++) {
+        names_number(&recording->history->answers.distrusted, hosts->strings[i]);
+        if (recording->second)
+            names_number(&recording->second->answers.distrusted, hosts->strings[i]);
     }
     recording_judge(recording);
-    return !hosts.count || save_evidence(recording, error);
+    return !hosts->count || save_evidence(recording, error);
+}
+
+bool recording_distrust(struct recording *recording, struct name_list hosts, struct error *error)
+{
+    const struct history *second = recording->second;
+    struct names known = {0};
+    size_t i = 0;
+    for (; i < hosts.count && (names_hold(&recording->history->answers.hosts, hosts.at[i]) ||
+                               (second && names_hold(&second->answers.hosts, hosts.at[i])));
+         i++)
+        names_number(&known, hosts.at[i]);
+    bool ok = i == hosts.count
+                  ? recording_suspect(recording, &known, error)
+                  : FAIL(error, STATUS_USAGE,
+                         "--distrust: the journal has no work from '%s'; status lists its hosts",
+                         hosts.at[i]);
+    names_free(&known);
+    return ok;
 }
 
 static bool has_failed(const struct recording *recording)
@@ -249,12 +260,16 @@ static void for_each_file(struct recording *recording,
 bool recording_close(struct recording *recording, bool ok, struct error *error)
 {
     struct error lost;
-    if (!save_evidence(recording, &lost))
+    if (!save_evidence(recording, &lost)) {
+        /* From now on the advice has to name this job's own journal too. */
+        if (recording->one_journal)
+            names_number(&recording->paths, recording->start.folder);
         note(
             "the evidence of an error is not saved: %s. Until it is, that journal alone may give a "
             "wrong total: name it together with the others, or give merge --distrust for each "
             "host that is in doubt once it can be written",
             lost.message);
+    }
     for_each_file(recording, journal_close);
     forget_files(recording);
     recording_judge(recording);

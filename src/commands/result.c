@@ -116,7 +116,8 @@ static bool has_no_rival(const struct result *result, struct error *error)
     return true;
 }
 
-/* A total that differs from someone else's stands only if all of it has been counted twice. */
+/* A total that differs from someone else's stands only if all of it has been counted twice, on two
+ * hosts and with two kernels. */
 static bool check_total(struct result *result, struct error *error)
 {
     const struct plan *plan = result->plan;
@@ -129,7 +130,7 @@ static bool check_total(struct result *result, struct error *error)
     result->differs_from_published = result->is_published && result->solutions != published;
     if (second && !second_count_agrees(second, result->solutions, error))
         return false;
-    bool twice = second || (result->tally.tasks && result->tally.checked == result->tally.tasks);
+    bool twice = second || (result->tally.tasks && result->tally.thorough == result->tally.tasks);
     return twice ? published_check_classes(plan->problem, plan->method->fixed_by, result->solutions,
                                            error)
                  : unopposed && has_no_rival(result, error);

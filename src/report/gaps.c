@@ -113,6 +113,9 @@ static void write_remedy(const struct result *result, struct text *text)
     const struct names *paths = &result->recording->paths;
     if (result->recording->second) {
         text_puts(text, "; give status for each method's journals alone, to see what they lack");
+    } else if (result->needs_audit && result->tally.thorough == result->tally.tasks) {
+        text_puts(text,
+                  "; two hosts and two kernels agree on every task, so count by another method");
     } else if (result->needs_audit) {
         text_puts(text, "; to find the wrong tasks, count all again on another host: " PROGRAM
                         " audit --fraction 1");

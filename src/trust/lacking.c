@@ -20,13 +20,13 @@ struct errand errand_for_first_answer(const struct verdict *verdict)
     return (struct errand){.avoided_kernels = sets_of(suspects_of(verdict))};
 }
 
-/* It gets away from the families that are `used`, and then from suspects, as far as it can. */
-static struct errand errand_by_another_way(const struct verdict *verdict, const struct crew *crew,
-                                           unsigned used, bool plain_check)
+/* It gets away from the first families, and then from the others, as far as it can. */
+static struct errand errand_avoiding(const struct crew *crew, unsigned first, unsigned then,
+                                     bool plain_check)
 {
-    unsigned avoided = crew->families & ~used ? used : 0;
-    if (crew->families & ~(avoided | suspects_of(verdict)))
-        avoided |= suspects_of(verdict);
+    unsigned avoided = crew->families & ~first ? first : 0;
+    if (crew->families & ~(avoided | then))
+        avoided |= then;
     return (struct errand){
         .avoided_kernels = sets_of(avoided),
         .route = !crew->has_routes ? ROUTE_USUAL
@@ -39,7 +39,7 @@ struct errand errand_for_confirming(const struct verdict *verdict, const struct 
                                     bool plain_check)
 {
     unsigned fastest = crew->families & -crew->families;
-    return errand_by_another_way(verdict, crew, plain_check ? fastest : 0, plain_check);
+    return errand_avoiding(crew, suspects_of(verdict), plain_check ? fastest : 0, plain_check);
 }
 
 /* The answers that are meant: each field narrows them down, unless it is 0. */
@@ -94,9 +94,12 @@ bool errand_for_second_answer(const struct verdict *verdict, const struct crew *
     struct filter agreeing = {.side = &side};
     bool new_host = count_hosts(verdict, crew, task, agreeing) < crew->hosts.count;
     /* With only one route, an audit can test the program only through another kernel. */
-    bool keeps_kernel =
-        new_host && !plain_check && (crew->has_routes || standing.state == TASK_UNCONFIRMED);
-    *errand = errand_by_another_way(verdict, crew, keeps_kernel ? 0 : side.any_traits, plain_check);
+    bool keeps_kernel = new_host && !plain_check && !crew->tests_kernels &&
+                        (crew->has_routes || standing.state == TASK_UNCONFIRMED);
+    unsigned unfit = crew->has_routes ? verdict->failing_kernels : verdict->suspect_kernels;
+    *errand = new_host || standing.state == TASK_DONE
+                  ? errand_avoiding(crew, unfit, keeps_kernel ? 0 : side.any_traits, plain_check)
+                  : errand_avoiding(crew, side.any_traits, unfit, plain_check);
     avoid_hosts(verdict, crew, task, agreeing, errand);
     if (errand->route == ROUTE_MIRRORED && side.routes == 1U << ROUTE_MIRRORED)
         errand->route = ROUTE_USUAL;

@@ -10,6 +10,7 @@ struct crew {
     struct names hosts;
     unsigned families; /* of its kernels; the portable one is always among them */
     bool has_routes;
+    bool tests_kernels; /* every second answer is to take another one */
 };
 
 /* For a task that has no answer. The verdict may be NULL. */

@@ -20,6 +20,7 @@ static void add_standing(struct tally *tally, const struct standing *standing)
     if (standing->state != TASK_DONE)
         return;
     tally_add(tally, side->subtotal, 0, side->seconds);
+    tally->thorough += standing_is_thorough(standing);
     tally->checked += side->independent;
     tally->twice[ON_ANOTHER_HOST] += side->hosts > 1;
     tally->twice[WITH_ANOTHER_KERNEL] += has_two_bits(side->any_traits & KERNEL_TRAITS);

@@ -13,7 +13,8 @@ struct tally {
 
     /* Of the tasks that are done. */
     count128 subtotal;
-    uint64_t checked; /* two independent answers agree */
+    uint64_t checked;  /* two independent answers agree */
+    uint64_t thorough; /* see standing_is_thorough */
     uint64_t twice[WAYS_TWICE];
     double task_seconds; /* of one answer each */
 

@@ -94,8 +94,10 @@ static struct standing standing_of(const struct verdict *verdict, const struct s
         side = side_of(verdict, first);
     else if (!settle(verdict, first->task, &side))
         return (struct standing){.state = TASK_DISPUTED, .troubled = true};
-    bool counts =
-        side.unsuspected || (side.independent && !(side.shared_traits & verdict->suspect_kernels));
+    /* A kernel that errs only by chance does not err alike on two hosts and two routes. */
+    unsigned unfit = side.hosts > 1 && has_two_bits(side.routes) ? verdict->failing_kernels
+                                                                 : verdict->suspect_kernels;
+    bool counts = side.unsuspected || (side.independent && !(side.shared_traits & unfit));
     return (struct standing){counts ? TASK_DONE : TASK_UNCONFIRMED, troubled, side};
 }
 
@@ -138,7 +140,9 @@ static void blame(struct verdict *verdict, uint32_t task, const char **first_hos
         unsigned family = family_of(author->set);
         const char **host = &first_host[__builtin_ctz(family)];
         *host = *host ? *host : author->host;
-        if ((settled && !(winner.any_traits & family)) ||
+        if (settled && !(winner.any_traits & family))
+            verdict->failing_kernels |= family;
+        if (verdict->failing_kernels & family ||
             (*host != author->host && family != TRAIT_PORTABLE))
             verdict->suspect_kernels |= family;
     }

@@ -30,6 +30,7 @@ struct verdict {
     struct host_verdict *hosts; /* by their numbers */
     struct names suspect_hosts; /* also those that are distrusted and have no answer here */
     unsigned suspect_kernels;   /* families */
+    unsigned failing_kernels;   /* those of them that have never got some task right */
     uint64_t wrong;             /* of all hosts */
 };
 
@@ -68,6 +69,14 @@ bool verdict_next(const struct verdict *verdict, size_t *cursor, uint64_t *task,
 static inline bool has_two_bits(unsigned mask)
 {
     return mask & (mask - 1);
+}
+
+/* What it takes to stand against a total from elsewhere: neither a host nor a kernel is alone
+ * behind the task, or a dispute has tried it on all. */
+static inline bool standing_is_thorough(const struct standing *standing)
+{
+    return standing->side.hosts > 1 &&
+           (standing->troubled || has_two_bits(standing->side.any_traits & KERNEL_TRAITS));
 }
 
 #endif

@@ -139,6 +139,14 @@ def test_the_shards_of_an_audit_add_up_and_are_done_once():
     assert run_json("status", "j")["twice_on_another_host"] == tasks
 
 
+def test_a_shard_of_an_audit_that_came_too_early_takes_its_tasks_later():
+    run(*UNPUBLISHED, *J, "--shard", "0/2")
+    arguments = [*AUDIT_ALL, "--seed", 0, "--shard", "1/2"]
+    assert "none to take" in run(*arguments).stdout
+    run(*UNPUBLISHED, *J, **fault("wrong-once:0:5"))
+    run(*arguments, status=CHECK_FAILED)
+
+
 def test_a_dispute_fails_only_the_shard_of_the_audit_that_has_it():
     run(*UNPUBLISHED, *J, **fault("wrong-once:0:4"))
     for index, status in [(1, CHECK_FAILED), (0, 0)]:
@@ -161,10 +169,11 @@ def test_audits_add_up():
     assert len(audited("j")) == tasks
 
 
-def test_wrong_symmetric_counts_are_not_recorded():
+def test_wrong_symmetric_counts_are_not_recorded_and_make_a_suspect():
     run(10, *J)
     run(10, *J, "--unique", status=CHECK_FAILED, **fault("wrong:all"))
-    assert count(10, *J, "--unique") == 92
+    assert "a suspect" in refusal("merge", "j", "-q", status=CHECK_FAILED)
+    assert count(10, *J, "--unique", **on_hosts("another")) == 92
 
 
 def test_a_journal_with_no_finished_task_cannot_pass_an_audit():

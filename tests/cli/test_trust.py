@@ -109,6 +109,31 @@ def test_a_kernel_that_is_wrong_on_every_host_is_found_out(method):
     run("audit", "j", "--fraction", 0.3, "--seed", 1, status=CHECK_FAILED, **hosts[0])
     assert follow_advice("j", hosts[1:] + hosts[:1]) == TRUTH
     assert first["kernel"] in run_json("status", "j")["suspect_kernels"]
+    for host in hosts:
+        run(*AUDIT_ALL, **host)
+
+
+@two_kernels
+def test_a_total_that_is_contradicted_needs_another_host_and_another_kernel():
+    problem, hosts = [15, "--method", "colours"], [faulty(name, "kernel:all:83") for name in "abc"]
+    for name, host in zip("ab", hosts):
+        run(*problem, "--journal", f"j/{name}", status=CHECK_FAILED, **host)
+    no_total()
+    assert follow_advice("j", hosts) == 2279184
+    run(12, "--journal", "k", status=CHECK_FAILED, **fault("wrong:all:8"))
+    run("audit", "k", "--fraction", 1, **fault("wrong:all:8"))
+    no_total("k")
+
+
+def test_two_flipped_bits_do_not_call_for_a_third_count():
+    problem = [14, "--method", "colours", *J]
+    for index, host in enumerate("ab"):
+        run(*problem, "--shard", f"{index}/2", **faulty(host, "wrong-once:all:5"))
+        run(*AUDIT_ALL, "--shard", f"{index}/2", status=CHECK_FAILED, **on_hosts("auditor"))
+        if not index:
+            run(*problem, "--shard", "0/2", **on_hosts("third"))
+    result = run_json(*problem, **on_hosts("third"))
+    assert int(result["solutions"]) == SOLUTIONS[14] and journals.solved(result) <= 4
 
 
 def test_a_self_check_that_fails_in_an_audit_puts_its_task_in_doubt():
@@ -177,6 +202,7 @@ def test_an_audit_says_so_if_the_journal_cannot_take_its_evidence():
     assert "--journal DIR" in refusal("audit", "j", status=SYSTEM, **without_privileges())
     done = run(*AUDIT_ALL, "--journal", "aud", status=CHECK_FAILED, **without_privileges())
     assert "the evidence of an error is not saved" in done.stderr
+    assert resume_command(done.stderr)[-2:] == ["--journal", "."]
     run("merge", "j", "aud", status=CHECK_FAILED, **without_privileges())
 
 

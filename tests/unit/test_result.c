@@ -89,9 +89,9 @@ END_TEST
 START_TEST(a_total_that_was_counted_twice_may_differ_from_the_published_one)
 {
     struct result result = result_of(12, &prefix_method, 14208);
-    result.tally.checked = 9;
+    result.tally.thorough = 9;
     expect(&result, STATUS_CHECK_FAILED, "", "\"matches_published\": null");
-    result.tally.checked = 10;
+    result.tally.thorough = 10;
     expect(&result, STATUS_OK, "14208\n", "\"matches_published\": false");
     result.tally.subtotal = 14201;
     expect(&result, STATUS_CHECK_FAILED, "", "\"solutions\": null");

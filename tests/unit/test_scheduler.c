@@ -260,7 +260,9 @@ START_TEST(a_draw_favours_no_task)
     struct verdict verdict = verdict_of(&job.history->answers);
     for (uint64_t seed = 0; seed < 4000; seed++) {
         struct draw draw = {2, seed, 1, WHOLE_PLAN};
-        uint64_t count = 4, *tasks = draw_tasks(&draw, false, job.history, &verdict, &count);
+        uint64_t count = 4,
+                 *tasks = draw_tasks(&draw, (struct draw_pool){job.history, &verdict, false, true},
+                                     &count);
         for (uint64_t i = 0; i < count; i++)
             times[tasks[i]]++;
         free(tasks);

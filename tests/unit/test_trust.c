@@ -65,7 +65,10 @@ static const struct {
     {"0aVu1 0bPu2 0cPu2 1dVu3", "2?"},
     {"0aVu1 0bPu2 0cVu2 1dVu3", "23"},
     {"0aVu1 0cPu2 0dVu2 1bVu3 1cPu4 1dVu4 2eVu5", "24?"},
-    /* Nor does a kind of route. */
+    /* If it got both right elsewhere, its mirror image on another host will do. */
+    {"0aVu1 0cPu2 0dVu2 1bVu3 1cPu4 1dVu4 2eVu5 2fVm5 3eVu6 3fVu6", "245?"},
+    {"0aVu1 0bPu2 0cPu2 1dVu3 1eVm3", "2?"},
+    /* No kind of route overrules another by agreeing with itself. */
     {"0aVu1 0bPm1 0cVp2", "X"},
     {"0aVu1 0bPp2 0cVp2", "X"},
     {"0aVu1 0bPp2 0cVm2", "2"},
