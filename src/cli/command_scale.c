@@ -63,13 +63,11 @@ static bool print(struct invocation *invocation, const struct scaling *study, st
 static bool save_report(struct invocation *invocation, const struct scaling *study,
                         const char *headline, struct error *error)
 {
-    struct fields facts = {0};
-    add_settings(study, invocation->options->repeats, &facts);
-    struct run_heading heading;
-    run_heading_init(&heading, study->result.plan, headline, &facts);
+    struct page_heading heading = {study->result.plan->problem, headline, {0}};
+    add_settings(study, invocation->options->repeats, &heading.facts);
     struct text html = {0};
-    page_of_scaling(&html, &heading.page, study);
-    run_heading_free(&heading);
+    page_of_scaling(&html, &heading, study);
+    fields_free(&heading.facts);
     return invocation_save_report(invocation, &html, error);
 }
 

@@ -1,7 +1,6 @@
 #include "base/clock.h"
 #include "cli/batch.h"
 #include "cli/help.h"
-#include "cluster/handshake.h"
 #include "cluster/launch.h"
 #include "cluster/transport.h"
 #include "simd/instruction_set.h"

@@ -1,11 +1,13 @@
 #include "cluster/launch.h"
 
-#include "cluster/handshake.h"
 #include "cluster/transport.h"
 #include "cluster/watchdog.h"
+#include "system/alloc.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* What a launcher gives each rank. srun's MPI plugins set only the second kind. */
@@ -47,6 +49,31 @@ static bool refuse_bare_srun(long copies, struct error *error)
                 copies);
 }
 
+/* This layout is the same in every release. */
+struct greeting {
+    char host[256], build[232];
+};
+
+/* Messages are structs sent as bytes, so rank 0 aborts the job if a build differs from its own. */
+static void compare_builds(void)
+{
+    struct greeting own = {0};
+    rank_info_own_host(own.host);
+    snprintf(own.build, sizeof own.build, PROGRAM " " PACKAGE_VERSION " (build %s)",
+             source_checksum);
+    int count = transport_rank() == 0 ? transport_ranks() : 0;
+    struct greeting *all = count ? alloc_zeroed((size_t)count, sizeof *all) : NULL;
+    transport_gather(&own, sizeof own, all);
+    for (int rank = 1; rank < count; rank++)
+        if (strcmp(all[rank].build, own.build) != 0) {
+            note("rank 0 on %s runs %s, but rank %d on %s runs %s: start the same build on every "
+                 "host",
+                 own.host, own.build, rank, all[rank].host, all[rank].build);
+            transport_abort(STATUS_USAGE);
+        }
+    free(all);
+}
+
 static bool start_mpi(long rank, long srun_copies, struct error *error)
 {
     if (!watchdog_begin_startup(rank, error))
@@ -54,7 +81,7 @@ static bool start_mpi(long rank, long srun_copies, struct error *error)
     /* mpirun starts its helpers through srun, so its own number comes before the inherited one. */
     long copies = number_in("OMPI_COMM_WORLD_SIZE", number_in("PMI_SIZE", 0));
     transport_start(true);
-    handshake();
+    compare_builds();
     if (transport_ranks() > 1 || (copies ? copies : srun_copies) <= 1)
         return true;
     watchdog_end();

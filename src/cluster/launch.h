@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 
+/* A checksum of the program's source files, which make computes. */
+extern const char source_checksum[];
+
 enum mpi_use { USE_MPI_IF_LAUNCHED, USE_MPI_ALWAYS, USE_MPI_NEVER };
 
 /* Fails when a launcher has started several copies that cannot reach each other; only the first of

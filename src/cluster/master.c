@@ -1,7 +1,6 @@
 #include "cluster/master.h"
 
 #include "base/clock.h"
-#include "cluster/reorder_buffer.h"
 #include "cluster/transport.h"
 #include "system/alloc.h"
 #include "system/awake_clock.h"
@@ -19,7 +18,8 @@ struct master {
     const struct job *job;
     struct activity *activity;
     struct scheduler *scheduler;
-    struct reorder_buffer *reorder;
+    struct packet_queue *early;     /* by rank: reports of boards whose turn has not come */
+    struct packet_queue unfinished; /* an empty packet for each batch, `from` its rank, in order */
     struct packet *job_message;
     double *job_sent_at; /* by rank; NAN until its first batch */
     double start, seconds;
@@ -61,8 +61,10 @@ static bool send_batch(struct master *master, int rank)
         message_add_task(packet, batch.positions[i], &task);
     }
     transport_send(rank, packet);
-    if (master->reorder)
-        reorder_buffer_expect_batch(master->reorder, rank);
+    if (job->ordered) {
+        packet_push(&master->unfinished, packet_new(NULL, 0));
+        master->unfinished.last->from = rank;
+    }
     return true;
 }
 
@@ -127,13 +129,17 @@ static void deliver_boards(struct master *master, struct packet *packet)
 
 static void take_boards(struct master *master, struct packet *packet)
 {
-    if (!master->reorder) {
+    if (!master->job->ordered) {
         deliver_boards(master, packet);
         return;
     }
-    reorder_buffer_add(master->reorder, packet);
-    for (struct packet *next; (next = reorder_buffer_next(master->reorder));)
-        deliver_boards(master, next);
+    packet_push(&master->early[packet->from], packet);
+    while (master->unfinished.first &&
+           (packet = packet_pop(&master->early[master->unfinished.first->from]))) {
+        if (message_report(packet).ends_batch)
+            packet_release(packet_pop(&master->unfinished));
+        deliver_boards(master, packet);
+    }
 }
 
 static void record_work(struct master *master, int rank, const struct report *report)
@@ -251,7 +257,7 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
         .job = job,
         .activity = activity,
         .scheduler = scheduler_new(&setup),
-        .reorder = job->ordered ? reorder_buffer_new(job->ranks) : NULL,
+        .early = alloc_zeroed((size_t)job->ranks, sizeof *master.early),
         .job_message =
             message_of_job(++cluster->job, job->plan, &job->settings, pace_for(job->ranks)),
         .job_sent_at = alloc_zeroed((size_t)job->ranks, sizeof *master.job_sent_at),
@@ -275,7 +281,10 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
 
     activity_keep_rank_info(activity);
     scheduler_free(master.scheduler);
-    reorder_buffer_free(master.reorder);
+    for (int rank = 0; rank < job->ranks; rank++)
+        packet_release_all(&master.early[rank]);
+    packet_release_all(&master.unfinished);
+    free(master.early);
     packet_release(master.job_message);
     free(master.job_sent_at);
     free(hosts);

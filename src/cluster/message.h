@@ -1,4 +1,4 @@
-/* What master and workers say to each other. Structs travel as bytes: see handshake.h. */
+/* What master and workers say to each other. Structs travel as bytes: see launch.c. */
 #ifndef CLUSTER_MESSAGE_H
 #define CLUSTER_MESSAGE_H
 

@@ -20,4 +20,16 @@ void rank_info_describe_self(struct rank_info *info);
 void rank_info_own_host(char host[HOST_NAME_SIZE]);
 uint64_t rank_info_own_peak_memory(void);
 
+/* Measures how long this rank had to wait for a core. Holds the clocks at the latest reading. */
+struct core_wait {
+    double wall_seconds, cpu_seconds;
+    long sleeps;
+};
+
+struct core_wait core_wait_start(void);
+
+/* The seconds since the latest reading that were spent off the CPU. It is 0 if the rank slept or
+ * blocked in between, since that time cannot be told apart; so read it often. */
+double core_wait_read(struct core_wait *latest);
+
 #endif

@@ -1,7 +1,6 @@
 #include "cluster/worker.h"
 
 #include "base/clock.h"
-#include "cluster/core_wait.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
 #include "problem/symmetry.h"

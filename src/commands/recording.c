@@ -1,7 +1,7 @@
 #include "commands/recording.h"
 
 #include "base/clock.h"
-#include "cluster/handshake.h"
+#include "cluster/launch.h"
 #include "journal/evidence.h"
 #include "journal/file_reader.h"
 #include "system/alloc.h"

@@ -5,18 +5,13 @@
 #include "cluster/activity.h"
 #include "commands/scaling.h"
 #include "report/series.h"
-#include "system/text.h"
+#include "system/fields.h"
 
 /* All strings are plain text. */
-struct page_fact {
-    const char *name, *value;
-};
-
 struct page_heading {
-    const char *title;  /* such as "18 queens" */
-    const char *result; /* such as "666090624 solutions" */
-    const struct page_fact *facts;
-    size_t fact_count;
+    const struct problem *problem; /* NULL for a series */
+    const char *result;            /* such as "666090624 solutions" */
+    struct fields facts;           /* the page adds the version */
 };
 
 void page_of_run(struct text *html, const struct page_heading *heading,

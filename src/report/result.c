@@ -184,10 +184,9 @@ void result_write_page(const struct result *result, struct text *html)
     fields_string(&facts, "schedule", schedule_names[result->schedule]);
     fields_integer(&facts, "ranks", (uint64_t)result->ranks);
     fields_string(&facts, "time", DURATION_TEXT(result->seconds));
-    struct run_heading heading;
-    run_heading_init(&heading, result->plan, headline.data, &facts);
-    page_of_run(html, &heading.page, result->activity);
-    run_heading_free(&heading);
+    page_of_run(html, &(struct page_heading){result->plan->problem, headline.data, facts},
+                result->activity);
+    fields_free(&facts);
     text_free(&headline);
     text_free(&verification);
 }

@@ -3,11 +3,9 @@
 #include "base/clock.h"
 #include "cluster/host_groups.h"
 #include "simd/instruction_set.h"
-#include "system/alloc.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 void run_plan_fields(const struct plan *plan, struct fields *fields)
@@ -107,29 +105,4 @@ void run_write_summary(const struct plan *plan, const struct activity *activity,
     if (activity && activity_busy_seconds(activity) > 0)
         write_load(activity, text);
     text_puts(text, "\n");
-}
-
-void run_heading_init(struct run_heading *heading, const struct plan *plan, const char *result,
-                      struct fields *facts)
-{
-    fields_string(facts, "version", PACKAGE_VERSION);
-    *heading = (struct run_heading){
-        .values = *facts,
-        .facts = alloc_zeroed(facts->count, sizeof *heading->facts),
-    };
-    size_t count = 0;
-    for (const struct field *fact = facts->at; fact < facts->at + facts->count; fact++)
-        if (fact->kind != FIELD_NULL)
-            heading->facts[count++] = (struct page_fact){fact->name, fact->value};
-    text_printf(&heading->title, "%d queens%s", plan->problem->n,
-                problem_is_constrained(plan->problem) ? ", with constraints" : "");
-    heading->page = (struct page_heading){heading->title.data, result, heading->facts, count};
-    *facts = (struct fields){0};
-}
-
-void run_heading_free(struct run_heading *heading)
-{
-    text_free(&heading->title);
-    fields_free(&heading->values);
-    free(heading->facts);
 }

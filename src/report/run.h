@@ -26,16 +26,4 @@ void run_write_depth_change(const struct plan *plan, struct text *text);
 void run_write_summary(const struct plan *plan, const struct activity *activity, double seconds,
                        double core_seconds, struct text *text);
 
-struct run_heading {
-    struct page_heading page;
-    struct text title;
-    struct fields values;
-    struct page_fact *facts;
-};
-
-/* Takes over the facts, and adds the version. `result` must outlive the heading. */
-void run_heading_init(struct run_heading *heading, const struct plan *plan, const char *result,
-                      struct fields *facts);
-void run_heading_free(struct run_heading *heading);
-
 #endif

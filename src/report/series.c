@@ -1,7 +1,6 @@
 #include "report/series.h"
 
 #include "base/clock.h"
-#include "base/macros.h"
 #include "report/page.h"
 
 #include <math.h>
@@ -39,10 +38,9 @@ void series_write_headline(const struct series_row *rows, size_t done, size_t co
 void series_write_page(const struct series_row *rows, size_t count, const char *headline, int ranks,
                        double seconds, struct text *html)
 {
-    struct count_digits rank_count = count_in_decimal((count128)ranks);
-    struct duration_words time = duration_in_words(seconds);
-    const struct page_fact facts[] = {
-        {"ranks", rank_count.digits}, {"time", time.words}, {"version", PACKAGE_VERSION}};
-    struct page_heading heading = {"A series of boards", headline, facts, LENGTH_OF(facts)};
+    struct page_heading heading = {.result = headline};
+    fields_integer(&heading.facts, "ranks", (uint64_t)ranks);
+    fields_string(&heading.facts, "time", DURATION_TEXT(seconds));
     page_of_series(html, &heading, rows, count);
+    fields_free(&heading.facts);
 }

@@ -13,7 +13,7 @@ enum { GRACE_SECONDS = 2 };
 static volatile sig_atomic_t received, enforced, alarm_status;
 static _Atomic double time_limit_end = INFINITY;
 
-static void on_stop_signal(int signal_number)
+void stop_pass_on(int signal_number)
 {
     if (enforced && !received)
         alarm(GRACE_SECONDS);
@@ -39,9 +39,9 @@ static void handle(int signal_number, void (*handler)(int))
 
 void stop_catch_signals(void)
 {
-    handle(SIGUSR1, on_stop_signal);
-    handle(SIGTERM, on_stop_signal);
-    handle(SIGINT, on_stop_signal);
+    handle(SIGUSR1, stop_pass_on);
+    handle(SIGTERM, stop_pass_on);
+    handle(SIGINT, stop_pass_on);
     handle(SIGPIPE, SIG_IGN);
     handle(SIGXFSZ, SIG_IGN);
 }
@@ -54,11 +54,6 @@ void stop_set_deadline(double deadline)
 double stop_deadline(void)
 {
     return time_limit_end;
-}
-
-void stop_pass_on(int signal_number)
-{
-    on_stop_signal(signal_number);
 }
 
 int stop_signal(void)

@@ -47,8 +47,7 @@ static void print_page(int ranks, double seconds)
     }
     activity_end(&activity, seconds);
 
-    const struct page_fact facts[] = {{"Records", "made up"}, {"Schedule", "block"}};
-    struct page_heading heading = {"Made-up records", "No real count", facts, LENGTH_OF(facts)};
+    struct page_heading heading = {&(struct problem){.n = 30}, "Made-up records", {0}};
     struct text html = {0};
     page_of_run(&html, &heading, &activity);
     fwrite(html.data, 1, html.length, stdout);

@@ -12,8 +12,9 @@
 #define HOSTILE "<script>\"'&,\xff"
 #define HOSTILE_AS_TEXT "&#60;script&#62;&#34;&#39;&#38;,\xef\xbf\xbd"
 
-static const struct page_fact fact = {HOSTILE, HOSTILE};
-static const struct page_heading heading = {HOSTILE, HOSTILE, &fact, 1};
+static char hostile[] = HOSTILE;
+static struct field fact = {HOSTILE, FIELD_STRING, hostile};
+static const struct page_heading heading = {NULL, HOSTILE, {&fact, 1, 1}};
 
 static struct rank_info *rank_info;
 static struct activity activity;

@@ -2,11 +2,16 @@
 
 struct view *heading_view(const char *template, const struct page_heading *heading)
 {
-    struct view *page = VIEW_ADD(NULL, template, TEXT("title", heading->title),
+    const struct problem *problem = heading->problem;
+    struct view *page = VIEW_ADD(NULL, template, NUMBER("queens", problem ? problem->n : 0),
+                                 NUMBER("series", !problem),
+                                 NUMBER("constrained", problem && problem_is_constrained(problem)),
                                  TEXT("result", heading->result), TEXT("program", PROGRAM));
-    for (size_t i = 0; i < heading->fact_count; i++)
-        VIEW_ADD(page, "fact", TEXT("name", heading->facts[i].name),
-                 TEXT("value", heading->facts[i].value));
+    const struct fields *facts = &heading->facts;
+    for (const struct field *fact = facts->at; fact < facts->at + facts->count; fact++)
+        if (fact->kind != FIELD_NULL)
+            VIEW_ADD(page, "fact", TEXT("name", fact->name), TEXT("value", fact->value));
+    VIEW_ADD(page, "fact", TEXT("name", "version"), TEXT("value", PACKAGE_VERSION));
     return page;
 }
 
