@@ -7,47 +7,25 @@
 
 #define MOST_WORDS (UINT64_C(1) << 29)
 
-/* Most lists come in order. While one does, a board can only repeat the last, and the table,
- * which costs a cache miss for each board, is not built. */
-struct board_set {
-    size_t n, bits, key_words;
-    uint64_t *records; /* a key, then a line; the record after the last is scratch */
-    size_t count, capacity;
-    bool in_order;
-    size_t cursor;   /* the record after the last one that was found */
-    uint32_t *table; /* record numbers from 1 */
-    size_t table_size, indexed;
-};
-
-struct board_set *board_set_new(int n)
+struct board_set board_set_of(int n)
 {
-    struct board_set *set = alloc_zeroed(1, sizeof *set);
-    set->n = (size_t)n;
-    for (set->bits = 1; set->n > (size_t)1 << set->bits;)
-        set->bits++;
-    size_t per_word = 64 / set->bits;
-    set->key_words = (set->n + per_word - 1) / per_word;
-    set->in_order = true;
+    struct board_set set = {(size_t)n, .bits = 1, .in_order = true};
+    while (set.n > (size_t)1 << set.bits)
+        set.bits++;
+    size_t per_word = 64 / set.bits;
+    set.key_words = (set.n + per_word - 1) / per_word;
     return set;
 }
 
 void board_set_free(struct board_set *set)
 {
-    if (!set)
-        return;
     free(set->records);
     free(set->table);
-    free(set);
 }
 
-uint64_t board_set_size(const struct board_set *set)
+bool board_set_is_full(const struct board_set *set)
 {
-    return set->count;
-}
-
-uint64_t board_set_capacity(const struct board_set *set)
-{
-    return MOST_WORDS / (set->key_words + 1);
+    return (set->count + 1) * (set->key_words + 1) > MOST_WORDS;
 }
 
 static uint64_t *record_at(const struct board_set *set, size_t index)

@@ -2,9 +2,9 @@
 
 #include "check/board_set.h"
 #include "check/validate.h"
-#include "problem/construct.h"
 #include "problem/symmetry.h"
 #include "readers/layout.h"
+#include "readers/reader.h"
 #include "system/alloc.h"
 #include "system/fields.h"
 
@@ -12,10 +12,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Room for the header and the first board of the largest CSV file, twice over. */
-#define LINE_LIMIT ((size_t)512 << 20)
-
 enum { REPORT_BUFFER = 1 << 16, MISSING_SHOWN = 5 };
+
+/* JSON waits in memory for its verdict. */
+enum { MOST_JSON_FINDINGS = 100000 };
 
 struct checker {
     struct check_request request;
@@ -23,10 +23,9 @@ struct checker {
     struct reader reader;
     struct output *output;
     struct text report, cause, finding, missing_boards;
-    struct validator *validator;
-    struct board_set *seen;
+    struct validator validator;
+    struct board_set seen;
     uint32_t *smallest;
-    uint64_t most_boards;
     bool full, last_valid;
     uint64_t boards, invalid, repeated, bad_lines, expected, missing;
     uint64_t findings, total;
@@ -54,10 +53,12 @@ static bool flush_report(struct checker *checker, struct error *error)
     return false;
 }
 
-static void start_line(struct checker *checker)
+/* Returns `text`, in which a line of the report has been started. */
+static struct text *new_line(const struct checker *checker, struct text *text)
 {
     if (checker->request.named)
-        text_printf(&checker->report, "%s: ", checker->request.path);
+        text_printf(text, "%s: ", checker->request.path);
+    return text;
 }
 
 /* Reports the text of `finding`, and counts it in `tally`. */
@@ -66,17 +67,15 @@ static void add_finding(struct checker *checker, uint64_t line, uint64_t *tally)
     struct text *report = &checker->report;
     ++*tally;
     checker->finding.length = 0;
-    if (checker->findings++ >= checker->request.limit && checker->request.limited)
+    if (checker->findings++ >= checker->request.limit)
         return;
     if (checker->request.json) {
-        struct fields fields = {0};
-        fields_integer(&fields, "line", line);
-        fields_string(&fields, "text", checker->finding.data);
-        fields_write_json(&fields, fields_next_item(report));
-        fields_free(&fields);
+        text_printf(fields_next_item(report), "{\"line\": %" PRIu64 ", \"text\": ", line);
+        text_json(report, checker->finding.data);
+        text_puts(report, "}");
     } else {
-        start_line(checker);
-        text_printf(report, "line %" PRIu64 ": %s\n", line, checker->finding.data);
+        text_printf(new_line(checker, report), "line %" PRIu64 ": %s\n", line,
+                    checker->finding.data);
     }
 }
 
@@ -86,8 +85,8 @@ static void remember(struct checker *checker, const uint32_t *columns, uint64_t 
         board_smallest_of_class(checker->layout.n, columns, checker->smallest);
         columns = checker->smallest;
     }
-    checker->full |= board_set_size(checker->seen) == checker->most_boards;
-    uint64_t earlier = checker->full ? 0 : board_set_add(checker->seen, columns, line);
+    checker->full |= board_set_is_full(&checker->seen);
+    uint64_t earlier = checker->full ? 0 : board_set_add(&checker->seen, columns, line);
     if (!earlier)
         return;
     text_printf(&checker->finding, "board %" PRIu64 " repeats the board on line %" PRIu64 "%s",
@@ -108,7 +107,7 @@ static void take_board(void *context, const struct written_board *board)
         return;
     checker->boards += !board->follows;
     checker->cause.length = 0;
-    const uint32_t *columns = validator_check(checker->validator, board, &checker->cause);
+    const uint32_t *columns = validator_check(&checker->validator, board, &checker->cause);
     if (columns && board->follows && !(board->orientations & checker->layout.redrawn))
         text_puts(&checker->cause, "it is shown twice, and not the same");
     else if (columns && !board->follows)
@@ -121,36 +120,22 @@ static void take_board(void *context, const struct written_board *board)
     add_finding(checker, board->line, &checker->invalid);
 }
 
-static bool read_lines(struct checker *checker, struct source *source, struct error *error)
+static bool read_lines(struct checker *checker, const char *name, struct error *error)
 {
-    const char *name = source_name(source);
-    const struct assembly *assembly = &checker->reader.assembly;
-    for (struct line line; source_line(source, &line, error);) {
-        if (line.text && line.number == 1 && line.text[0] == '<' && is_one_of(line.text[1], "s?!"))
-            return FAIL(error, STATUS_USAGE, "%s is SVG or other markup, not a list of boards",
-                        name);
-        if (line.text)
-            reader_line(&checker->reader, &line);
-        else
-            reader_finish(&checker->reader);
-        if (assembly->refusal)
-            return FAIL(error, STATUS_USAGE, "%s:%" PRIu64 ": %s", name, assembly->refused_line,
-                        assembly->refusal);
+    struct reader *reader = &checker->reader;
+    while (!reader->ended) {
+        if (!reader_step(reader, error))
+            return false;
+        if (reader->assembly.refusal)
+            return FAIL(error, STATUS_USAGE, "%s:%" PRIu64 ": %s", name, reader->assembly.line,
+                        reader->assembly.refusal);
         if (checker->full)
-            return FAIL(error, STATUS_USAGE, "%s passes the limit of %" PRIu64 " boards for N=%d",
-                        name, checker->most_boards, checker->layout.n);
-        if (!checker->request.json && (checker->report.length >= REPORT_BUFFER || !line.text) &&
+            return FAIL(error, STATUS_USAGE, "%s passes the limit of %zu boards for N=%d", name,
+                        checker->seen.count, checker->layout.n);
+        if (!checker->request.json && (checker->report.length >= REPORT_BUFFER || reader->ended) &&
             !flush_report(checker, error))
             return false;
-        if (!line.text)
-            return true;
     }
-    return false;
-}
-
-static bool end_list(struct checker *checker, const char *name, struct error *error)
-{
-    const struct reader *reader = &checker->reader;
     checker->total = reader->sum_of_totals == checker->boards ? checker->boards : reader->total;
     if (checker->boards || checker->bad_lines || reader->says_empty)
         return true;
@@ -162,43 +147,29 @@ static bool end_list(struct checker *checker, const char *name, struct error *er
                 name, reader->first_line);
 }
 
-static bool check_list(struct checker *checker, struct source *source, struct error *error)
-{
-    const struct check_request *request = &checker->request;
-    int n = request->constraints ? request->constraints->n : request->n;
-    if (request->n >= 0 && request->n != n)
-        return FAIL(error, STATUS_USAGE, "the size is given as %d, but the constraints are for %d",
-                    request->n, n);
-    if (n > BOARD_MAX_N)
-        return FAIL(error, STATUS_USAGE, "check takes N up to %d", BOARD_MAX_N);
-    checker->layout =
-        (struct layout){n, request->one_based, request->shape, .queen = request->queen_mark};
-    if (!layout_find(source, &checker->layout, error))
-        return false;
-    n = checker->layout.n;
-    checker->validator = validator_new(&checker->layout, request->constraints);
-    checker->seen = board_set_new(n);
-    checker->most_boards = board_set_capacity(checker->seen);
-    checker->smallest = alloc_zeroed(request->unique ? (size_t)n : 0, sizeof *checker->smallest);
-    checker->reader.assembly = (struct assembly){checker->layout, take_board, .context = checker};
-    bool done = read_lines(checker, source, error) && end_list(checker, source_name(source), error);
-    reader_free(&checker->reader);
-    return done;
-}
-
 struct checker *checker_run(const struct check_request *request, struct output *findings,
                             struct error *error)
 {
-    struct checker *checker = alloc_zeroed(1, sizeof *checker);
-    checker->request = *request;
-    checker->output = findings;
+    struct layout layout = {request->n, request->one_based, request->shape,
+                            .queen = request->queen_mark};
     struct source *source = source_open(request->path, LINE_LIMIT, error);
-    bool done = source && check_list(checker, source, error);
+    struct checker *checker = NULL;
+    if (source && layout_find(source, &layout, error)) {
+        checker = alloc_zeroed(1, sizeof *checker);
+        *checker = (struct checker){
+            *request, layout,
+            .reader = {{.source = source}, {layout, take_board, .context = checker}}, findings};
+        checker->request.limit =
+            MIN(request->limit, request->json ? MOST_JSON_FINDINGS : UINT64_MAX);
+        checker->validator = validator_of(&layout, request->constraints);
+        checker->seen = board_set_of(layout.n);
+        checker->smallest = alloc_zeroed(request->unique ? (size_t)layout.n : 0, sizeof(uint32_t));
+    }
+    bool done = checker && read_lines(checker, source_name(source), error);
     source_close(source);
-    if (done)
-        return checker;
-    checker_free(checker);
-    return NULL;
+    if (!done)
+        checker_free(checker);
+    return done ? checker : NULL;
 }
 
 int checker_n(const struct checker *checker)
@@ -209,13 +180,12 @@ int checker_n(const struct checker *checker)
 void checker_expect(struct checker *checker, const uint32_t *columns)
 {
     checker->expected++;
-    if (board_set_has(checker->seen, columns) || checker->missing++ >= MISSING_SHOWN)
+    if (board_set_has(&checker->seen, columns) || checker->missing++ >= MISSING_SHOWN)
         return;
     struct text *boards = &checker->missing_boards;
     bool json = checker->request.json;
-    if (checker->request.named && !json)
-        text_printf(boards, "%s: ", checker->request.path);
-    text_puts(json ? fields_next_item(boards) : boards, json ? "[" : "missing: ");
+    text_puts(json ? fields_next_item(boards) : new_line(checker, boards),
+              json ? "[" : "missing: ");
     const char *between = json ? ", " : " ";
     for (int row = 0; row < checker->layout.n; row++)
         text_printf(boards, "%s%d", row ? between : "", (int)columns[row] + checker->layout.base);
@@ -231,27 +201,23 @@ static void add_count(struct text *report, uint64_t count, const char *what)
 static void add_verdict(struct checker *checker, bool complete)
 {
     struct text *report = &checker->report;
+    const struct assembly *assembly = &checker->reader.assembly;
     bool passed = all_is_well(checker);
-    if (checker->request.limited && checker->findings > checker->request.limit) {
-        start_line(checker);
-        text_printf(report, "findings: %" PRIu64 " more\n",
+    if (checker->findings > checker->request.limit)
+        text_printf(new_line(checker, report), "findings: %" PRIu64 " more\n",
                     checker->findings - checker->request.limit);
-    }
     text_add(report, checker->missing_boards.data, checker->missing_boards.length);
-    if (checker->missing > MISSING_SHOWN) {
-        start_line(checker);
-        text_printf(report, "missing: %" PRIu64 " more\n", checker->missing - MISSING_SHOWN);
-    }
-    if (checker->reader.total_line && checker->total != checker->boards) {
-        start_line(checker);
-        text_printf(report,
+    if (checker->missing > MISSING_SHOWN)
+        text_printf(new_line(checker, report), "missing: %" PRIu64 " more\n",
+                    checker->missing - MISSING_SHOWN);
+    if (checker->reader.total_line && checker->total != checker->boards)
+        text_printf(new_line(checker, report),
                     "note: line %" PRIu64 " gives a total of %" PRIu64 ", but the list has %" PRIu64
                     "\n",
                     checker->reader.total_line, checker->total, checker->boards);
-    }
-    start_line(checker);
-    text_printf(report, "%s: %" PRIu64 " board%s of size %d", passed ? "OK" : "FAILED",
-                checker->boards, plural(checker->boards), checker->layout.n);
+    text_printf(new_line(checker, report), "%s: %" PRIu64 " board%s of size %d",
+                passed ? "OK" : "FAILED", checker->boards, plural(checker->boards),
+                checker->layout.n);
     if (passed && checker->boards)
         text_puts(report, checker->boards == 1 ? ", valid" : ", all valid and different");
     add_count(report, checker->invalid, "invalid");
@@ -262,10 +228,9 @@ static void add_verdict(struct checker *checker, bool complete)
         text_printf(report, " of %" PRIu64, checker->expected);
     else if (complete)
         text_puts(report, ", none missing");
-    if (checker->reader.text_lines)
+    if (assembly->text_lines)
         text_printf(report, " (skipped %" PRIu64 " line%s of text, from line %" PRIu64 ")",
-                    checker->reader.text_lines, plural(checker->reader.text_lines),
-                    checker->reader.first_text_line);
+                    assembly->text_lines, plural(assembly->text_lines), assembly->first_text_line);
     text_puts(report, "\n");
 }
 
@@ -288,7 +253,7 @@ static void add_json(struct checker *checker, bool complete)
     fields_integer(&fields, "invalid", checker->invalid);
     fields_integer(&fields, "repeated", checker->repeated);
     fields_integer(&fields, "bad_lines", checker->bad_lines);
-    fields_integer(&fields, "skipped_lines", checker->reader.text_lines);
+    fields_integer(&fields, "skipped_lines", checker->reader.assembly.text_lines);
     add_if_known(&fields, "printed_total", checker->reader.total_line, checker->total);
     add_if_known(&fields, "missing", complete, checker->missing);
     fields_list(&fields, "first_missing", &checker->missing_boards);
@@ -302,11 +267,10 @@ bool checker_finish(struct checker *checker, bool complete, bool *passed, struct
 {
     *passed = false;
     /* Every valid board is among the solutions, so any other count means a faulty search. */
-    if (complete && checker->expected - checker->missing != board_set_size(checker->seen))
+    if (complete && checker->expected - checker->missing != checker->seen.count)
         return FAIL(error, STATUS_SYSTEM,
-                    "internal error: the search met %" PRIu64 " of the list's %" PRIu64
-                    " valid boards",
-                    checker->expected - checker->missing, board_set_size(checker->seen));
+                    "internal error: the search met %" PRIu64 " of the list's %zu valid boards",
+                    checker->expected - checker->missing, checker->seen.count);
     (checker->request.json ? add_json : add_verdict)(checker, complete);
     *passed = all_is_well(checker);
     return flush_report(checker, error);
@@ -320,8 +284,9 @@ void checker_free(struct checker *checker)
     text_free(&checker->cause);
     text_free(&checker->finding);
     text_free(&checker->missing_boards);
-    validator_free(checker->validator);
-    board_set_free(checker->seen);
+    reader_free(&checker->reader);
+    validator_free(&checker->validator);
+    board_set_free(&checker->seen);
     free(checker->smallest);
     free(checker);
 }

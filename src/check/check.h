@@ -10,14 +10,14 @@ enum { CHECK_COMPLETE_MAX_N = 16 };
 
 struct check_request {
     const char *path;                  /* NULL or "-" is stdin */
-    int n;                             /* -1: from the constraints, or else from the input */
+    int n;                             /* that of the constraints; -1: from the input */
     const struct problem *constraints; /* or NULL; must outlive the checker */
     bool unique;                       /* two boards of one symmetry class are repeats */
     bool one_based;                    /* false: the base is recognised */
     enum board_shape shape;
     int queen_mark;   /* from mark_named, or 0 */
     bool json, named; /* named: each line of the report starts with the path */
-    bool limited;
+
     uint64_t limit; /* of findings shown */
 };
 

@@ -9,41 +9,17 @@
 /* A row, a column, and two diagonals, of which there are twice as many. */
 enum { LINES_PER_N = 6 };
 
-struct validator {
-    int n, base;
-    const struct problem *constraints;
-    struct square *given;
-    size_t given_count;
-    uint32_t *columns;
-    bool *attacked; /* for each line of the board */
-};
-
-struct validator *validator_new(const struct layout *layout, const struct problem *constraints)
+struct validator validator_of(const struct layout *layout, const struct problem *constraints)
 {
-    struct validator *validator = alloc_zeroed(1, sizeof *validator);
     size_t n = (size_t)layout->n;
-    *validator =
-        (struct validator){.n = layout->n, .base = layout->base, .constraints = constraints};
-    validator->columns = alloc_zeroed(n, sizeof *validator->columns);
-    validator->attacked = alloc_zeroed(LINES_PER_N * n, sizeof *validator->attacked);
-    if (constraints) {
-        /* No board has more than n of them, so one more is enough to refute any. */
-        validator->given = alloc_zeroed(n + 1, sizeof *validator->given);
-        for (struct square queen = {0, -1};
-             validator->given_count <= n && problem_next_queen(constraints, &queen);)
-            validator->given[validator->given_count++] = queen;
-    }
-    return validator;
+    return (struct validator){layout->n, layout->base, constraints,
+                              alloc_zeroed(n, sizeof(uint32_t)), alloc_zeroed(n, LINES_PER_N)};
 }
 
 void validator_free(struct validator *validator)
 {
-    if (!validator)
-        return;
-    free(validator->given);
     free(validator->columns);
     free(validator->attacked);
-    free(validator);
 }
 
 static inline struct square queen_of(const struct written_board *board, size_t index)
@@ -148,8 +124,7 @@ static bool meets_constraints(const struct validator *validator, const struct wr
             return false;
         }
     }
-    for (size_t i = 0; i < validator->given_count; i++) {
-        struct square queen = validator->given[i];
+    for (struct square queen = {0, -1}; problem_next_queen(validator->constraints, &queen);) {
         if (validator->columns[queen.row] != (uint32_t)queen.column) {
             name_square(validator, board, "it lacks the given queen at ", queen, cause);
             return false;

@@ -5,10 +5,14 @@
 #include "readers/assembly.h"
 #include "system/text.h"
 
-struct validator;
+struct validator {
+    int n, base;
+    const struct problem *constraints; /* or NULL */
+    uint32_t *columns;
+    bool *attacked; /* for each line of the board */
+};
 
-/* `constraints` may be NULL, and must outlive the validator. */
-struct validator *validator_new(const struct layout *layout, const struct problem *constraints);
+struct validator validator_of(const struct layout *layout, const struct problem *constraints);
 void validator_free(struct validator *validator);
 
 /* The solution's columns, which last until the next call. Else NULL, with the cause added. */

@@ -1,7 +1,7 @@
 #include "check/check.h"
 #include "cli/invocation.h"
 #include "cli/request.h"
-#include "problem/construct.h"
+
 #include "system/alloc.h"
 #include "system/stop.h"
 
@@ -59,7 +59,7 @@ static bool check(struct invocation *invocation, struct problem *problem, const 
         .queen_mark = options->queen_mark,
         .json = options->json,
         .named = options->operands.count > 1,
-        .limited = true,
+
         .limit = options->limit,
     };
     stop_enforce(true);

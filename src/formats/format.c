@@ -1,7 +1,7 @@
 #include "formats/format.h"
 
 #include "formats/notation.h"
-#include "problem/construct.h"
+
 #include "system/alloc.h"
 
 #include <stdio.h>
@@ -24,12 +24,13 @@ struct shape {
     const char *open, *row_open, *empty_cell, *row_close, *close;
 };
 
-/* The first byte of a board or json record parts it from the one before. */
+/* The first byte of a board or json record parts it from the one before. An svg record has the
+ * columns, from which the writer draws. */
 static const struct shape shapes[FORMAT_COUNT] = {
     [FORMAT_COLUMNS] = {.max_n = BOARD_MAX_N, .between = " "},
     [FORMAT_CSV] = {.max_n = BOARD_MAX_N, .between = ","},
     [FORMAT_ALGEBRAIC] = {.max_n = ALGEBRAIC_MAX_N, .between = " "},
-    [FORMAT_SVG] = {.max_n = PICTURE_MAX_N, .between = "\n"},
+    [FORMAT_SVG] = {.max_n = PICTURE_MAX_N, .between = " "},
     [FORMAT_BOARD] = {PROBLEM_MAX_CONSTRAINED_N, "", "\n", "", ".", "\n", ""},
     [FORMAT_JSON] = {PROBLEM_MAX_CONSTRAINED_N, ",", ",\n[", "\"", ".", "\"", "]"},
     [FORMAT_TUTORIAL] = {PICTURE_MAX_N, "", "", "", "*     ", " \n\n", "\n\n"},
@@ -50,9 +51,7 @@ struct formatter {
     struct text drawing;
     size_t first_cell, row_size, cell_size;
     struct piece *column_pieces, *row_pieces;
-    const char *row_lead; /* in front of each column's piece, where there are row pieces */
-    size_t row_lead_size;
-};
+    };
 
 int format_max_n(enum format format)
 {
@@ -86,35 +85,18 @@ static void prepare_drawing(struct formatter *formatter, const struct shape *sha
     text_free(&row);
 }
 
-static size_t set_piece(struct piece *piece, const char *before, size_t number, const char *after)
+static void prepare_pieces(struct formatter *formatter, bool algebraic)
 {
-    snprintf(piece->bytes, sizeof piece->bytes, "%s%u%s", before, (unsigned)(uint16_t)number,
-             after);
-    return piece->length = (uint8_t)strlen(piece->bytes);
-}
-
-static void prepare_pieces(struct formatter *formatter, enum format format)
-{
-    const char *between = shapes[format].between;
     formatter->column_pieces = alloc_zeroed(formatter->n, sizeof(struct piece));
-    if (format == FORMAT_ALGEBRAIC || format == FORMAT_SVG)
-        formatter->row_pieces = alloc_zeroed(formatter->n, sizeof(struct piece));
-    formatter->row_lead = format == FORMAT_SVG ? "<use xlink:href=\"#queen\" x=\"" : "";
-    formatter->row_lead_size = strlen(formatter->row_lead);
-
-    size_t size = formatter->n * formatter->row_lead_size;
+    formatter->row_pieces = algebraic ? alloc_zeroed(formatter->n, sizeof(struct piece)) : NULL;
+    size_t size = 0;
     for (size_t i = 0; i < formatter->n; i++) {
         struct piece *column = &formatter->column_pieces[i];
-        if (format == FORMAT_ALGEBRAIC) {
-            memcpy(column->bytes, column_letters((int)i).text, sizeof column->bytes);
-            size += column->length = (uint8_t)strlen(column->bytes);
-            size += set_piece(&formatter->row_pieces[i], "", i + 1, between);
-        } else if (format == FORMAT_SVG) {
-            size += set_piece(column, "", i, "\"");
-            size += set_piece(&formatter->row_pieces[i], " y=\"", i, "\"/>\n");
-        } else {
-            size += set_piece(column, "", i + formatter->base, between);
-        }
+        struct piece *number = algebraic ? &formatter->row_pieces[i] : column;
+        uint16_t value = (uint16_t)(i + (algebraic ? 1 : formatter->base));
+        size += number->length = (uint8_t)sprintf(number->bytes, "%d%c", value, formatter->between);
+        if (algebraic)
+            size += column->length = (uint8_t)sprintf(column->bytes, "%.2s", column_letters((int)i).text);
     }
     formatter->record_size = MAX(size, 1);
 }
@@ -133,12 +115,12 @@ struct formatter *formatter_new(struct style style, int n)
     const struct shape *shape = &shapes[style.format];
     struct formatter *formatter = alloc_zeroed(1, sizeof *formatter);
     formatter->n = (size_t)n;
-    formatter->base = style.one_based;
+    formatter->base = style.one_based && style.format != FORMAT_SVG;
     formatter->between = shape->between[0];
     if (shape->empty_cell)
         prepare_drawing(formatter, shape);
-    else if (n <= SMALL_MAX_N || style.format == FORMAT_SVG)
-        prepare_pieces(formatter, style.format);
+    else if (n <= SMALL_MAX_N)
+ prepare_pieces(formatter, style.format == FORMAT_ALGEBRAIC);
     else
         formatter->record_size = size_of_numbers(formatter->n, formatter->base);
     return formatter;
@@ -178,11 +160,8 @@ static void write_drawing(const struct formatter *formatter, const uint32_t *col
 static void write_squares(const struct formatter *formatter, const uint32_t *columns, char *at)
 {
     for (size_t row = 0; row < formatter->n; row++) {
-        if (formatter->row_lead_size)
-            memcpy(at, formatter->row_lead, formatter->row_lead_size);
-        at = put_piece(at + formatter->row_lead_size, &formatter->column_pieces[columns[row]],
-                       sizeof(struct piece));
-        at = put_piece(at, &formatter->row_pieces[row], sizeof(struct piece));
+        at = put_piece(at, &formatter->column_pieces[columns[row]], sizeof(struct piece));
+at = put_piece(at, &formatter->row_pieces[row], sizeof(struct piece));
     }
 }
 

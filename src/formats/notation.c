@@ -2,47 +2,25 @@
 
 #include "system/alloc.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 enum { LETTERS = 26, EXCERPT_LENGTH = 48 };
 
-static const char *read_signed(const char *at, int *number)
-{
-    const char *end = read_digits(at + is_one_of(*at, "+-"), number);
-    if (end && *at == '-')
-        *number = -*number;
-    return end;
-}
-
-/* The digits from `at` to `end` as a number with `places` digits before its point. */
-static bool is_whole(const char *at, const char *end, ptrdiff_t places, int *number)
-{
-    for (*number = 0; at < end; at++)
-        if (is_digit(*at) && places-- > 0)
-            *number = with_digit(*number, *at);
-        else if (is_digit(*at) && *at != '0')
-            return false;
-    for (; places > 0 && *number && *number < NUMBER_TOO_LARGE; places--)
-        *number = with_digit(*number, '0');
-    return true;
-}
-
 const char *read_integer(const char *at, int *number)
 {
-    const char *point = read_signed(at, number);
-    if (!point || !is_one_of(*point, ".eE"))
-        return point && !is_letter(*point) ? point : NULL;
-    const char *digits = at + !is_digit(*at);
-    const char *digits_end = skip_any(point + (*point == '.'), DIGITS), *end = digits_end;
-    int exponent = 0;
-    if (is_one_of(*end, "eE"))
-        end = is_one_of(end[1], "+-") ? read_signed(end + 1, &exponent) : NULL;
-    if (!end || is_letter(*end) || *end == '.' ||
-        !is_whole(digits, digits_end, point - digits + exponent, number))
-        return NULL;
-    *number = *at == '-' ? -*number : *number;
-    return end;
+    const char *end = read_digits(at + is_one_of(*at, "+-"), number);
+    if (end && (*end == '.' || (is_one_of(*end, "eE") && is_one_of(end[1], "+-")))) {
+        char *real_end;
+        double real = fmin(fabs(strtod(at, &real_end)), NUMBER_TOO_LARGE);
+        *number = (int)real;
+        end = *number == real && *real_end != '.' ? real_end : NULL;
+    }
+    if (end && *at == '-')
+        *number = -*number;
+    return end && !is_letter(*end) ? end : NULL;
 }
 
 const char *read_algebraic(const char *at, struct square *square)
@@ -57,6 +35,14 @@ const char *read_algebraic(const char *at, struct square *square)
         return NULL;
     *square = (struct square){rank - 1, column - 1};
     return at;
+}
+
+size_t count_numbers(const char *at, const char *end)
+{
+    size_t count = 0;
+    for (; at < end; at++)
+        count += is_digit(at[0]) && !is_digit(at[1]);
+    return count;
 }
 
 bool is_word(const char *at, size_t length, const char *word)

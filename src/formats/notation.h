@@ -1,4 +1,4 @@
-/* Numbers and algebraic squares as they are read and written, whatever the locale. */
+/* Numbers and algebraic squares as they are read and written. */
 #ifndef FORMATS_NOTATION_H
 #define FORMATS_NOTATION_H
 
@@ -51,11 +51,6 @@ static inline size_t character_size(const char *at)
     return size;
 }
 
-static inline int with_digit(int number, char digit)
-{
-    return number < NUMBER_TOO_LARGE / 10 ? number * 10 + (digit - '0') : NUMBER_TOO_LARGE;
-}
-
 /* The readers return what follows, or NULL when no such thing starts at `at`. */
 static inline const char *read_digits(const char *at, int *number)
 {
@@ -63,7 +58,7 @@ static inline const char *read_digits(const char *at, int *number)
         return NULL;
     int value = 0;
     for (; is_digit(*at); at++)
-        value = with_digit(value, *at);
+        value = value < NUMBER_TOO_LARGE / 10 ? value * 10 + (*at - '0') : NUMBER_TOO_LARGE;
     *number = value;
     return at;
 }
@@ -73,6 +68,9 @@ const char *read_integer(const char *at, int *number);
 
 /* "b4", "B4" or "Qb4". Rank 0 gives row -1. */
 const char *read_algebraic(const char *at, struct square *square);
+
+/* How many runs of digits stand between the two. */
+size_t count_numbers(const char *at, const char *end);
 
 /* Whether `word`, which is in lower case, is all of the `length` bytes at `at`, in either case. */
 bool is_word(const char *at, size_t length, const char *word);

@@ -14,49 +14,44 @@
 #include <unistd.h>
 
 /* No character, line end or colour code is longer than LONGEST_SEQUENCE. */
-enum { CHUNK = 1 << 16, SAMPLE = 256, LONGEST_SEQUENCE = 64 };
+enum { CHUNK = 1 << 16, LONGEST_MARK = 4, LONGEST_SEQUENCE = 64 };
 
 struct source {
     int fd;
-    const char *name, *encoding; /* NULL for an encoding of bytes, which needs no conversion */
+    const char *name, *encoding; /* that a byte-order mark gave, or NULL */
     size_t limit;
     iconv_t converter;
     struct text raw, text;
     size_t ready, next; /* how much of the text is simplified, and where the next line starts */
     bool started, ended, rewound;
-    bool line_open; /* the newline before `next` is a NUL for now */
     uint64_t line_number;
 };
 
-/* The ASCII character for each range; 0 drops it. The single bytes above 127 are Latin-1's. */
+/* The ASCII counterpart of each of these characters; 0 drops it. */
 static const struct {
-    const char *first, *last;
     char ascii;
+    const char *characters;
 } counterparts[] = {
-    {"\t", "\t", ' '},         {"\v", "\f", ' '},
-    {"\r", "\r", '\n'},        {"\x1a", "\x1a", 0},
-    {"\x85", "\x85", '\n'},    {"\xa0", "\xa0", ' '},
-    {"\xb7", "\xb7", '.'},     {"\xc2\x85", "\xc2\x85", '\n'},
-    {"\u00a0", "\u00a0", ' '}, {"·", "·", '.'},
-    {"\u2000", "\u200a", ' '}, {"\u200b", "\u200f", 0},
-    {"‐", "―", '-'},           {"‘", "’", '\''},
-    {"“", "”", '"'},           {"\u2028", "\u2029", '\n'},
-    {"\u202f", "\u202f", ' '}, {"\u2060", "\u2060", 0},
-    {"−", "−", '-'},           {"│", "┃", '|'},
-    {"┆", "┇", '|'},           {"┊", "┋", '|'},
-    {"║", "║", '|'},           {"─", "╿", '='},
-    {"□", "□", '.'},           {"⬜", "⬜", '.'},
-    {"■", "■", '~'},           {"⬛", "⬛", '-'},
-    {"♕", "♕", 'Q'},           {"♛", "♛", 'Q'},
-    {"\u3000", "\u3000", ' '}, {"、", "、", ','},
-    {"\ufe0e", "\ufe0f", 0},   {"\ufeff", "\ufeff", 0},
+    {' ', "\t\v\f\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"},
+    {0, "\x1a\u200b\u200e\u200f\u2060\ufe0e\ufe0f\ufeff"},
+    {'\n', "\r\u2028\u2029"},
+    {'-', "‐‑‒–—―−⬛"},
+    {'\'', "‘’"},
+    {'"', "“”"},
+    {',', "、"},
+    {'|', "│┃┆┇┊┋║"},
+    {'.', "·□⬜"},
+    {'~', "■"},
+    {'Q', "♕♛👑"},
+    {'X', "×✕✖✗✘❌"},
 };
 
-struct source *source_of_text(const char *name, const char *text)
+struct source *source_of_text(const char *name, char *text)
 {
     struct source *source = alloc_zeroed(1, sizeof *source);
-    *source = (struct source){.name = name, .ready = strlen(text), .ended = true};
-    text_puts(&source->text, text);
+    size_t length = strlen(text);
+    *source = (struct source){.name = name, .limit = SIZE_MAX, .ready = length, .ended = true};
+    source->text = (struct text){text, length, length + 1};
     return source;
 }
 
@@ -68,7 +63,7 @@ struct source *source_open(const char *path, size_t limit, struct error *error)
         error_set(error, STATUS_USAGE, "cannot read %s: %s", path, strerror(errno));
         return NULL;
     }
-    struct source *source = source_of_text(piped ? "standard input" : path, "");
+    struct source *source = source_of_text(piped ? "standard input" : path, alloc_string(""));
     source->fd = fd;
     source->limit = limit;
     source->ended = false;
@@ -93,21 +88,12 @@ const char *source_name(const struct source *source)
     return source->name;
 }
 
-/* The NUL bytes of ASCII characters show the wide encodings, with or without a mark. */
-static const char *wide_encoding(const unsigned char *bytes, size_t length)
+/* iconv takes the order of the bytes from the mark. */
+static const char *marked_encoding(const char *at, size_t length)
 {
-    size_t zeros[4] = {0};
-    for (size_t i = 0; i < length; i++)
-        zeros[i % 4] += !bytes[i];
-    size_t even = zeros[0] + zeros[2], odd = zeros[1] + zeros[3];
-    bool big = 2 * (zeros[0] + zeros[1]) == length, little = 2 * (zeros[2] + zeros[3]) == length;
-    if (length % 4 == 0 && big != little)
-        return big ? "UTF-32BE" : "UTF-32LE";
-    if (length >= 2 && bytes[0] + bytes[1] == 0xff + 0xfe)
-        return bytes[0] == 0xfe ? "UTF-16BE" : "UTF-16LE";
-    if (MAX(even, odd) > length / 8 + 4 * MIN(even, odd))
-        return even > odd ? "UTF-16BE" : "UTF-16LE";
-    return NULL;
+    if (length >= 4 && (!memcmp(at, "\xff\xfe\0\0", 4) || !memcmp(at, "\0\0\xfe\xff", 4)))
+        return "UTF-32";
+    return !strncmp(at, "\xff\xfe", 2) || !strncmp(at, "\xfe\xff", 2) ? "UTF-16" : NULL;
 }
 
 /* Replaces the text from `start` on by its UTF-8. Part of a character waits in `raw`. */
@@ -117,8 +103,7 @@ static bool convert(struct source *source, size_t start, struct error *error)
     iconv_t converter =
         source->converter ? source->converter : iconv_open("UTF-8", source->encoding);
     if ((intptr_t)converter == -1)
-        return FAIL(error, STATUS_USAGE, "%s: this system cannot read %s", source->name,
-                    source->encoding);
+        return FAIL(error, STATUS_USAGE, "cannot read %s: %s", source->name, strerror(errno));
     source->converter = converter;
     text_add(raw, text->data + start, text->length - start);
     text->length = start;
@@ -126,7 +111,7 @@ static bool convert(struct source *source, size_t start, struct error *error)
     char *from = raw->data, *to = text_extend(text, room);
     if (iconv(converter, &from, &raw->length, &to, &room) == (size_t)-1 &&
         (errno != EINVAL || source->ended))
-        return FAIL(error, STATUS_USAGE, "%s is %s in the middle of a %.6s character", source->name,
+        return FAIL(error, STATUS_USAGE, "%s is %s in the middle of a %s character", source->name,
                     errno == EINVAL ? "cut off" : "damaged", source->encoding);
     memmove(raw->data, from, raw->length);
     text->length -= room;
@@ -140,19 +125,22 @@ const char *source_simplify_character(const char *at, char **to)
     if (code > at || (at[0] == '\r' && at[1] == '\n'))
         return code + (code == at || is_one_of(*code, "mK"));
     size_t length = character_size(at);
-    if (length == 3 && strncmp(at, "！", 3) >= 0 && strncmp(at, "～", 3) <= 0) {
-        *(*to)++ = (char)((at[1] & 1) * 64 + (at[2] & 0x3f) + ' ');
+    char character[5] = {0};
+    memcpy(character, at, length);
+    /* Bytes of some other encoding may look like the start of a character. */
+    unsigned char lead = (unsigned char)*at;
+    bool whole = length == 1U + (lead >= 0x80) + (lead >= 0xe0) + (lead >= 0xf0);
+    for (size_t i = 0; whole && i < LENGTH_OF(counterparts); i++)
+        if (strstr(counterparts[i].characters, character)) {
+            **to = counterparts[i].ascii;
+            *to += **to != 0;
+            return at + length;
+        }
+    bool wide = length == 3 && strcmp(character, "！") >= 0 && strcmp(character, "～") <= 0;
+    if (wide || (length == 3 && strcmp(character, "─") >= 0 && strcmp(character, "╿") <= 0)) {
+        *(*to)++ = (char)(wide ? (at[1] & 1) * 64 + (at[2] & 0x3f) + ' ' : '=');
         return at + length;
     }
-    for (size_t i = 0; i < LENGTH_OF(counterparts); i++)
-        if (*at == *counterparts[i].first || *at == *counterparts[i].last)
-            if (strncmp(at, counterparts[i].first, length) >= 0 &&
-                strncmp(at, counterparts[i].last, length) <= 0 &&
-                strlen(counterparts[i].first) == length) {
-                **to = counterparts[i].ascii;
-                *to += **to != 0;
-                return at + length;
-            }
     *to = (char *)memmove(*to, at, length) + length;
     return at + length;
 }
@@ -188,7 +176,10 @@ static bool simplify(struct source *source, struct error *error)
     while (at < stop) {
         size_t plain = plain_length(at, (size_t)(stop - at));
         if (!*at)
-            return FAIL(error, STATUS_USAGE, "%s is not text: it has a NUL byte", source->name);
+            return FAIL(error, STATUS_USAGE,
+                        "%s is not text: it has a NUL byte. If it is UTF-16 without a byte-order "
+                        "mark, convert it with iconv -f UTF-16LE -t UTF-8 (or UTF-16BE)",
+                        source->name);
         if (to != at)
             memmove(to, at, plain);
         to += plain;
@@ -213,9 +204,9 @@ static bool read_chunk(struct source *source, struct error *error)
             poll(&(struct pollfd){.fd = source->fd, .events = POLLIN}, 1, -1);
         else if (got < 0 && errno != EINTR)
             return FAIL(error, STATUS_USAGE, "cannot read %s: %s", source->name, strerror(errno));
-    } while (!source->started && !source->ended && text->length < SAMPLE);
+    } while (!source->started && !source->ended && text->length < LONGEST_MARK);
     if (!source->started)
-        source->encoding = wide_encoding((unsigned char *)text->data, MIN(text->length, SAMPLE));
+        source->encoding = marked_encoding(text->data, text->length);
     source->started = true;
     return (!source->encoding || convert(source, start, error)) && simplify(source, error);
 }
@@ -226,7 +217,7 @@ static bool too_large(const struct source *source, const char *what, struct erro
                 what, source->limit >> 20);
 }
 
-const char *source_all(struct source *source, struct error *error)
+char *source_take_all(struct source *source, struct error *error)
 {
     struct stat file;
     bool fits = fstat(source->fd, &file) != 0 || !S_ISREG(file.st_mode) ||
@@ -236,20 +227,14 @@ const char *source_all(struct source *source, struct error *error)
             return NULL;
         fits = source->text.length <= source->limit;
     }
-    return fits || too_large(source, "the file", error) ? source->text.data : NULL;
-}
-
-static void close_line(struct source *source)
-{
-    if (source->line_open)
-        source->text.data[source->next - 1] = '\n';
-    source->line_open = false;
+    char *all = fits || too_large(source, "the file", error) ? source->text.data : NULL;
+    source->text.data = all ? NULL : source->text.data;
+    return all;
 }
 
 bool source_line(struct source *source, struct line *line, struct error *error)
 {
     struct text *text = &source->text;
-    close_line(source);
     size_t searched = source->next;
     char *newline;
     while (!(newline = memchr(text->data + searched, '\n', source->ready - searched)) &&
@@ -270,7 +255,6 @@ bool source_line(struct source *source, struct line *line, struct error *error)
     line->length = (newline ? (size_t)(newline - text->data) : source->ready) - source->next;
     line->number = source->line_number += line->text != NULL;
     source->next = newline ? (size_t)(newline + 1 - text->data) : source->ready;
-    source->line_open = newline;
     if (newline)
         *newline = '\0';
     return true;
@@ -278,9 +262,10 @@ bool source_line(struct source *source, struct line *line, struct error *error)
 
 void source_look_again(struct source *source)
 {
-    close_line(source);
-    source->next = 0;
-    source->line_number = 0;
+    /* source_line put a NUL in place of each newline. */
+    for (char *at = source->text.data; (at += strlen(at)) < source->text.data + source->next;)
+        *at = '\n';
+    source->line_number = source->next = 0;
 }
 
 void source_rewind(struct source *source)

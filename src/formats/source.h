@@ -1,7 +1,7 @@
 /* Text as editors, shells and spreadsheets save it, turned into one form for the readers.
- * UTF-16 and UTF-32 become UTF-8, and every line end becomes a newline. Tabs and other blanks
- * become spaces; typographic and full-width marks, chess queens and drawn squares become their
- * ASCII counterparts. Byte-order marks and terminal colours are dropped. */
+ * Text with a byte-order mark becomes UTF-8; all other text is taken as bytes. Every line end
+ * becomes a newline. Tabs and other blanks become spaces; typographic and full-width marks, queens,
+ * crosses and drawn squares become their ASCII counterparts. Terminal colours are dropped. */
 #ifndef FORMATS_SOURCE_H
 #define FORMATS_SOURCE_H
 
@@ -15,18 +15,17 @@ struct source;
 /* NULL and "-" are stdin. At most `limit` bytes are held at a time. All errors are STATUS_USAGE. */
 struct source *source_open(const char *path, size_t limit, struct error *error);
 
-/* A copy of what source_all gave. */
-struct source *source_of_text(const char *name, const char *text);
+/* Takes over text such as source_take_all gives. */
+struct source *source_of_text(const char *name, char *text);
 void source_close(struct source *source);
 
 /* Returns what follows the character at `at`, and writes its counterpart, which is never longer. */
 const char *source_simplify_character(const char *at, char **to);
 
-/* For messages. */
 const char *source_name(const struct source *source);
 
-/* The whole text, in place of any lines; NULL on error. */
-const char *source_all(struct source *source, struct error *error);
+/* The whole text, in place of any lines, for the caller to free; NULL on error. */
+char *source_take_all(struct source *source, struct error *error);
 
 struct line {
     const char *text; /* without its newline; NULL after the last line */

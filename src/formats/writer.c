@@ -137,7 +137,11 @@ static void add_sheet(struct board_writer *writer)
                     "<g transform=\"translate(%d %d)\"><text y=\"-.3\">%d</text>"
                     "<use xlink:href=\"#board\"/>\n",
                     i % per_row * across + 1, i / per_row * down + 2, i + 1);
-        text_add(svg, writer->held.data + (size_t)i * writer->record_size, writer->record_size);
+        const char *at = writer->held.data + (size_t)i * writer->record_size;
+        for (int row = 0, column = 0; row < writer->n; row++) {
+            at = read_digits(at, &column) + 1;
+            text_printf(svg, "<use xlink:href=\"#queen\" x=\"%d\" y=\"%d\"/>\n", column, row);
+        }
         text_puts(svg, "</g>\n");
     }
     text_puts(svg, "</svg>\n");

@@ -1,15 +1,19 @@
-#include "readers/assembly_parts.h"
+#include "readers/assembly.h"
 
 #include "base/random.h"
 #include "formats/notation.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-void assembly_refuse(struct assembly *assembly, const char *cause)
+static int least_of(const int *numbers, size_t count)
 {
-    assembly->refusal = cause;
-    assembly->refused_line = assembly->line;
+    int least = count ? numbers[0] : 0;
+    for (size_t i = 1; i < count; i++)
+        least = MIN(least, numbers[i]);
+    return least;
 }
 
 /* The same for any base and any order of the queens. Never 0. */
@@ -30,8 +34,8 @@ static uint64_t fingerprint_of(const struct written_board *board, int orientatio
 
 void assembly_hand_over(struct assembly *assembly, struct written_board *board)
 {
-    enum board_shape shape = form_shape(board->form);
     if (board->size > 1 && assembly->layout.redrawn) {
+        enum board_shape shape = form_shapes[board->form];
         assembly->first_shape = assembly->first_shape ? assembly->first_shape : shape;
         board->follows = assembly->fingerprint && shape != assembly->first_shape;
         for (int i = 0; board->follows && i < ORIENTATIONS; i++)
@@ -39,154 +43,226 @@ void assembly_hand_over(struct assembly *assembly, struct written_board *board)
                                    << i;
         assembly->fingerprint = shape == assembly->first_shape ? fingerprint_of(board, 0) : 0;
     }
-    assembly->boards += shape && !board->follows;
-    assembly->bracket_is_empty = false;
-    if (assembly->take)
-        assembly->take(assembly->context, board);
+    assembly->boards += board->form != FORM_TEXT && !board->follows;
+    assembly->take(assembly->context, board);
 }
 
-void assembly_end(struct assembly *assembly, bool blank)
+void assembly_skip_text(struct assembly *assembly, uint64_t line)
 {
-    assembly_end_row(assembly);
-    assembly_end_list(assembly);
-    assembly_end_queens(assembly);
-    if (!blank)
-        assembly_end_drawing(assembly, assembly->drawn_count);
+    if (!assembly->text_lines++)
+        assembly->first_text_line = line;
 }
 
-/* A bracket ends the innermost thing that is being read. */
-static void close_bracket(struct assembly *assembly, char bracket)
+/* A SAT solver's model gives variable i as i or -i. Looks at the first `count`. */
+static bool is_model(const struct assembly *assembly, size_t count)
 {
-    bool around_rows = assembly->rows_in_bracket > 0;
-    assembly_end_row(assembly);
-    if (around_rows)
-        assembly_end_drawing(assembly, assembly->drawn_count);
-    assembly_end_list(assembly);
-    assembly->level -= assembly->level > 0;
-    if (assembly->level < assembly->queens_level && assembly->columns.count > 1)
-        assembly_end_queens(assembly);
-    assembly->queens_level = MIN(assembly->queens_level, assembly->level);
-    if (bracket != ']')
+    for (size_t i = 0; i < count; i++)
+        if ((size_t)abs(assembly->columns[i]) != i + 1)
+            return false;
+    return assembly->board.form == FORM_NUMBERS && assembly->least < 0 && count >= FEWEST_QUEENS;
+}
+
+/* The first N^2 variables are the squares, row by row. */
+static void read_model(struct assembly *assembly, int variables)
+{
+    struct written_board *board = &assembly->board;
+    int n = MAX(assembly->layout.n, 1);
+    while (assembly->layout.n < 0 && n * n < variables)
+        n++;
+    if ((int64_t)n * n > variables)
+        assembly->refusal = "this SAT model has no variable for each square of a board; if it has "
+                            "others too, give the size with -n N";
+    board->form = FORM_PAIRS;
+    board->size = (size_t)n;
+    board->rows = assembly->rows;
+    board->count = 0;
+    for (int square = 0; square < variables && square / n < n; square++)
+        if (assembly->columns[square] > 0) {
+            assembly->rows[board->count] = square / n + board->base;
+            assembly->columns[board->count++] = square % n + board->base;
+        }
+}
+
+void assembly_end(struct assembly *assembly)
+{
+    const struct layout *layout = &assembly->layout;
+    struct written_board *board = &assembly->board;
+    if (board->form == FORM_TEXT)
         return;
-    /* An empty pair of brackets is an empty list if it stands alone, and else an empty board. */
-    if (assembly->bracket_is_empty && (assembly->depth > 1 || assembly->boards))
-        assembly_hand_over(assembly, &(struct written_board){FORM_NUMBERS, .line = assembly->line});
-    else if (assembly->bracket_is_empty)
-        assembly->empty_list_line = assembly->line;
-    assembly->in_bracket = assembly->bracket_is_empty = false;
-    assembly->depth -= assembly->depth > 0;
+    board->size = board->size ? board->size : board->count;
+    board->columns = assembly->columns;
+    board->rows = form_shapes[board->form] == SHAPE_PAIRS ? assembly->rows : NULL;
+    size_t variables = board->count - !board->columns[board->count - 1];
+    if (is_model(assembly, variables))
+        read_model(assembly, (int)variables);
+    /* One sentence about a queen is a remark, unless the boards are written so. */
+    if (assembly->worded && board->count == 1 && form_shapes[layout->form] != SHAPE_PAIRS &&
+        layout->n != 1)
+        assembly_skip_text(assembly, board->line);
+    else
+        assembly_hand_over(assembly, board);
+    *board = (struct written_board){FORM_TEXT};
+    assembly->parts = 0;
+    assembly->worded = false;
 }
 
+void assembly_reserve(struct assembly *assembly, size_t count)
+{
+    size_t capacity = assembly->capacity;
+    if (count <= capacity)
+        return;
+    RESERVE(assembly->rows, capacity, count);
+    RESERVE(assembly->columns, assembly->capacity, count);
+}
+
+static void add_queen(struct assembly *assembly, int row, int column)
+{
+    size_t count = assembly->board.count;
+    if (count == BOARD_MAX_N) {
+        assembly->refusal = "the board passes the limit of N=10000000";
+        return;
+    }
+    assembly_reserve(assembly, ++assembly->board.count);
+    assembly->least = count ? MIN(assembly->least, column) : column;
+    assembly->most = count ? MAX(assembly->most, column) : column;
+    assembly->rows[count] = row;
+    assembly->columns[count] = column;
+}
+
+/* Besides when it is `full`, a board ends where more brackets close, or more blank lines stand,
+ * than between its first two parts. So a lost row spoils one board and not all the rest. */
+static void start_part(struct assembly *assembly, enum form form, bool full)
+{
+    bool apart = assembly->lowest < assembly->inner_level ||
+                 assembly->blank_lines > assembly->inner_blank_lines;
+    if (full || form != assembly->board.form || (assembly->parts > 1 && apart)) {
+        int base = form >= FORM_SQUARES ? 0 : assembly->layout.base;
+        assembly_end(assembly);
+        assembly->board = (struct written_board){form, assembly->line, .base = base, base};
+    }
+    if (++assembly->parts == 2) {
+        assembly->inner_level = assembly->lowest;
+        assembly->inner_blank_lines = assembly->blank_lines;
+    }
+    assembly->lowest = assembly->level;
+    assembly->blank_lines = 0;
+}
+
+void assembly_add_row(struct assembly *assembly, size_t width, int queens, int column)
+{
+    struct written_board *board = &assembly->board;
+    size_t n = assembly->layout.n < 0 ? board->size : (size_t)assembly->layout.n;
+    start_part(assembly, FORM_MARKS, board->count >= n);
+    board->size = board->count ? board->size : width;
+    add_queen(assembly, 0, column);
+    if (board->fault || (width == n && queens == 1))
+        return;
+    char *fault = assembly->fault;
+    if (width != n)
+        snprintf(fault, FAULT_SIZE, "the width of the row on line %" PRIu64 " is %zu, not %zu",
+                 assembly->line, width, n);
+    else if (queens)
+        snprintf(fault, FAULT_SIZE, "%d queens attack each other along the row on line %" PRIu64,
+                 queens, assembly->line);
+    else
+        snprintf(fault, FAULT_SIZE, "the row on line %" PRIu64 " has no queen", assembly->line);
+    board->fault = fault;
+}
+
+/* While the size is unknown, a board is full when its first row comes again. */
+static void add_pair(struct assembly *assembly, const struct item *item, bool new_line)
+{
+    struct written_board *board = &assembly->board;
+    int n = assembly->layout.n, row = item->square ? item->row : item->value;
+    bool full = n < 0 ? board->count >= FEWEST_QUEENS && row == assembly->rows[0]
+                      : board->count >= (size_t)n;
+    start_part(assembly, item->square ? FORM_SQUARES : FORM_PAIRS, new_line && full);
+    /* In "Q_0=1" the rows are names, which need not start where the columns do. */
+    if (!item->square && item[1].keyed)
+        board->row_base = row > 0 && (!board->count || board->row_base);
+    add_queen(assembly, row, item[!item->square].value);
+}
+
+/* While the size is unknown, a board goes on until its columns leave no room for the next. */
+bool assembly_awaits(const struct assembly *assembly, int number)
+{
+    enum { MODEL_START = 64 };
+    int n = assembly->layout.n, count = (int)assembly->board.count, least = assembly->least,
+        most = assembly->most;
+    if (assembly->board.form != FORM_NUMBERS)
+        return false;
+    bool room = count < MAX(most + !least, FEWEST_QUEENS) || number < least || number > most;
+    return (assembly->layout.arrangement >= WRAPPED && (n < 0 ? room : count < n)) ||
+           (assembly->columns[count - 1] && is_model(assembly, (size_t)MIN(count, MODEL_START)));
+}
+
+/* An empty pair of brackets is an empty list if it stands alone, and else an empty board. */
 static void add_brackets(struct assembly *assembly, const char *at, const char *end)
 {
-    const char *start = at;
-    for (char before = ' '; at < end; at++) {
-        if (is_one_of(*at, ")]}")) {
-            close_bracket(assembly, *at);
-        } else if (is_one_of(*at, "([{")) {
-            assembly_end_row(assembly);
-            assembly_end_list(assembly);
-            assembly->rows_in_bracket = 0;
-            assembly->level++;
-            assembly->in_bracket |= *at == '[';
-            assembly->bracket_is_empty = *at == '[' && !(at > start && is_letter(at[-1]));
-            if (*at == '[' && !assembly->depth++)
-                assembly->outer_bracket_line = assembly->line;
-        } else if (*at != ' ') {
-            assembly->bracket_is_empty = false;
-            if (assembly->depth && is_one_of(before, ",[") &&
-                (strncmp(at, "null", 4) == 0 || strncmp(at, "None", 4) == 0))
-                assembly_hand_over(assembly,
-                                   &(struct written_board){FORM_NUMBERS, .line = assembly->line});
+    for (char before = ' '; at < end; before = *at == ' ' ? before : *at, at++) {
+        bool empty = at[0] == '[' && at[1] == ']' && !is_letter(before);
+        bool null = is_one_of(before, ",[") && (!strncmp(at, "null", 4) || !strncmp(at, "None", 4));
+        if ((empty || null) && assembly->depth) {
+            assembly_end(assembly);
+            assembly_hand_over(assembly,
+                               &(struct written_board){FORM_NUMBERS, .line = assembly->line});
+        } else if (empty) {
+            assembly->empty_list_line = assembly->line;
         }
-        if (*at != ' ')
-            before = *at;
+        if (*at == '[' && !assembly->depth++)
+            assembly->outer_bracket_line = assembly->line;
+        assembly->depth -= *at == ']' && assembly->depth;
+        assembly->level += is_one_of(*at, "([{") - is_one_of(*at, ")]}");
+        assembly->lowest = MIN(assembly->lowest, assembly->level);
     }
 }
 
-static void add_item(struct assembly *assembly, const struct scan *scan, size_t index,
-                     enum form form)
+/* Returns how many parts the list made. */
+static size_t add_list(struct assembly *assembly, const struct scan *scan, const struct item *items,
+                       size_t count, enum form form, bool new_line)
 {
-    const struct item *item = &scan->items[index];
-    assembly->bracket_is_empty = false;
-    if (form_shape(form) == SHAPE_GRID) {
-        if (item->starts_row)
-            assembly_end_row(assembly);
-        add_number(assembly, &assembly->marks, item->value);
-    } else if (form_shape(form) == SHAPE_COLUMNS || (scan->count == 1 && !item->square)) {
-        assembly->list_form = form;
-        add_number(assembly, &assembly->list, item->value);
-    } else if (item->square || index % 2) {
-        int row = item->square ? item->row : item[-1].value;
-        if (scan->count == 2U - item->square)
-            assembly_end_queens_if_full(assembly, row);
-        assembly_add_queen(assembly, item->square ? FORM_SQUARES : form, row, item->value);
-        assembly->keyed |= !item->square && item->keyed;
+    enum board_shape shape = assembly->layout.shape;
+    bool goes_on =
+        items->at == skip_any(scan->line, " ") && assembly_awaits(assembly, items->value);
+    bool pairs = shape == SHAPE_PAIRS ? count % 2 == 0 : count == 2 && shape != SHAPE_COLUMNS;
+    if (form == FORM_MARKS) {
+        int queens = 0, column = 0;
+        for (size_t i = 0; i < count; i++)
+            if (is_queen_mark(items[i].value, &assembly->layout) && !queens++)
+                column = (int)i;
+        assembly_add_row(assembly, count, queens, column);
+    } else if (items->square || (pairs && !goes_on)) {
+        size_t step = items->square ? 1 : 2;
+        for (size_t i = 0; i < count; i += step)
+            add_pair(assembly, &items[i], new_line && !i);
+        assembly->worded |= scan->words > 0;
+        return count / step;
+    } else {
+        start_part(assembly, form, !goes_on);
+        for (size_t i = 0; i < count; i++)
+            add_queen(assembly, 0, items[i].value);
     }
-}
-
-/* A board goes on over lines inside square brackets, and after a label and a last comma. */
-static void end_line(struct assembly *assembly, const struct scan *scan, enum form form,
-                     size_t count)
-{
-    const char *last = scan->end;
-    while (last > scan->line && last[-1] == ' ')
-        last--;
-    bool comma = last > scan->line && last[-1] == ',', inside = assembly->in_bracket;
-    bool wrapped = comma || count <= 1 || (assembly->depth > 1 && is_digit(*scan->items->at));
-    if (!inside || !wrapped || form == FORM_BOXES)
-        assembly_end_row(assembly);
-    if (form == FORM_FEN)
-        assembly_end_drawing(assembly, assembly->drawn_count);
-
-    bool full = form == FORM_QUEEN && assembly->list.count == (size_t)assembly->layout.n;
-    bool goes_on = is_open_model(&assembly->list) || form == FORM_QUEEN ||
-                   (comma && (scan->words || assembly->continued));
-    if (full || (!inside && !goes_on))
-        assembly_end_list(assembly);
-    assembly->continued = !inside && assembly->list.count;
-
-    bool several_queens = count > (count && scan->items->square ? 1U : 2U);
-    if (several_queens && !inside && !scan->in_bracket && !(comma && assembly->level))
-        assembly_end_queens(assembly);
+    return 1;
 }
 
 void assembly_add(struct assembly *assembly, const struct scan *scan, enum form form)
 {
-    bool indented = !scan->words && *scan->line == ' ';
-    if (assembly->continued && form != FORM_QUEEN && !indented && !is_open_model(&assembly->list))
-        assembly_end_list(assembly);
-    if (form_shape(form) == SHAPE_GRID) {
-        assembly_end_list(assembly);
-        assembly_end_queens(assembly);
-    } else if (form != FORM_TEXT) {
-        assembly_end_row(assembly);
-    }
-    /* Brackets inside a box, or around each of the joined numbers, are only decoration. */
     const char *at = scan->line;
-    size_t count = form == FORM_TEXT ? 0 : scan->count;
-    bool nested = form != FORM_QUEEN && form != FORM_BOXES;
-    for (size_t i = 0; i < count; at = scan->items[i++].end) {
-        if (nested && (form != FORM_JOINED || !i || scan->items[i].opened))
-            add_brackets(assembly, at, scan->items[i].at);
-        add_item(assembly, scan, i, form);
+    size_t parts = 0;
+    for (size_t i = 0, count; form != FORM_TEXT && i < scan->count; i += count) {
+        const struct item *items = &scan->items[i];
+        count = items->used ? list_length(scan, i) : 1;
+        if (!items->used)
+            continue;
+        add_brackets(assembly, at, items->at);
+        parts += add_list(assembly, scan, items, count, form, !parts);
+        /* Brackets inside a list, as in "x[0] = 1" or "[ ][Q]", end nothing. */
+        add_brackets(assembly, items->at, at = items[count - 1].at);
+        assembly->lowest = assembly->level;
     }
-    if (nested)
-        add_brackets(assembly, at, scan->end);
-    end_line(assembly, scan, form, count);
-}
-
-bool assembly_is_in_board(const struct assembly *assembly)
-{
-    return assembly->list.count || assembly->columns.count || assembly->marks.count ||
-           assembly->drawn_count;
-}
-
-void assembly_free(struct assembly *assembly)
-{
-    void *arrays[] = {assembly->list.at,    assembly->columns.at,       assembly->rows.at,
-                      assembly->marks.at,   assembly->drawn_columns.at, assembly->drawing,
-                      assembly->row_pattern};
-    for (size_t i = 0; i < LENGTH_OF(arrays); i++)
-        free(arrays[i]);
+    add_brackets(assembly, at, at + strlen(at));
+    bool own_line = parts > 1 && !assembly->depth && assembly->layout.arrangement != WRAPPED;
+    if (form_shapes[assembly->board.form] == SHAPE_COLUMNS ? !assembly_awaits(assembly, -1)
+                                                           : own_line)
+        assembly_end(assembly);
 }

@@ -1,4 +1,4 @@
-/* Puts the items of a file's lines together into boards, whole or broken. */
+/* Puts the lists of a file's lines together into boards, whole or broken. */
 #ifndef READERS_ASSEMBLY_H
 #define READERS_ASSEMBLY_H
 
@@ -17,60 +17,50 @@ struct written_board {
     unsigned orientations;     /* in which it does: a bit for as it is, transposed, upside down */
 };
 
-enum { ORIENTATIONS = 3 };
+enum { ORIENTATIONS = 3, FAULT_SIZE = 200 };
 
-struct numbers {
-    int *at;
-    size_t count, capacity;
-    uint64_t line; /* of the first */
-};
-
-struct drawn_row {
-    int width, queens, column;
-    uint64_t line, gap; /* the blank lines above it */
-};
-
-/* Starts as {.layout, .take, .context}. With `take_row`, rows of marks go there instead. */
+/* Starts as {.layout, .take, .context}. */
 struct assembly {
     struct layout layout;
     void (*take)(void *context, const struct written_board *board);
-    void (*take_row)(void *context, const struct numbers *marks);
     void *context;
-    uint64_t line, gap; /* the caller keeps these */
+    uint64_t line, blank_lines; /* the caller counts these; the second since the last part */
 
     uint64_t boards, empty_list_line, outer_bracket_line;
-    const char *refusal; /* why no verdict can be given, or NULL */
-    uint64_t refused_line;
+    uint64_t text_lines, first_text_line; /* that were skipped */
+    const char *refusal;                  /* why no verdict can be given, or NULL */
 
-    struct numbers list, columns, rows, marks, drawn_columns;
-    enum form list_form, queens_form;
-    bool in_bracket, bracket_is_empty, continued, keyed;
-    int64_t depth, level, queens_level; /* of square brackets; of all; of those around the queens */
-    struct drawn_row *drawing;
-    size_t drawn_count, drawn_capacity, rows_in_bracket;
-    char *row_pattern;
-    size_t pattern_n;
+    /* The board that is being read, whose parts are rows, queens or runs of columns. */
+    struct written_board board;        /* FORM_TEXT if there is none */
+    uint64_t parts, inner_blank_lines; /* between the first two parts */
+    int64_t inner_level;               /* the depth of brackets there */
+    int least, most;                   /* of its columns */
+    bool worded;                       /* its queens are like "row 1, column 2" */
+    char fault[FAULT_SIZE];
+    int *columns, *rows;
+    size_t capacity;
+    int64_t depth, level, lowest; /* of square brackets; of all; of all since the last part */
+
     enum board_shape first_shape;
     uint64_t fingerprint; /* of the last board, until it is shown again */
 };
 
-/* A quick way through lines just as `list` writes them. False for any other line. */
-bool assembly_add_listed(struct assembly *assembly, const struct line *whole);
-
-/* The line, or just four names if it is the CSV header that `list` writes for a large board. */
-const char *listed_header_start(const char *line);
-
-/* For FORM_TEXT, only the line's brackets count. */
+/* Adds the used items of a line. For FORM_TEXT, only its brackets count. */
 void assembly_add(struct assembly *assembly, const struct scan *scan, enum form form);
+void assembly_add_row(struct assembly *assembly, size_t width, int queens, int column);
+
+/* A quick way through lines just as `list` writes them. False for any other line. */
+bool assembly_add_listed(struct assembly *assembly, const struct line *line);
+
+/* Whether a run of columns that starts with this number would go on with the open board. */
+bool assembly_awaits(const struct assembly *assembly, int number);
+
+/* Makes room for so many `columns` and `rows`. */
+void assembly_reserve(struct assembly *assembly, size_t count);
+void assembly_skip_text(struct assembly *assembly, uint64_t line);
 void assembly_hand_over(struct assembly *assembly, struct written_board *board);
 
-void assembly_refuse(struct assembly *assembly, const char *cause);
-
-/* Whether part of a board is waiting for more lines. */
-bool assembly_is_in_board(const struct assembly *assembly);
-
-/* Ends a board of numbers or squares, and unless `blank` a drawing too. */
-void assembly_end(struct assembly *assembly, bool blank);
-void assembly_free(struct assembly *assembly);
+/* Hands over the open board, if there is one. */
+void assembly_end(struct assembly *assembly);
 
 #endif

@@ -1,146 +1,165 @@
 #include "readers/constraint_file.h"
 
+#include "formats/notation.h"
 #include "readers/layout.h"
+#include "readers/lines.h"
+#include "readers/prose.h"
 #include "readers/statements.h"
-#include "system/alloc.h"
 
-#include <limits.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Room for a pair on every square of the largest board. */
-#define FILE_LIMIT ((size_t)256 << 20)
+/* Room for a queen in every row of the largest board, or a pair on every square of a drawn one. */
+#define FILE_LIMIT ((size_t)512 << 20)
 
+#define PLAINLY_FREE "._-0 *"
 #define MARKS_EXPECTED "expected Q (queen), X, # or * (blocked) or . (free)"
+#define NAME_THE_QUEEN MARKS_EXPECTED ", found '%s'; if it is a queen, name it with --queen-mark C"
 
-struct drawing {
+/* Where a mark was first seen, and how often. */
+struct sighting {
+    int mark, count;
+    uint64_t line;
+    struct short_text shown;
+};
+
+struct puzzle {
     const char *name;
     struct problem *problem;
     struct error *error;
-    struct reader reader;
-    bool refused, starred; /* '*' is a blocked square, since some other mark is the free one */
-    int rows, size_given;
-    int free[2]; /* the marks of light and dark squares */
+    struct layout layout;
+    struct scan scan;
+    uint64_t line;
+    int rows, queens;
+    bool starred;                  /* '*' is blocked, since some other mark is the free one */
+    struct sighting free[2], ones; /* the marks of light and dark squares; the queens drawn as 1 */
 };
 
-#define REFUSE(drawing, format, ...)                                                               \
-    ((drawing)->refused = (drawing)->refused ||                                                    \
-                          !FAIL((drawing)->error, STATUS_USAGE, "%s:%d: " format, (drawing)->name, \
-                                (int)(drawing)->reader.assembly.line, __VA_ARGS__))
+#define REFUSE_AT(line, format, ...)                                                               \
+    FAIL(puzzle->error, STATUS_USAGE, "%s:%" PRIu64 ": " format, puzzle->name, line, __VA_ARGS__)
+#define REFUSE(...) REFUSE_AT(puzzle->line, __VA_ARGS__)
 
-/* '#' is a blocked square too, so it starts a comment only before characters that no row has. */
-static void blank_comments(char *text)
+static bool take_square(struct puzzle *puzzle, const struct item *item, struct square square)
 {
-    bool in_rows[UCHAR_MAX + 1] = {false};
-    for (int pass = 0; pass < 2; pass++)
-        for (char *line = text, *end; *line; line = end + (*end == '\n')) {
-            end = line + strcspn(line, "\n");
-            char *start = line + strspn(line, " "), *at = start;
-            size_t others = 0;
-            for (; at < end && !is_one_of(*at, "$%`") && !(at[0] == '/' && at[1] == '/'); at++) {
-                in_rows[(unsigned char)*at] |= *start != '#' && is_one_of(*at, "_*-");
-                others += !is_one_of(*at, ".QqXx# ,;|\"") && !in_rows[(unsigned char)*at];
-            }
-            at = pass && *start == '#' && others > 1 ? start : at;
-            memset(at, ' ', (size_t)(end - at));
-        }
+    int mark = item->value;
+    bool one = mark == '1' && !puzzle->layout.queen;
+    struct sighting *seen = one ? &puzzle->ones : &puzzle->free[(square.row + square.column) % 2];
+    if (one || is_queen_mark(mark, &puzzle->layout)) {
+        alloc_require(problem_add_queen(puzzle->problem, square));
+        puzzle->queens++;
+        if (!one)
+            return true;
+    } else if ((mark | 0x20) == 'x' || mark == '#' || (mark == '*' && puzzle->starred)) {
+        alloc_require(problem_block(puzzle->problem, square));
+        return true;
+    }
+    bool odd = seen->count && seen->mark != mark;
+    if (!seen->count || (odd && !is_among(mark, PLAINLY_FREE)))
+        *seen = (struct sighting){mark, 0, puzzle->line,
+                                  excerpt_of(item->at, (size_t)(item->end - item->at))};
+    seen->count++;
+    return !odd || REFUSE_AT(seen->line, NAME_THE_QUEEN, seen->shown.text);
 }
 
-static void take_row(void *context, const struct numbers *row)
+static bool take_row(struct puzzle *puzzle, const struct item *items, size_t width)
 {
-    struct drawing *drawing = context;
-    struct problem *problem = drawing->problem;
-    int width = (int)row->count, n = problem->n = drawing->rows ? problem->n : width;
     if (width > PROBLEM_MAX_CONSTRAINED_N)
-        REFUSE(drawing, "a row of %d squares passes the limit of %d", width,
-               PROBLEM_MAX_CONSTRAINED_N);
-    else if (width != n)
-        REFUSE(drawing, "the width of this row is %d, but that of the first is %d", width, n);
-    else if (drawing->size_given && drawing->size_given != n)
-        REFUSE(drawing, "the width of this row is %d, but the size is given as %d", n,
-               drawing->size_given);
-    else if (drawing->rows == n)
-        REFUSE(drawing, "one row too many: the board is square and its width is %d", n);
-    for (struct square square = {drawing->rows++, 0}; square.column < n && !drawing->refused;
-         square.column++) {
-        int mark = row->at[square.column], *free = &drawing->free[(square.row + square.column) % 2];
-        if (is_queen_mark(mark, &drawing->reader.assembly.layout))
-            alloc_require(problem_add_queen(problem, square));
-        else if ((mark | 0x20) == 'x' || mark == '#' || (mark == '*' && drawing->starred))
-            alloc_require(problem_block(problem, square));
-        else if (*free && *free != mark)
-            REFUSE(drawing, "%s; name any other mark of a queen with --queen-mark C",
-                   MARKS_EXPECTED);
-        else
-            *free = mark;
+        return REFUSE("a row of %zu squares passes the limit of %d", width,
+                      PROBLEM_MAX_CONSTRAINED_N);
+    int n = puzzle->problem->n = puzzle->problem->n ? puzzle->problem->n : (int)width;
+    if ((int)width != n)
+        return REFUSE("the width of this row is %zu, but %s %d", width,
+                      puzzle->rows > 0 ? "that of the first is" : "the size is given as", n);
+    if (puzzle->rows == n)
+        return REFUSE("one row too many: the board is square and its width is %d", n);
+    for (struct square square = {puzzle->rows++, 0}; square.column < n; square.column++)
+        if (!take_square(puzzle, &items[square.column], square))
+            return false;
+    return true;
+}
+
+/* Besides rows there may be comments, rules and the names of the columns. Above them may stand a
+ * title or the size, and below them the 0 that ends a judge's input. */
+static bool take_line(struct puzzle *puzzle, const char *text)
+{
+    struct scan *scan = &puzzle->scan;
+    text = skip_any(text, " ");
+    if ((*text == '#' && has_word(text)) || ruler_length(text))
+        return true;
+    if (scan_marks(scan, text, &puzzle->layout)) {
+        for (size_t i = 0; i < scan->count; i += list_length(scan, i))
+            if (!take_row(puzzle, &scan->items[i], list_length(scan, i)))
+                return false;
+        return true;
     }
-}
-
-static void find_free_mark(void *context, const struct numbers *row)
-{
-    struct drawing *drawing = context;
-    for (size_t i = 0; i < row->count; i++)
-        drawing->starred |= !is_queen_mark(row->at[i], &drawing->reader.assembly.layout) &&
-                            (row->at[i] | 0x20) != 'x' && row->at[i] != '#' && row->at[i] != '*';
-}
-
-/* Besides rows there may be rules, the names of the columns, and above them a title or the size. */
-static void take_other_line(struct drawing *drawing, const char *text)
-{
-    struct reader *reader = &drawing->reader;
-    const struct scan *scan = &reader->scan;
-    enum prose_kind kind = prose_kind_of(&reader->prose, scan, &reader->assembly.layout, true);
-    bool size =
-        scan->count == 1 || (scan->count == 2 && scan->items[0].value == scan->items[1].value);
-    if (kind == PROSE_BLANK || (counts_up(scan) && !scan->words))
-        return;
-    if (!drawing->rows && size && !scan->items->square &&
+    scan_numbers(scan, text, &(struct layout){.n = 0});
+    enum prose_kind kind = prose_kind_of(&(struct prose){0}, scan, &(struct layout){.n = -1}, true);
+    bool size = scan->count && !scan->items->square && scan->count <= 2 &&
+                scan->items->value == scan->items[scan->count - 1].value;
+    if (kind == PROSE_BLANK ||
+        (puzzle->rows && *text == '0' && size && !scan->words && !scan->items->value))
+        return true;
+    if (!puzzle->rows && size &&
         (!scan->words || is_one_of(*text, "Nn") || is_word(text, strnlen(text, 4), "size")))
-        drawing->size_given = scan->items->value;
-    else if (drawing->rows || kind == PROSE_BROKEN_BOARD ||
-             (scan->count && (!size || scan->items->square)))
-        REFUSE(drawing, "%s, found '%s'", MARKS_EXPECTED, excerpt_of(text, strlen(text)).text);
+        puzzle->problem->n = scan->items->value;
+    else if (puzzle->rows || kind == PROSE_BROKEN_BOARD || (scan->count && !size))
+        return REFUSE(MARKS_EXPECTED ", found '%s'", excerpt_of(text, strlen(text)).text);
+    return true;
 }
 
-static bool read_drawing(struct drawing *drawing, const char *text, int queen_mark)
+/* A mark that is as rare as queens are is not taken for the free squares. Nor are 1s taken for
+ * queens if they attack each other, or stand beside a Q. */
+static bool end_drawing(struct puzzle *puzzle)
 {
-    struct source *source = source_of_text(drawing->name, text);
-    struct layout layout = {.n = -1, .form = FORM_TEXT, .puzzle = true, .queen = queen_mark};
-    drawing->refused = !layout_find_marks(source, &layout, drawing->error);
-    struct reader *reader = &drawing->reader;
-    for (int pass = !strchr(text, '*'); pass < 2; pass++) {
-        *reader = (struct reader){
-            .assembly = {layout, .take_row = pass ? take_row : find_free_mark, .context = drawing}};
-        for (struct line line;
-             !drawing->refused && source_line(source, &line, drawing->error) && line.text;) {
-            reader->assembly.line = line.number;
-            reader->scan.in_bracket = reader->assembly.in_bracket;
-            enum form form = form_read(&reader->scan, line.text, &layout);
-            bool grid = form_shape(form) == SHAPE_GRID;
-            assembly_add(&reader->assembly, &reader->scan, grid ? form : FORM_TEXT);
-            if (!grid && pass)
-                take_other_line(drawing, skip_any(line.text, " "));
-        }
-        assembly_end(&reader->assembly, false);
-        reader_free(reader);
-        source_look_again(source);
+    const struct sighting *free = puzzle->free;
+    if (!puzzle->rows)
+        return REFUSE("%s", "the file has no drawing and no list of squares; is it cut off?");
+    if (puzzle->rows < puzzle->problem->n)
+        return REFUSE("the board is cut off after %d of its %d rows", puzzle->rows,
+                      puzzle->problem->n);
+    for (int i = 0; i < 2; i++)
+        if (free[i].count && !is_among(free[i].mark, PLAINLY_FREE) &&
+            free[i].count + (free[!i].mark == free[i].mark ? free[!i].count : 0) <= puzzle->rows)
+            return REFUSE_AT(free[i].line, NAME_THE_QUEEN, free[i].shown.text);
+    struct conflict conflict;
+    alloc_require(problem_find_conflict(puzzle->problem, &conflict));
+    return !puzzle->ones.count || (!conflict.exists && puzzle->ones.count == puzzle->queens) ||
+           REFUSE_AT(puzzle->ones.line, NAME_THE_QUEEN, "1");
+}
+
+static bool read_drawing(const char *name, const char *text, int queen_mark,
+                         struct problem *problem, struct error *error)
+{
+    struct puzzle puzzle = {name, problem, error,
+                            .layout = {-1, .puzzle = true, .queen = queen_mark}};
+    char *bare = alloc_string(text);
+    for (char *at = bare; *at; at++)
+        if (is_one_of(*at, "$%`") || (at[0] == '/' && at[1] == '/'))
+            memset(at, ' ', strcspn(at, "\n"));
+    struct lines lines = {.source = source_of_text(name, bare)};
+    bool read = layout_find_marks(lines.source, &puzzle.layout, error);
+    puzzle.layout.any_marks = true;
+    for (int i = 0; i < MOST_MARKS; i++)
+        puzzle.starred |= puzzle.layout.empty[i] && !is_among(puzzle.layout.empty[i], "Xx#*");
+    for (struct line line; read && (read = lines_next(&lines, &line, error)) && line.text;) {
+        puzzle.line = line.number;
+        read = lines_complete(&lines, &line, error) && take_line(&puzzle, line.text);
     }
-    source_close(source);
-    if (!drawing->rows)
-        REFUSE(drawing, "%s", "the file has no drawing and no list of squares; is it cut off?");
-    if (drawing->rows < drawing->problem->n)
-        REFUSE(drawing, "the board is cut off after %d of its %d rows", drawing->rows,
-               drawing->problem->n);
-    return !drawing->refused;
+    read = read && end_drawing(&puzzle);
+
+    free(puzzle.scan.items);
+    text_free(&lines.joined);
+    source_close(lines.source);
+    return read;
 }
 
 char *constraint_file_load(const char *path, struct error *error)
 {
     struct source *source = source_open(path, FILE_LIMIT, error);
-    const char *text = source ? source_all(source, error) : NULL;
-    char *copy = text ? alloc_string(text) : NULL;
+    char *text = source ? source_take_all(source, error) : NULL;
     source_close(source);
-    return copy;
+    return text;
 }
 
 bool constraint_file_parse(const char *name, const char *text, int diagonals, int queen_mark,
@@ -149,16 +168,10 @@ bool constraint_file_parse(const char *name, const char *text, int diagonals, in
     *problem = (struct problem){0};
     if (!*skip_any(text, " \n"))
         return FAIL(error, STATUS_USAGE, "%s is empty", name);
-    bool has_diagonals = false, done;
-    if (statements_recognise(text)) {
-        done = statements_read(name, text, diagonals, problem, &has_diagonals, error);
-    } else {
-        char *bare = alloc_string(text);
-        blank_comments(bare);
-        done = read_drawing(&(struct drawing){.name = name, .problem = problem, .error = error},
-                            bare, queen_mark);
-        free(bare);
-    }
+    bool has_diagonals = false;
+    bool done = statements_recognise(text)
+                    ? statements_read(name, text, diagonals, problem, &has_diagonals, error)
+                    : read_drawing(name, text, queen_mark, problem, error);
     if (done && diagonals >= 0 && !has_diagonals)
         done = FAIL(error, STATUS_USAGE,
                     "--diagonals needs a file of excluded diagonals; %s has none", name);
@@ -167,24 +180,16 @@ bool constraint_file_parse(const char *name, const char *text, int diagonals, in
     return done;
 }
 
-static const char *read_coordinates(const char *at, int base, struct square *square)
-{
-    at = read_integer(at, &square->row);
-    if (!at || *(at = skip_any(at, " ")) != ',')
-        return NULL;
-    at = read_integer(skip_any(at + 1, " "), &square->column);
-    if (at)
-        *square = (struct square){square->row - base, square->column - base};
-    return at;
-}
-
 bool square_parse(const char *text, bool one_based, int n, struct square *square,
                   struct error *error)
 {
     const char *start = skip_any(text, " (["), *end = read_algebraic(start, square);
     bool algebraic = end;
-    if (!algebraic)
-        end = read_coordinates(start, one_based, square);
+    if (!algebraic && (end = read_integer(start, &square->row))) {
+        end = skip_any(end, " ");
+        end = *end == ',' ? read_integer(skip_any(end + 1, " "), &square->column) : NULL;
+        *square = (struct square){square->row - one_based, end ? square->column - one_based : 0};
+    }
     struct short_text shown = excerpt_of(text, strlen(text));
     if (!end || *skip_any(end, " )]"))
         return FAIL(error, STATUS_USAGE,

@@ -1,121 +1,121 @@
-/* The forms in which a line can hold a board, or a part of one. Each is one of three shapes under
- * some decoration, and turns the line into items: columns, squares or the marks of a drawing. */
+/* The forms in which a line can hold boards, or parts of one. Every form is a series of items:
+ * numbers, squares or the marks of a drawing. Items with the same gap between them make a list,
+ * which is a board of columns, one queen, or a row of a drawing. */
 #ifndef READERS_FORM_H
 #define READERS_FORM_H
 
 #include "problem/problem.h"
+#include "system/alloc.h"
 
-#include <stddef.h>
+#include <stdint.h>
 
 enum board_shape { SHAPE_ANY, SHAPE_COLUMNS, SHAPE_PAIRS, SHAPE_GRID };
 
-/* In the order in which they are tried. */
 enum form {
-    FORM_FEN,     /* 1Q2/3Q/Q3/2Q1 */
-    FORM_BOXES,   /* |   | Q |   |   | */
-    FORM_MARKS,   /* . Q . . */
-    FORM_QUEEN,   /* row 0, column 1 */
-    FORM_PAIRS,   /* queen(1,2) queen(2,4) ... */
-    FORM_JOINED,  /* int64(1), int64(3), ... */
-    FORM_DIGITS,  /* 2413 */
-    FORM_SQUARES, /* b1 d2 a3 c4 */
-    FORM_NUMBERS, /* 1 3 0 2 */
     FORM_TEXT,
+    FORM_NUMBERS, /* 1 3 0 2 */
+    FORM_DIGITS,  /* 2413 */
+    FORM_PAIRS,   /* queen(1,2) queen(2,4) ... */
+    FORM_SQUARES, /* b1 d2 a3 c4 */
+    FORM_MARKS,   /* . Q . . */
+    FORM_COUNT,
 };
 
-/* Smaller boards than this have no solution, or one queen. */
-enum { FEWEST_QUEENS = 4, MOST_MARKS = 3 };
+static const enum board_shape form_shapes[FORM_COUNT] = {SHAPE_ANY,   SHAPE_COLUMNS, SHAPE_COLUMNS,
+                                                         SHAPE_PAIRS, SHAPE_PAIRS,   SHAPE_GRID};
 
-/* The queen's mark in a drawing that gives each queen its own number. */
-enum { MARK_NUMBERED = 1 };
+/* How boards of numbers lie on the lines. */
+enum arrangement { WHOLE_LINES, NUMBERED_LINES, WRAPPED, ONE_NUMBER_A_LINE, ARRANGEMENTS };
 
-/* What holds for a whole file: see layout.h. Texts are kept as hashes of their letters. */
+/* Smaller boards than FEWEST_QUEENS have no solution, or one queen. So many numbers in a row as
+ * SUSPICIOUS_RUN are never taken for a remark. */
+enum { FEWEST_QUEENS = 4, SUSPICIOUS_RUN = 3, MOST_MARKS = 8 };
+
+#define SEPARATORS " ,;|()[]{}\"'"
+
+/* What holds for a whole file: see layout.h. */
 struct layout {
     int n, base;            /* -1 while the size is unknown; the number of the first column */
     enum board_shape shape; /* as the user gave it */
-    enum form form;         /* of most boards; FORM_TEXT while unknown */
-    bool has_boards;
+    enum form form;         /* of most boards; FORM_TEXT while none is known */
+    enum arrangement arrangement;
     bool puzzle;                  /* a drawing with blocked squares, whose rows need no queen */
     bool any_marks;               /* the marks are still to be found */
     int queen, empty[MOST_MARKS]; /* marks besides the usual ones, or 0 */
-    int spacing;                  /* of a row: see row_spacing */
-    char bar;                     /* between squares that may be blank, or 0 */
-    bool open[2];                 /* left and right: a row has no bar there */
-    unsigned labelled[2];         /* it has a label there, of these kinds */
+    uint32_t row_gap;             /* between the marks of a row */
+    bool open_boxes;              /* no bar stands before the first box or after the last */
+    bool labelled[2];             /* rows have a number or letter on the left; on the right */
     bool rulers;                  /* "1 2 3 4" is not a board but the names of the columns */
-    bool numbered, remarks;       /* a table has a column before, or text after, the boards */
-    bool last_field;              /* most boards have one more field, which is not a queen */
-    uint64_t csv_line;            /* the header of a csv, or else its first row; or 0 */
-    bool dimacs;                  /* lines that start with "c " are comments */
-    uint64_t label, queen_line;   /* what stands before a board; a line that places one queen */
+    bool last_field;              /* most boards are followed by a word or a comma */
+    uint64_t label;               /* that stands before boards: see label_of */
     unsigned redrawn;             /* each board is shown again, in this orientation; or 0 */
 };
 
-/* A number, a square or a mark, and the gap between it and the item before. */
 struct item {
     const char *at, *end;
     int value, row; /* `row` is a square's */
-    uint32_t gap;   /* a hash */
-    bool square, starts_row, used;
-    bool worded, keyed, bracketed, opened; /* the gap has text; ':' or '='; any bracket; '[' */
+    uint32_t gap;   /* a hash of what stands before it, but for blanks and quotes */
+    bool square, used;
+    bool worded, keyed; /* the gap has more than separators; it has ':' or '=' */
 };
+
+/* What follows the last board of a line, unless a bracket or a comment sets it off. */
+enum tail { TAIL_NONE, TAIL_COMMA, TAIL_WORD, TAIL_FIELDS, TAIL_JUNK };
 
 /* A line being read. Starts as {0}, is reused for each line, and `items` is to be freed. */
 struct scan {
-    const char *line, *end;
-    bool in_bracket; /* set by the caller: a '[' on an earlier line is open */
+    const char *line;
     struct item *items;
-    size_t count, capacity;
-    size_t words, repeats; /* repeats: words said again at once, as "NaN NaN" */
-    uint64_t letters;
-    bool odd_tail; /* more than separators and brackets follow the last item */
-    bool open[2];  /* of boxes: a mark stands before the first bar; after the last */
-    bool remark;   /* text follows the board, and nothing sets it off */
-    bool field_follows, word_follows; /* the board, where one more queen would stand */
+    size_t count, capacity, words;
+    uint32_t inner_gap; /* between the items of a list */
+    uint64_t letters;   /* a hash of the words */
+    bool worded_end;    /* more than separators follow the last item */
+    bool open_boxes;
+    enum tail tail;
 };
 
-void scan_add(struct scan *scan, struct item item);
+static inline void scan_add(struct scan *scan, struct item item)
+{
+    if (scan->count == scan->capacity)
+        RESERVE(scan->items, scan->capacity, scan->count + 1);
+    scan->items[scan->count++] = item;
+}
 
-/* Fills in the scan. For FORM_TEXT its items are all the numbers and squares of the line. */
-enum form form_read(struct scan *scan, const char *line, const struct layout *layout);
-enum board_shape form_shape(enum form form);
+/* How many items the list has that starts with this one. */
+static inline size_t list_length(const struct scan *scan, size_t first)
+{
+    size_t end = first + 1;
+    while (end < scan->count && scan->items[end].used && scan->items[end].gap == scan->inner_gap)
+        end++;
+    return end - first;
+}
 
-/* Steps over "[3] ", "[rank 3] " and "[1,0]<stdout>:". For n = 1, a "[0]" alone is a board. */
-const char *skip_rank(const char *line, int n);
+static inline uint64_t extend_hash(uint64_t hash, char character)
+{
+    return (hash + (unsigned char)character) * 0x100000001b3;
+}
 
-/* The table's entries, from grid.c and sequence.c. The second group works on find_items' result. */
-typedef bool form_reader(struct scan *scan, const struct layout *layout);
-form_reader read_fen, read_boxes, read_marks;
-void find_items(struct scan *scan);
-form_reader read_queen, read_pairs, read_joined, read_digit_string, read_squares, read_numbers;
+/* Finds all numbers and squares of the line, and sets `used` on those that belong to boards. */
+enum form scan_numbers(struct scan *scan, const char *line, const struct layout *layout);
+
+/* Takes the last square, or the last two numbers, of a line of text as a queen. */
+enum form scan_last_queen(struct scan *scan);
+
+/* How many unused items continue a pattern of gaps, as those of a board do. */
+size_t count_patterned(const struct scan *scan);
+
+/* Whether the line has rows of a drawing, and not text, numbers or a ruled line. */
+bool scan_marks(struct scan *scan, const char *line, const struct layout *layout);
 
 /* The mark that a user means by one character, or 0. */
 int mark_named(const char *text);
+bool is_among(int mark, const char *set);
 bool is_queen_mark(int mark, const struct layout *layout);
-bool is_usual_empty_mark(int mark);
-int row_spacing(const struct scan *scan);
 
-/* Takes the number or letter of a row off the left (0) or right (1) of a span, or returns -1. */
-enum { LABEL_NUMBER = 1, LABEL_LETTER = 2 };
-int cut_row_label(const char *span[2], int side, unsigned kinds);
+/* The number or letter at the left (0) or right (1) end of a span, which loses it; or -1. */
+int cut_row_label(const char *span[2], int side);
 
-/* 0 where there are none. */
-uint64_t hash_of_letters(const char *at, const char *end);
-
-/* A hash of what stands before `end`, up to its last ':' or '=' if it has one. Numbers, blanks and
- * opening brackets do not count, so "Solution 1: [" and "Solution 12:" are one label. */
-uint64_t label_before(const char *line, const char *end);
-
-/* Returns what follows the label, or NULL if the line does not start with it. */
-const char *skip_label(const char *line, uint64_t label);
-
-/* Whether the line is like "1,3,0,2,2 tries": a board, and a number that may be one queen more. */
-bool has_unclear_remark(const struct scan *scan, int n);
-
-/* Whether the items count up from 0 or 1. */
-bool counts_up(const struct scan *scan);
-
-/* How many unused items have the same gap as one of the two before, as those of a board do. */
-size_t count_patterned(const struct scan *scan, bool beside_board);
+/* How many columns a line such as "1 2 3 4" or "a b c d" names; otherwise 0. */
+int ruler_length(const char *line);
 
 #endif

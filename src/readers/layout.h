@@ -3,9 +3,11 @@
 #ifndef READERS_LAYOUT_H
 #define READERS_LAYOUT_H
 
-#include "readers/reader.h"
+#include "formats/source.h"
+#include "readers/form.h"
 
-/* Both complete a layout that holds what the user gave, and go back to the first line. */
+/* Both complete a layout that holds what the user gave, and go back to the first line. For a
+ * puzzle, the first also finds the size. */
 bool layout_find_marks(struct source *source, struct layout *layout, struct error *error);
 
 /* Finds the marks too. Where the size is not given, a list without boards is an error. */

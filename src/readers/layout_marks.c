@@ -1,188 +1,144 @@
 /* The part of a layout that concerns drawings: their marks, boxes and labels. */
 #include "readers/layout.h"
 
-#include "system/alloc.h"
+#include "readers/lines.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MARKS_SAMPLE = 1 << 16, MOST_TALLIED = 32 };
+enum { SAMPLE = 1 << 16, LONGEST_SAMPLED = 1 << 20, MOST_TALLIED = 32, MOST_IN_A_ROW = 3 };
 
 struct mark_count {
     int mark;
-    size_t rows, squares;
+    size_t rows, squares, alone; /* the last: in how many rows it stands just once */
 };
 
-struct mark_tally {
-    struct reader reader;
+struct survey {
     struct mark_count marks[MOST_TALLIED];
-    size_t count, rows, rows_with_q, rows_with_number;
+    bool settled; /* the labels are known */
+    size_t rows, rows_with_q, rulers, width;
     uint64_t first_line;
-    int spacing;
+    size_t steps[2]; /* how often a number or letter at the left or right end has counted on */
+    int label[2];
 };
 
-static struct mark_count *count_of(struct mark_count *marks, size_t *count, size_t most, int mark)
+/* The last entry takes all marks that find no room. */
+static struct mark_count *count_of(struct mark_count *counts, size_t size, int mark)
 {
     size_t i = 0;
-    while (i < *count && marks[i].mark != mark)
+    while (i < size - 1 && counts[i].mark && counts[i].mark != mark)
         i++;
-    if (i == *count && i < most)
-        marks[(*count)++] = (struct mark_count){.mark = mark};
-    return i < most ? &marks[i] : NULL;
+    counts[i].mark = mark;
+    return &counts[i];
 }
 
-/* A row has two or three marks. Of digits or letters it has two, and one digit is 0. */
-static void tally_row(void *context, const struct numbers *row)
+/* A row of a solution has two or three marks, and one of them stands alone. Any two marks but those
+ * of "+--+" show a row of a puzzle. */
+static void tally_row(struct survey *survey, const struct item *items, size_t width,
+                      struct layout *layout)
 {
-    struct mark_tally *tally = context;
-    struct mark_count marks[MOST_MARKS];
-    size_t count = 0, letters = 0, digits = 0, zeros = 0, queens = 0;
-    for (size_t i = 0; i < row->count; i++) {
-        struct mark_count *mark = count_of(marks, &count, MOST_MARKS, row->at[i]);
-        if (!mark)
-            return;
-        bool first = !mark->squares++ && mark->mark < 0x80;
-        letters += first && is_letter((char)mark->mark) && !is_usual_empty_mark(mark->mark);
-        digits += first && is_digit((char)mark->mark);
-        zeros += mark->mark == '0';
-        queens += (mark->mark | 0x20) == 'q';
+    struct mark_count marks[MOST_IN_A_ROW + 1] = {{0}};
+    bool alone = false, ruled = true;
+    for (size_t i = 0; i < width; i++) {
+        int mark = items[i].value > '1' && items[i].value <= '9' ? '1' : items[i].value;
+        count_of(marks, LENGTH_OF(marks), mark)->squares++;
+        ruled &= mark == '+' || mark == '-';
     }
-    bool short_row =
-        row->count < FEWEST_QUEENS && !queens && (digits || !tally->reader.assembly.layout.puzzle);
-    if (count < 2 || short_row || letters > 1U + (count == 2) ||
-        digits > 1U + (zeros && count == 2))
+    for (size_t i = 0; i < MOST_IN_A_ROW; i++)
+        alone |= marks[i].squares == 1;
+    if (layout->puzzle ? !marks[1].mark || (ruled && !alone)
+                       : !alone || width < FEWEST_QUEENS || marks[MOST_IN_A_ROW].mark)
         return;
-    tally->first_line = tally->rows++ ? tally->first_line : row->line;
-    tally->rows_with_q += queens > 0;
-    tally->rows_with_number += digits > (zeros > 1);
-    tally->spacing = row_spacing(&tally->reader.scan);
-    for (size_t i = 0; i < count; i++) {
-        struct mark_count *mark =
-            count_of(tally->marks, &tally->count, MOST_TALLIED, marks[i].mark);
-        if (mark) {
-            mark->rows++;
-            mark->squares += marks[i].squares;
-        }
+    survey->rows++;
+    survey->width = width;
+    layout->row_gap = items[1].gap;
+    for (size_t i = 0; i < LENGTH_OF(marks) && marks[i].mark; i++) {
+        struct mark_count *count = count_of(survey->marks, MOST_TALLIED, marks[i].mark);
+        count->rows++;
+        count->alone += marks[i].squares == 1;
+        survey->rows_with_q += (marks[i].mark | 0x20) == 'q';
     }
 }
 
-/* A label at one edge of the rows, which counts up or down from line to line. */
-struct edge {
-    int label, step, streak;
-};
-
-static void find_row_labels(struct edge edges[2], const char *line, struct layout *layout)
+static void tally_line(struct survey *survey, struct scan *scan, const char *line,
+                       struct layout *layout)
 {
-    const char *span[2] = {line, line + strlen(line)};
-    for (const char *at = line; *at; at++)
-        if (is_letter(at[0]) && is_letter(at[1]) && !is_usual_empty_mark(at[0]) &&
-            !is_usual_empty_mark(at[1]))
-            return;
+    struct layout open = *layout;
+    open.n = -1;
+    open.any_marks = true;
+    bool rows = scan_marks(scan, line, &open);
+    layout->open_boxes |= rows && scan->open_boxes && survey->settled;
+    for (size_t i = 0; rows && i < scan->count; i += list_length(scan, i))
+        tally_row(survey, &scan->items[i], list_length(scan, i), layout);
     for (int side = 0; side < 2; side++) {
-        struct edge *edge = &edges[side];
-        int label = cut_row_label(span, side, LABEL_NUMBER | LABEL_LETTER),
-            step = label - edge->label;
-        if (label < 0 || span[1] - span[0] < FEWEST_QUEENS)
+        int label = cut_row_label((const char *[]){line, line + strlen(line)}, side);
+        open.labelled[side] = true;
+        open.labelled[!side] = false;
+        if (label < 0 || !scan_marks(scan, line, &open) || list_length(scan, 0) < 2)
             continue;
-        *edge = (struct edge){label, step,
-                              abs(step) != 1       ? 0
-                              : step == edge->step ? edge->streak + 1
-                                                   : 1};
-        if (edge->streak == FEWEST_QUEENS - 1 && !layout->labelled[side])
-            layout->labelled[side] =
-                is_letter(*(side ? span[1] : span[0] - 1)) ? LABEL_LETTER : LABEL_NUMBER;
+        /* The first column of a matrix may go from 0 to 1 as well. */
+        survey->steps[side] +=
+            abs(label - survey->label[side]) == 1 && label + survey->label[side] > 1;
+        survey->label[side] = label;
     }
 }
 
-/* Whether the line is like "|   | Q |   |", "|___|_Q_|___|" or ",,Q,". */
-static bool has_boxes(const char *line, char bar)
+static bool take_survey(struct lines *lines, struct survey *survey, struct layout *layout,
+                        struct error *error)
 {
-    size_t blanks = 0, marks = 0, fullest = 0, in_box = 0;
-    const char *first = strchr(line, bar);
-    for (const char *at = first ? first + 1 : ""; *at; at += character_size(at)) {
-        bool mark = *at != bar && !is_one_of(*at, " []");
-        blanks += *at == bar && !in_box && (bar != '|' || at[-1] != bar);
-        in_box = *at == bar ? 0 : in_box + mark;
-        fullest = MAX(fullest, at[1] == bar ? in_box : 0);
-        marks += mark;
-    }
-    if (bar == '|' && (strstr(line, "|_Q_|_") || strstr(line, "_|_Q_|") || strstr(line, "|###| ")))
-        return true;
-    return blanks && marks && fullest <= 1 && in_box <= 2 &&
-           (bar == '|' || (marks <= blanks && !strpbrk(line, "." DIGITS)));
-}
-
-/* The queen is the one mark that stands about once in each row; the other regular marks are empty.
- */
-static bool choose_marks(const struct mark_tally *tally, const char *name, struct layout *layout,
-                         struct error *error)
-{
-    size_t most_rows = 0, empties = 0, rare = 0;
-    for (size_t i = 0; i < tally->count; i++)
-        most_rows = MAX(most_rows, tally->marks[i].rows);
-    int queen = 0;
-    for (size_t i = 0; i < tally->count; i++) {
-        struct mark_count mark = tally->marks[i];
-        bool sure = most_rows >= FEWEST_QUEENS - 1 || layout->puzzle || layout->shape == SHAPE_GRID;
-        if ((2 * mark.rows <= most_rows && (!layout->puzzle || is_usual_empty_mark(mark.mark))) ||
-            is_queen_mark(mark.mark, layout) ||
-            !(sure || (tally->rows_with_q && is_usual_empty_mark(mark.mark))))
-            continue;
-        if (!layout->queen && 2 * mark.squares < 3 * mark.rows && mark.mark != '.' &&
-            mark.mark != ' ') {
-            queen = mark.mark;
-            rare++;
-        } else if (empties < MOST_MARKS) {
-            layout->empty[empties++] = mark.mark;
-        }
-    }
-    layout->spacing = tally->spacing;
-    if (layout->queen ||
-        (layout->puzzle ? tally->rows_with_q : 2 * tally->rows_with_q >= most_rows))
-        return true;
-    if (!rare && empties && !layout->puzzle && 2 * tally->rows_with_number > most_rows) {
-        layout->queen = MARK_NUMBERED;
-        return true;
-    }
-    layout->queen =
-        rare == 1 && empties && !(layout->puzzle && is_usual_empty_mark(queen)) ? queen : 0;
-    return rare < 2 || layout->puzzle ||
-           FAIL(error, STATUS_USAGE,
-                "%s:%" PRIu64
-                ": two marks of this drawing could be the queen; name it with --queen-mark C",
-                name, tally->first_line);
-}
-
-/* The first pass finds what is needed to cut lines into squares, and the second tallies those. */
-bool layout_find_marks(struct source *source, struct layout *layout, struct error *error)
-{
-    struct mark_tally tally = {.reader.assembly = {.take_row = tally_row, .context = &tally}};
-    struct edge edges[2] = {{.label = -2}, {.label = -2}};
-    struct scan *scan = &tally.reader.scan;
+    struct scan scan = {0};
     struct line line;
     bool read = true;
-    for (int pass = 0; read && pass < 2; pass++) {
-        tally.reader.assembly.layout = *layout;
-        tally.reader.assembly.layout.any_marks = true;
-        size_t size = 0;
-        while (size < MARKS_SAMPLE && (read = source_line(source, &line, error)) && line.text &&
-               (size += line.length + 1) < 16 * MARKS_SAMPLE) {
-            const char *text = skip_rank(line.text, 2);
-            layout->dimacs |= strncmp(text, "c ---", 5) == 0 || strncmp(text, "s SATIS", 7) == 0 ||
-                              strncmp(text, "s UNSAT", 7) == 0;
-            for (const char *bar = "|,;"; !pass && *bar && !layout->bar; bar++)
-                if (has_boxes(text, *bar))
-                    layout->bar = *bar;
-            if (!pass)
-                find_row_labels(edges, text, layout);
-            else if (reader_line(&tally.reader, &line) == FORM_BOXES)
-                for (int side = 0; side < 2; side++)
-                    layout->open[side] |= scan->open[side] || layout->bar != '|';
-        }
-        source_look_again(source);
+    for (size_t size = 0; read && (size < SAMPLE || layout->puzzle); size += line.length + 1) {
+        if (!(read = lines_next(lines, &line, error)) || !line.text ||
+            line.length > LONGEST_SAMPLED || !(read = lines_complete(lines, &line, error)))
+            break;
+        survey->first_line = survey->rows ? survey->first_line : line.number;
+        if (ruler_length(line.text))
+            survey->rulers++;
+        else
+            tally_line(survey, &scan, line.text, layout);
     }
-    assembly_end(&tally.reader.assembly, false);
-    reader_free(&tally.reader);
-    return read && choose_marks(&tally, source_name(source), layout, error);
+    for (int side = 0; side < 2; side++)
+        layout->labelled[side] = survey->steps[side] > 1 && 3 * survey->steps[side] > survey->rows;
+    free(scan.items);
+    text_free(&lines->joined);
+    source_look_again(lines->source);
+    return read;
+}
+
+/* Without a Q, the queen is the mark that stands alone in most rows. Other marks of most rows are
+ * empty squares. The first survey finds the labels, the second open boxes and the third the marks.
+ */
+bool layout_find_marks(struct source *source, struct layout *layout, struct error *error)
+{
+    struct survey survey;
+    for (int pass = 0; pass < 3; pass++) {
+        survey = (struct survey){.settled = pass};
+        if (!take_survey(&(struct lines){.source = source}, &survey, layout, error))
+            return false;
+    }
+    layout->n = layout->puzzle && survey.rows ? (int)survey.width : layout->n;
+    layout->rulers =
+        survey.rulers && survey.rows && (survey.rulers + 1) * survey.width > survey.rows;
+    bool named = layout->queen || layout->puzzle || 2 * survey.rows_with_q >= survey.rows;
+    if (!named && survey.rows < FEWEST_QUEENS - 1 && layout->shape != SHAPE_GRID)
+        return true;
+    size_t empties = 0;
+    for (size_t i = 0; i < MOST_TALLIED; i++) {
+        int mark = survey.marks[i].mark;
+        bool queen =
+            !named && 2 * survey.marks[i].alone > survey.rows && mark != '.' && mark != ' ';
+        bool usual = 2 * survey.marks[i].rows > (layout->puzzle ? 0 : survey.rows) && mark != '1';
+        if (queen && layout->queen)
+            return FAIL(error, STATUS_USAGE,
+                        "%s:%" PRIu64 ": two marks could be the queen; name it with --queen-mark C",
+                        source_name(source), survey.first_line);
+        if (queen)
+            layout->queen = mark;
+        else if (usual && empties < MOST_MARKS && (mark | 0x20) != 'q' && mark != layout->queen)
+            layout->empty[empties++] = mark;
+    }
+    return true;
 }

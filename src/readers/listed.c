@@ -1,85 +1,68 @@
 /* Most lines of a long list are just as `list` writes them, and need no search for their form. */
-#include "readers/assembly_parts.h"
+#include "readers/assembly.h"
 
 #include "formats/notation.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum { TUTORIAL_STRIDE = 6, LARGE = 100 };
-
-/* Room for a number from every other byte, in a list that stays empty. */
-static int *room_in(struct numbers *numbers, size_t length)
-{
-    if (numbers->capacity <= length / 2)
-        RESERVE(numbers->at, numbers->capacity, length / 2 + 1);
-    return numbers->at;
-}
+#define TUTORIAL_CELL "*     "
 
 static bool hand_over(struct assembly *assembly, enum form form, size_t count, const int *rows)
 {
     int base = form == FORM_NUMBERS ? assembly->layout.base : 0;
-    if (count < FEWEST_QUEENS || count > BOARD_MAX_N || assembly->drawn_count)
+    if (count < FEWEST_QUEENS || count > BOARD_MAX_N)
         return false;
-    assembly->in_bracket = false;
     assembly_hand_over(assembly, &(struct written_board){form, assembly->line, count, count,
-                                                         assembly->list.at, rows, .base = base});
+                                                         assembly->columns, rows, .base = base});
     return true;
 }
 
-/* The column of a row with one 'Q' among the layout's empty squares, which are `stride` apart. */
-static inline int match_row(struct assembly *assembly, const char *at, size_t n, size_t stride)
+/* The column of a row that has one 'Q' among cells that are all `empty`; otherwise -1. */
+static inline int match_row(const char *at, size_t n, const char *empty)
 {
-    size_t length = (n - 1) * stride + 1;
-    char *pattern = assembly->row_pattern;
-    if (assembly->pattern_n != n) {
-        free(pattern);
-        assembly->pattern_n = n;
-        pattern = assembly->row_pattern = memset(alloc_zeroed(2 * length, 1), ' ', 2 * length);
-        for (size_t i = 0; i < 2 * n - 1; i++)
-            pattern[i * stride] = (char)(i == n - 1                         ? 'Q'
-                                         : assembly->layout.empty[0] == '*' ? '*'
-                                                                            : '.');
-    }
-    const char *queen = memchr(at, 'Q', length);
-    if (!queen || memcmp(at, pattern + length - 1 - (queen - at), length) != 0)
-        return -1;
-    return (int)(stride == 1 ? queen - at : (queen - at) / TUTORIAL_STRIDE);
+    size_t size = strlen(empty), empties = 0;
+    for (size_t i = 0; i < n; i++)
+        empties += memcmp(at + i * size, empty, size) == 0;
+    const char *queen = empties == n - 1 ? memchr(at, 'Q', n * size) : NULL;
+    return queen && !memcmp(queen + 1, empty + 1, size - 1) ? (int)((size_t)(queen - at) / size)
+                                                            : -1;
 }
 
-static bool add_row(struct assembly *assembly, const char *at, size_t length, size_t n)
+static bool add_row(struct assembly *assembly, const char *at, size_t length)
 {
-    size_t stride = assembly->layout.spacing ? TUTORIAL_STRIDE : 1;
-    size_t end = (n - 1) * stride + 1;
-    int column = length < end || *skip_any(at + end, " ") ? -1 : match_row(assembly, at, n, stride);
-    if (column >= 0)
-        assembly_add_row(assembly, (struct drawn_row){(int)n, 1, column, .line = assembly->line});
-    return column >= 0;
-}
-
-static bool add_json(struct assembly *assembly, const char *at, size_t length, size_t n)
-{
-    size_t end = 1 + n * (n + 3);
-    if (assembly->layout.spacing || length < end || *skip_any(at + end, ","))
+    bool spaced = assembly->layout.row_gap;
+    size_t n = spaced ? length / strlen(TUTORIAL_CELL) : length;
+    int column = spaced ? match_row(at, n, TUTORIAL_CELL) : match_row(at, n, ".");
+    if (column < 0 || n < FEWEST_QUEENS ||
+        (spaced && *skip_any(at + n * strlen(TUTORIAL_CELL), " ")))
         return false;
-    int *columns = room_in(&assembly->list, 2 * n);
+    assembly_add_row(assembly, n, 1, column);
+    return true;
+}
+
+static bool add_json(struct assembly *assembly, const char *at, size_t length)
+{
+    size_t n = assembly->layout.n < 0 ? strcspn(at + 2, "\"") : (size_t)assembly->layout.n;
+    size_t end = 1 + n * (n + 3);
+    if (length < end || *skip_any(at + end, ","))
+        return false;
+    assembly_reserve(assembly, n);
     for (size_t row = 0; row < n; row++, at += n + 3)
         if (at[1] != '"' || at[n + 2] != '"' || at[n + 3] != (row < n - 1 ? ',' : ']') ||
-            (columns[row] = match_row(assembly, at + 2, n, 1)) < 0)
+            (assembly->columns[row] = match_row(at + 2, n, ".")) < 0)
             return false;
     return hand_over(assembly, FORM_MARKS, n, NULL);
 }
 
-static bool add_squares(struct assembly *assembly, const char *at, size_t length)
+static bool add_squares(struct assembly *assembly, const char *at)
 {
-    int *columns = room_in(&assembly->list, length), *rows = room_in(&assembly->rows, length);
     size_t count = 0;
     struct square square;
     for (const char *next; (next = read_algebraic(at, &square)); at = next + (*next == ' ')) {
-        rows[count] = square.row;
-        columns[count++] = square.column;
+        assembly->rows[count] = square.row;
+        assembly->columns[count++] = square.column;
     }
-    return !*at && hand_over(assembly, FORM_SQUARES, count, rows);
+    return !*at && hand_over(assembly, FORM_SQUARES, count, assembly->rows);
 }
 
 /* Numbers of one and of two digits come in no order that a CPU can predict, so no branch parts
@@ -93,9 +76,9 @@ static inline const char *read_column(const char *at, int *column)
     return at + 1 + two;
 }
 
-static bool add_numbers(struct assembly *assembly, const char *at, size_t length)
+static bool add_numbers(struct assembly *assembly, const char *at)
 {
-    int *columns = room_in(&assembly->list, length);
+    int *columns = assembly->columns;
     size_t count = 0;
     bool bracketed = *at == '[';
     at += bracketed;
@@ -111,35 +94,22 @@ static bool add_numbers(struct assembly *assembly, const char *at, size_t length
            hand_over(assembly, FORM_NUMBERS, count, NULL);
 }
 
-const char *listed_header_start(const char *line)
-{
-    int names = 0, number;
-    const char *at = line, *end;
-    for (; strncmp(at, "row", 3) == 0 && (end = read_digits(at + 3, &number)) &&
-           number == names + (line[3] == '1');
-         names++)
-        at = end + (*end == ',');
-    return names >= LARGE && !*at ? "row0,row1,row2,row3" : line;
-}
-
-bool assembly_add_listed(struct assembly *assembly, const struct line *whole)
+bool assembly_add_listed(struct assembly *assembly, const struct line *line)
 {
     const struct layout *layout = &assembly->layout;
-    const char *line = whole->text;
-    size_t length = whole->length;
-    if (assembly->list.count || assembly->columns.count || assembly->marks.count ||
-        (assembly->in_bracket && *line != '['))
+    const char *at = line->text;
+    if (layout->queen || layout->arrangement != WHOLE_LINES)
         return false;
-    size_t n = layout->form == FORM_MARKS ? (size_t)layout->n : 0;
-    /* Before the vote, a large drawing gives its own size. */
-    if (layout->form == FORM_TEXT && !layout->any_marks && is_one_of(*skip_any(line, "[\""), ".*Q"))
-        n = layout->spacing ? length / TUTORIAL_STRIDE : strspn(skip_any(line, "[\""), ".Q");
-    if (layout->form == FORM_MARKS || n >= LARGE)
-        return n >= FEWEST_QUEENS && n <= PROBLEM_MAX_CONSTRAINED_N && layout->queen != '.' &&
-               (!layout->empty[0] || layout->empty[0] == '.' || layout->empty[0] == '*') &&
-               (*line == '[' ? add_json : add_row)(assembly, line, length, n);
+    if (is_one_of(*at, ".*Q"))
+        return add_row(assembly, at, line->length);
+    if (assembly->board.form != FORM_TEXT)
+        return false;
+    if (at[0] == '[' && at[1] == '"')
+        return add_json(assembly, at, line->length);
+    if (assembly->capacity <= line->length / 2)
+        assembly_reserve(assembly, line->length / 2 + 1);
     if (layout->form == FORM_SQUARES)
-        return add_squares(assembly, line, length);
-    return !layout->any_marks && !layout->queen && !layout->numbered && !layout->rulers &&
-           layout->shape != SHAPE_PAIRS && add_numbers(assembly, line, length);
+        return add_squares(assembly, at);
+    return !layout->empty[0] && !layout->rulers && layout->shape != SHAPE_PAIRS &&
+           add_numbers(assembly, at);
 }

@@ -2,13 +2,10 @@
 #ifndef READERS_READER_H
 #define READERS_READER_H
 
-#include "formats/notation.h"
-#include "formats/source.h"
 #include "readers/assembly.h"
-#include "readers/csv.h"
+#include "readers/lines.h"
 #include "readers/prose.h"
-
-enum { BARE_WIDTHS = 64 };
+#include "readers/table.h"
 
 /* A number on a line of its own, and how many boards came before it. */
 struct lone_number {
@@ -16,31 +13,36 @@ struct lone_number {
     uint64_t line, boards;
 };
 
-/* Starts as {.assembly}. Line numbers are 0 where there is no such line. */
+/* Starts as {.lines, .assembly}. Line numbers are 0 where there is no such line. */
 struct reader {
+    struct lines lines;
     struct assembly assembly;
-    struct scan scan;
-    uint64_t text_lines, first_text_line, first_line;
+    uint64_t first_line;
     uint64_t total, sum_of_totals, total_line; /* that the file itself gives */
-    bool says_empty;
+    bool says_empty, ended;
+    int64_t tail_lead; /* lines of boards that have a tail, less those that have none */
 
-    struct csv csv;
+    struct scan scan;
+    struct table table;
     struct prose prose;
-    struct lone_number count, first_index;
-    uint64_t indices, no_solution_line, stray_line, alphabet_line;
-    struct short_text stray;
-    uint64_t title_line, title_label; /* of a title that has no board yet */
+    struct lone_number count, index;
+    uint64_t no_solution_line;
+    int row_index; /* the next one, with NUMBERED_LINES */
+
+    /* What the text since the last board leaves open. */
+    uint64_t names_line;              /* a header or ruler, which needs rows */
+    uint64_t title_line, title_label; /* a title, which needs a board */
+    uint64_t stray_line;              /* unknown words, which need statistics */
+
+    bool statistics, titled; /* the second: boards of this file have titles */
     int title_number;
-    uint64_t first_bare_row;    /* of a run of lines that have few marks and no queen */
-    int bare_rows[BARE_WIDTHS]; /* how many of them have each width */
-    bool statistics;            /* the text since the last board has a "name: number" */
+    size_t bare_rows, bare_width; /* like lines of marks with no queen */
 };
 
-/* Returns the form of the line. Unless `assembly_add_listed` took it, `scan` describes it. */
-enum form reader_line(struct reader *reader, const struct line *line);
+/* Reads a line, or at the end of the file sets `ended` and hands over what is left. False if the
+ * file cannot be read. `assembly.refusal` says if the line, `assembly.line`, is ambiguous. */
+bool reader_step(struct reader *reader, struct error *error);
 
-/* Hands over what is left. */
-void reader_finish(struct reader *reader);
 void reader_free(struct reader *reader);
 
 #endif

@@ -35,6 +35,20 @@ def columns(random):
     return lambda board: around.format(between.join(number.format(c + base) for c in board))
 
 
+def wrapped_columns(random):
+    base, caption = random.randrange(2), random.choice(["", "  Columns {} through {}\n\n"])
+
+    def show(board):
+        width = len(board) // 2 + 1
+        pieces = ((first, board[first : first + width]) for first in range(0, len(board), width))
+        return "\n".join(
+            caption.format(first + 1, first + len(piece)) + "".join(f"{c + base:4}" for c in piece)
+            for first, piece in pieces
+        )
+
+    return show
+
+
 def wrapped_scalars(random):
     name = random.choice(["np.int64", "np.int32", "np.uint8", "tensor", "Some"])
     return lambda board: "[" + ", ".join(f"{name}({c})" for c in board) + "]"
@@ -154,7 +168,7 @@ def shown_twice(random):
 
 
 FORMS = [columns, wrapped_scalars, gecode, pairs, squares, sat_model, fen, drawing]
-FORMS += [labelled_drawing, boxes, lists_of_cells, shown_twice]
+FORMS += [wrapped_columns, labelled_drawing, boxes, lists_of_cells, shown_twice]
 
 HEADS = ["", "", "{n} queens, by A. Student\n\n", "N = {n}\n", "{count}\n", "Solving...\n"]
 TITLES = ["", "", "Solution {i}:\n", "Answer: {i}\n", "{i}\n", "--- Board #{i} ---\n", "Lösung {i}\n"]
@@ -165,10 +179,10 @@ FEET += ["N={n}: {count} boards\n  method prefix, depth 2, 4 tasks, kernel avx2,
 PREFIXES = ["", "", "", "", "[3] ", "[1,0]<stdout>:"]
 
 
-def printed(random, form, boards):
+def printed(random, form, boards, damage=lambda index, show, board: show(board)):
     show = form(random)
     head, title, end, foot, prefix = map(random.choice, [HEADS, TITLES, ENDS, FEET, PREFIXES])
     facts = {"n": len(boards[0]), "count": len(boards)}
-    body = "".join(title.format(i=i) + show(board) + end for i, board in enumerate(boards, 1))
+    body = "".join(title.format(i=i + 1) + damage(i, show, board) + end for i, board in enumerate(boards))
     text = head.format(**facts) + body + foot.format(**facts)
     return "".join(prefix + line for line in text.splitlines(keepends=True))

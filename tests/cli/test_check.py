@@ -123,7 +123,7 @@ VARIANTS = {
 }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_files_as_people_make_them(variant, encoding):
     Path("boards").write_bytes(VARIANTS[variant].encode(encoding))

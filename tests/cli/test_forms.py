@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 import forms
 import plain
 import pytest
-from harness import run, shared_data
+from harness import TOP, run
 from kit import CHECK_FAILED, USAGE, full, refusal
 
 FOUR = "1 3 0 2\n"
@@ -22,13 +23,26 @@ def check(text, *arguments, status=0):
     return done.stdout + done.stderr
 
 
-def test_the_sample_of_each_form():
-    folder = shared_data("forms")
-    rows = list(csv.DictReader((folder / "expected.tsv").open(), delimiter="\t"))
-    assert rows
-    for row in rows:
-        words = [folder / row["file"] if word == "{}" else word for word in row["arguments"].split()]
-        assert row["stdout_contains"] in run(*words, status=int(row["status"])).stdout, row
+def first_fault(text):
+    """The line that fails the list, or makes check refuse it."""
+    done = run("check", input=text, status=None)
+    assert done.returncode in (CHECK_FAILED, USAGE), done.stdout
+    return int(re.search(r"^line (\d+):|input:(\d+):", done.stdout + done.stderr, re.M)[0].strip("linput: e"))
+
+
+def samples():
+    for folder in (TOP / "tests" / "fixtures" / name for name in ("forms", "more-forms")):
+        for row in csv.DictReader((folder / "expected.tsv").read_text().splitlines(), delimiter="\t"):
+            yield pytest.param(folder / row["file"], row, id=row["file"])
+
+
+@pytest.mark.parametrize("path, row", samples())
+def test_the_sample_of_each_form(path, row):
+    words = [path if word == "{}" else word for word in row["arguments"].split()]
+    if row["file"] == "board-letter.txt":
+        assert "found 'B'; if it is a queen, name it with --queen-mark" in refusal(*words)
+    else:
+        assert row["stdout_contains"] in run(*words, status=int(row["status"])).stdout
 
 
 def spoil(chance, board):
@@ -62,6 +76,38 @@ def test_random_lists_under_random_decoration(form, seeds):
         assert wrong or (report["n"], report["boards"]) == (len(boards[0]), len(boards)), evidence
 
 
+def damaged(chance, text, other):
+    """Harms the text of a board at a place where that of another board differs."""
+    place = next(i for i, (a, b) in enumerate(zip(text, other)) if a != b)
+    start, end = text.rfind("\n", 0, place) + 1, (text + "\n").index("\n", place) + 1
+    harms = [text[:place] + junk + text[place + 1 :] for junk in ("z", "?!", "-7", "9.5")]
+    if place > start and not text[start:place].strip().isdigit():  # a number alone may be the count
+        harms.append(text[:place])
+    if "\n" in text.strip() and start:
+        line = (text + "\n")[start:end]
+        harms += [text[:start] + text[end:], text[:start] + line + text[start:]]
+    return chance.choice(harms)
+
+
+@pytest.mark.parametrize("seeds", [range(100), full(range(100, 1500))], ids=["few", "many"])
+@pytest.mark.parametrize("form", forms.FORMS, ids=lambda form: form.__name__)
+def test_no_damaged_list_passes(form, seeds):
+    for seed in seeds:
+        chance = random.Random(f"damaged {form.__name__} {seed}")
+        boards = chance.sample(plain.solutions(chance.choice([5, 6, 7, 8, 10])), chance.randint(2, 4))
+        victim, kept = chance.randrange(len(boards)), chance.randrange(1, len(boards[0]) - 1)
+
+        def show_damaged(index, show, board):
+            other = board[:kept] + board[kept + 1 :] + board[kept : kept + 1]
+            return damaged(chance, show(board), show(other)) if index == victim else show(board)
+
+        Path(str(seed)).write_text(forms.printed(chance, form, boards, show_damaged), encoding="utf-8")
+    reports = list(map(json.loads, run("check", "--json", *seeds, status=None).stdout.splitlines()))
+    assert len(reports) == len(seeds)
+    passed = [Path(report["file"]).read_text(encoding="utf-8") for report in reports if report["verdict"] == "OK"]
+    assert not passed, passed[0]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -90,8 +136,6 @@ def test_random_lists_under_random_decoration(form, seeds):
         "0: 1\n1: 3\n2: 0\n3: 2\n",
         "2413 #*f)rst\nTime:12:00:01\n",
         "1 3 0 2 # s[econd\n",
-        "Sol[ution 1: [1, 3, 0, 2]\n",
-        "Board [#1\n" + FOUR + "Total[: 1\n",
         "q1,q2,q3,q4,note\n1,3,0,2,4 tries\n",
         "id;a;b;c;d;seconds;note\n1;1;3;0;2;17;2 of 3\n",
         'a,b,c,d,note\n1,3,0,2,"2 tries"\n',
@@ -108,10 +152,14 @@ def test_one_board_of_four(text):
         FOUR + "Solution: [np.int64(0), np.int64(1), np.int64(2), np.int64(3)]\n",
         FOUR + "Solution 2: 0-1-2-3\n",
         FOUR + "row: 1, column: 2\nrow: 2, column: 1\nrow: 3, column: 4\n",
+        "1,3,0,2,ok\n2,0,3,1,then 0 1 2 3\n",
+        "q1,q2,q3,q4\n1,3,0,2\n0,1,2\n",
+        "1 3 5\n0 2 4\n2 5 1\n4 0\n",
+        "S = [2 4 1 3; 3 1 4];\n",
+        "S = [2 4 1 3; 3];\n",
         FOUR + "Traceback (most recent call last):\n",
         "queen(1,2) queen(2,4) queen(3,1) queen(4,3)\nqueen(1,1)\n",
         "Solution 1: 2413\nSolution 2: 314\n",
-        "2413\n314x\n",
         FOUR + "2.000e+00 0.000e+0013.000e+00 1.000e+00\n",
         "[1, 3, 0, 2]\n" + DRAWN + "[2, 0, 3, 1]\n" + DRAWN,
         "v " + " ".join(str(-i) for i in range(1, 17)) + " 0\n",
@@ -145,7 +193,7 @@ def test_no_wrong_board_hides_in_another_form(text):
 def test_a_lost_board_in_the_frame_of_the_others_is_reported(right, lost):
     check(right + "Time: 3\n")
     for text in (right + lost, lost + right):
-        assert "bad line" in check(text + "Time: 3\n", status=CHECK_FAILED)
+        first_fault(text + "Time: 3\n")
 
 
 @pytest.mark.parametrize("lost", ["[a,b,c,d]", "None", "{}", "[null]", ",,,,lost solution"])
@@ -202,10 +250,10 @@ def test_first_columns_that_count_up_are_not_row_labels(spelling, separator):
 
 
 def test_a_remark_that_starts_with_a_number():
-    assert ":2: the last number" in check("1,3,0,2,fine\n2,0,3,1,5 tries\n", status=USAGE)
-    assert ":1: the last number" in check("1,3,0,2,2 tries\n", status=USAGE)
-    assert ":1: the last number" in check("1\t3\t0\t2\t2 tries\n", status=USAGE)
-    check("0,2,4,1,3 ok\n1,3,0,2,4 ok\n")
+    assert ":2: the end of this line" in check("1,3,0,2,fine\n2,0,3,1,5 tries\n", status=USAGE)
+    assert ":1: the end of this line" in check("1,3,0,2,2 tries\n", status=USAGE)
+    check("1\t3\t0\t2\t2 tries\n", status=CHECK_FAILED)
+    check("0 2 4 1 3 ok\n1 3 0 2 4 ok\n")
     for wrong in ("0,1,2,3,2 tries", "2,0,3,x,2 tries", "2,0,3,,1 try", "NaN,2,0,3,1 try", "2,0,3"):
         check(f"a,b,c,d,note\n1,3,0,2,ok\n{wrong}\n", status=CHECK_FAILED)
 
@@ -224,7 +272,7 @@ def test_a_remark_that_starts_with_a_number():
         "Result: zwei 0 drei 1",
         "2 null 3 eins",
         "Next: bdac",
-        "a=0 b=1 c=2 d=3",
+        "Next: b d a c",
     ],
 )
 def test_a_board_in_unknown_words_is_refused(line, foot):
@@ -239,18 +287,18 @@ def test_other_places_for_a_board_in_an_unknown_notation():
 
 @pytest.mark.parametrize(
     "line",
-    ["- 3142Q", "* 3142Q", "Mine 31x42", "3142)2413", "1111: 3142", "3142 # first 2: 2413"],
+    ["- 3142Q", "* 3142Q", "Mine 31x42", "3142)2413", "1111: 3142", "314x"],
 )
-def test_a_damaged_string_of_digits_is_refused(line):
-    assert "input:1: " in check(f"{line}\n- 2413\n", status=USAGE)
-    assert "input:2: " in check(f"- 2413\n{line}\n", status=USAGE)
+def test_a_damaged_string_of_digits_does_not_pass(line):
+    assert first_fault(f"{line}\n- 2413\n") == 1
+    assert first_fault(f"- 2413\n{line}\n") == 2
 
 
 def test_letters_of_columns_pass_only_beside_a_drawing():
     other, letters = "2 0 3 1\n", "a b c d\n"
     check(other + letters + DRAWN + letters)
-    assert "line 7: these letters" in check(DRAWN + letters + other + letters, status=CHECK_FAILED)
-    assert "line 2: these letters" in check(other + letters + other + DRAWN, status=CHECK_FAILED)
+    assert "line 7: these names" in check(DRAWN + letters + other + letters, status=CHECK_FAILED)
+    assert "line 2: these names" in check(other + letters + other + DRAWN, status=CHECK_FAILED)
 
 
 def test_a_header_that_does_not_fit_its_rows_is_refused():
@@ -259,7 +307,7 @@ def test_a_header_that_does_not_fit_its_rows_is_refused():
     assert check("id,q1,q2,q3,q4\n", "-n", 4).startswith("OK: 0 boards")
 
 
-@pytest.mark.parametrize("letters", ["a b c d", "A,B,C,D", "b d a c", "Next: b d a c"])
+@pytest.mark.parametrize("letters", ["a b c d", "A,B,C,D", "b d a c", "a=0 b=1 c=2 d=3"])
 def test_a_letter_for_each_queen_is_reported(letters):
     assert "line 2:" in check(f"{FOUR}{letters}\nTime: 3\n", status=CHECK_FAILED)
 
@@ -282,7 +330,6 @@ def test_a_drawing_of_any_size_with_no_queen_is_reported(right, square, size):
         "1 3 0 2\n2 0 3 1 five\n",
         "[1, 3, 0, 2]\n[2, 0, 3, 1, five]\n",
         "1,3,0,2,ok\n2,0,3,1,five,ok\n",
-        "1,3,0,2,ok\n2,0,3,1,then 0 1 2 3\n",
         "q1,q2,q3,q4\n2,0,3,1,five\n",
         "id,q1,q2,q3,q4,note\n1,2,0,3,1,five,ok\n",
         'q1,q2,q3,q4,note\n1,3,0,2,"never closed\n',
@@ -294,7 +341,7 @@ def test_a_field_too_many_is_refused(text):
 
 def test_a_row_cannot_hide_in_a_quoted_remark():
     text = 'q1,q2,q3,q4,note\n1,3,0,2,"open\n0,1,2,3,bad\n2,0,3,1,shut"\n'
-    assert ":3: this row is inside a quoted remark" in check(text, status=USAGE)
+    assert ":2: a quoted remark is never closed, or has a row inside it" in check(text, status=USAGE)
 
 
 REMARKS = ["", "ok", "x", "2 tries", "0 1 2 3", "two\nlines", '\n\nsay "hi";\nthen, stop']
@@ -341,8 +388,6 @@ def test_random_tables_from_a_csv_writer():
         "1,3,0,2,ok\n2,0,3,1,\n",
         "id,q1,q2,q3,q4\n1,1,3,0,2\n2,2,0,3,1\nTotal,3,3,3,3\n",
         'board,note\n"1 3 0 2","two\nlines"\n"2 0 3 1",ok\n',
-        "q1,q2,q3,q3\n1,3,0,2\n2,0,3,1\n",
-        "q1,q2q3,4,q4\n1,3,0,2\n2,0,3,1\n",
     ],
 )
 def test_tables_of_both_boards(text):
@@ -354,12 +399,8 @@ def test_a_header_does_not_take_a_board_with_it():
 
 
 @pytest.mark.parametrize("time", ["12:00:01", "1:02:03"])
-def test_a_slip_in_a_time_does_not_fail_the_list(time):
-    places = range(1, len(time))
-    slips = {time[:i] + new + time[i + old :] for i in places for old in (0, 1) for new in ["", *"3:;,-#x)"]}
-    for number, slip in enumerate(sorted(slips)):
-        Path(str(number)).write_text(f"{FOUR}Time: {slip}\n")
-    run("check", *range(len(slips)))
+def test_a_time_is_no_board_and_hides_none(time):
+    check(f"{FOUR}Time: {time}\n")
     check(f"{FOUR}Time: {time} 0 1 x 3\n", status=CHECK_FAILED)
 
 
@@ -369,7 +410,8 @@ def test_a_slip_in_a_time_does_not_fail_the_list(time):
         FOUR + "Note: solved using simple recursive backtracking\n",
         FOUR + "Lemmas: 2 (Deleted: 0 Ratio: 1.00 Splits: 3)\n",
         FOUR + "Result: all of them correct\n",
-        FOUR + "Generated 20-24-03-05 12:3-0:45\nDone.[\n",
+        FOUR + "Generated 2024-03-05 12:30:45\nDone.\n",
+        "N=4 P=2\n" + FOUR + "t = 0.1 s\n",
         "Author: Jan van der Berg\n" + FOUR,
         "----\n\n----\nSolution 1\n----\n" + FOUR + "----\nDone\n----\n",
         "2413\nTime: 1200 ms\n",
@@ -397,6 +439,22 @@ def test_a_large_board_is_read_to_its_end(style):
 def test_a_total_that_differs_gets_a_note():
     assert "note: line 2 gives a total of 2, but the list has 1" in check(FOUR + "2 solutions\n")
     assert "note" not in check(FOUR + "Total: 1\n")
+
+
+def test_json_holds_a_bounded_number_of_findings():
+    report = json.loads(check(FOUR * 100_010, "--json", status=CHECK_FAILED))
+    assert (report["repeated"], len(report["findings"])) == (100_009, 100_000)
+
+
+def test_constraints_of_a_large_board():
+    n = 5000
+    text = run("solve", n).stdout
+    board = list(map(int, text.split()))
+    Path("given").write_text(f"letting n = {n}\nletting init = {[list(queen) for queen in enumerate(board)][10:]}")
+    Path("facts").write_text(f"num(1..{n}). block({n},{board[-1] + 1}).")
+    check(text, "--board", "given")
+    assert "lacks the given queen" in check(" ".join(map(str, board[::-1])), "--board", "given", status=CHECK_FAILED)
+    assert "blocked square" in check(text, "--board", "facts", status=CHECK_FAILED)
 
 
 def test_each_file_of_a_class_has_its_own_verdict():

@@ -14,13 +14,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     problem_block(&problem, (struct square){2, 3});
     struct check_request request = {
         .path = input_file(data, size),
-        .n = size % 7 ? -1 : (int)(size / 7 % 6),
+        .n = size % 11 == 0 ? problem.n
+             : size % 7     ? -1
+                            : (int)(size / 7 % 6),
         .constraints = size % 11 ? NULL : &problem,
         .unique = size % 3 == 0,
         .one_based = size % 13 == 0,
         .shape = size % 17 ? SHAPE_ANY : (enum board_shape)(size / 17 % 4),
         .queen_mark = size % 19 ? 0 : 'X',
         .json = size % 5 == 0,
+        .limit = UINT64_MAX,
     };
     struct checker *checker = checker_run(&request, &nowhere, &error);
     if (checker) {

@@ -113,7 +113,7 @@ struct text text_saved_as(const char *text, int way)
     static const char *const line_ends[] = {"\n", "\r\n", "\r"};
     int encoding = way % 5; /* UTF-8, then UTF-16 and UTF-32 in both byte orders */
     struct text plain = {0}, saved = {0};
-    text_puts(&plain, way / 5 % 2 ? "\xef\xbb\xbf" : "");
+    text_puts(&plain, encoding || way / 5 % 2 ? "\xef\xbb\xbf" : "");
     for (const char *at = text; *at; at++)
         if (*at != '\n')
             text_add(&plain, at, 1);

@@ -74,13 +74,19 @@ static const struct {
     {"#.\n##\n", -1, "#.\n##\n"},
     {"##\nXQ\n", -1, "##\n#Q\n"},
     {"♛\n", -1, "Q\n"},
+    {".❌.\n...\n×..\n", -1, BLOCKED},
+    {"3\n.*.\n...\n*..\n0\n", -1, BLOCKED},
+    {"***\n**Q\n***\n", -1, QUEEN},
+    {"0 0 0\n0 0 1\n0 0 0\n", -1, QUEEN},
+    {"---\n--Q\n---\n", -1, QUEEN},
+    {"row(1..3). col(1..3). queen(2,3).", -1, QUEEN},
 };
 
 START_TEST(files_as_people_write_and_save_them)
 {
     for (int way = 0; way < SAVE_WAYS; way++)
-        if (way / 5 % 2 || !strstr(accepted[_i].text, "♛")) /* too short to go without a mark */
-            expect_drawing(accepted[_i].text, way, accepted[_i].diagonals, accepted[_i].drawing);
+
+        expect_drawing(accepted[_i].text, way, accepted[_i].diagonals, accepted[_i].drawing);
 }
 END_TEST
 
@@ -102,7 +108,19 @@ static const struct {
     {"letting n = 3\nletting blocks = [[1,1],\n", -1, ":2: the file is cut off"},
     {"letting n = 3\nletting rooks = []\n", -1, ":2: unknown statement 'rooks'"},
     {"letting n = 3\nletting n = 4\n", -1, ":2: 'n' is given twice"},
-    {"letting n = 4097\nletting init = []\n", -1, ":1: n is 4097"},
+    {"letting n = 10000001\nletting init = [oops", -1, ":1: n is 10000001"},
+    {"n = 4097\ndiags = []\n", -1, ":1: n is 4097"},
+    {"num(1..10000001).\n", -1, "n is 10000001"},
+    {"row(1..6). col(1..8).\n", -1, "given as 6, and by 'col' as 8"},
+    {"#const n=5. num(1..6).\n", -1, "must be square"},
+    {".B.\n...\n...\n", -1, ":1: expected Q (queen), X, # or * (blocked) or . (free), found 'B'"},
+    {"B..\n...\n...\n", -1, "found 'B'; if it is a queen, name it with --queen-mark"},
+    {"***\n*B*\n***\n", -1, "found 'B'"},
+    {"X X X\nX X o\nX X X\n", -1, "found 'o'"},
+    {". 2 .\n. . .\n. . .\n", -1, "found '2'"},
+    {"0 1 0\n0 0 0\n0 1 0\n", -1, "found '1'"},
+    {"Q . .\n. . 1\n. . .\n", -1, "found '1'"},
+    {"...\n...\n...\n1\n", -1, ":4: "},
     {"n = 3\nblocks = [[1,1]]\n", -1, ":2: write 'letting blocks'"},
     {"{\"n\": 3, \"blocks\": []} []", -1, "expected the end of the file"},
     {"n = 3\nnumdiags = 2\ndiags = [[1,1]]\n", -1, ":2: numdiags is 2"},
@@ -155,9 +173,9 @@ START_TEST(missing_and_oversized_files)
     ASSERT_CONTAINS(error.message, "cannot read no/such.param");
 
     struct scratch scratch = scratch_holding("", 0);
-    ck_assert_int_eq(ftruncate(scratch.output.fd, (256 << 20) + 1), 0);
+    ck_assert_int_eq(ftruncate(scratch.output.fd, (512 << 20) + 1), 0);
     ck_assert(!read_board_file(scratch.path, -1, &problem, &error));
-    ASSERT_CONTAINS(error.message, "limit of 256 MiB");
+    ASSERT_CONTAINS(error.message, "limit of 512 MiB");
     fclose(scratch.file);
 
     char row[PROBLEM_MAX_CONSTRAINED_N + 2] = {0};
