@@ -53,10 +53,10 @@ static void write_for_command(struct text *text, enum command command)
 
 static void write_for_all(struct text *text)
 {
-    text_puts(text, USAGE " [COMMAND] ARGUMENT... [OPTION...]\n"
-                          "Counts, lists and checks solutions of the N-Queens problem.\n"
-                          "COMMAND --help shows one command's options, with an example.\n"
-                          "\nCommands:\n");
+    text_puts(text,
+              USAGE " [COMMAND] ARGUMENT... [OPTION...]\n"
+                    "Counts, lists and checks N-Queens solutions. COMMAND --help has an example.\n"
+                    "\nCommands:\n");
     for (int i = 0; i < COMMANDS; i++) {
         size_t start = text->length;
         text_printf(text, "  %s %s", command_table[i].name, command_table[i].operands);

@@ -30,7 +30,7 @@ def test_all_schedules_give_the_same_counts(schedule, method, ranks):
 def test_who_gets_which_task(schedule, owners):
     arguments = [9, "--no-symmetry", "-k", 1, "--schedule", schedule, "--journal", "j"]
     run(*arguments, ranks=3, **on_hosts("a", "b", "c"))
-    assert "".join(host for _, _, host, _ in sorted(journals.answers("j"))) == owners
+    assert "".join(host for _, _, host, *_ in sorted(journals.answers("j"))) == owners
 
 
 def test_imbalance_and_idle_share_follow_from_the_busy_times():

@@ -56,7 +56,7 @@ def burn_in(slurm, *options, status=0, sbatch=TWO_HOSTS, env=None):
 
 
 def test_burn_in_passes_on_every_cpu(slurm):
-    _, hosts = burn_in(slurm, sbatch=f"-N {NODES}")
+    _, hosts = burn_in(slurm, sbatch=f"-N {NODES}", env={"SQUEUE_PARTITION": "urgent"})
     assert {name: host["ranks"] for name, host in hosts.items()} == {"node1": CPUS, "node2": CPUS}
     assert all(host["tasks"] for host in hosts.values())
 
