@@ -196,4 +196,7 @@ def test_with_musl(source):
     check = [f"CHECK_CFLAGS=-I{source}/tests/emulated/check", "CHECK_LIBS=-lm"]
     check_library_built_by(build, "musl-gcc", f"{QUICK} {strict}", *check)
     headers = [flag for flag in execute("mpicc", "-show").stdout.split() if flag.startswith("-I")]
+    Path("kernel").mkdir()  # musl-gcc leaves out the system's headers, and with them Linux's own
+    Path("kernel/linux").symlink_to("/usr/include/linux")
+    headers.append(f"-I{Path('kernel').resolve()}")
     build.make("libprogram.a", f"CFLAGS={strict}", f"MPI_CPPFLAGS={' '.join(headers)}")

@@ -72,12 +72,16 @@ def test_the_installed_manual_says_where_the_scripts_and_docs_are(prefix):
     assert f"{prefix}/share/nqueens-mpi" in manual and f"{prefix}/share/doc/nqueens-mpi" in manual
 
 
-def test_an_installed_job_script_finds_the_program_of_its_prefix(prefix):
-    """This much of a job needs no Slurm: the launcher only shows what it is given."""
+def test_an_installed_job_script_finds_its_program_and_the_site_settings(release, tmp_path):
+    """This much of a job needs no Slurm. The launcher only shows what it is given, so nothing ends."""
+    prefix = tmp_path / "prefix"
+    (prefix / "etc/nqueens-mpi").mkdir(parents=True)
+    (prefix / "etc/nqueens-mpi/site.sh").write_text("NQUEENS_LAUNCHER=echo\n")
+    release.make("install", f"prefix={prefix}")
     Path("scontrol").symlink_to(shutil.which("true"))
-    job = {"SLURM_JOB_ID": "1", "SLURM_TASKS_PER_NODE": "1", "NQUEENS_LAUNCHER": "echo"}
+    job = {"SLURM_JOB_ID": "1", "SLURM_TASKS_PER_NODE": "1"}
     job.update(NQUEENS_PROGRAM="", PATH=f"{os.getcwd()}:/usr/bin:/bin")
-    done = execute(prefix / "share/nqueens-mpi/nqueens.job", "list", 4, env=job)
+    done = execute(prefix / "share/nqueens-mpi/nqueens.job", "list", 4, env=job, status=75)
     assert done.stdout.startswith(f"1 {prefix}/bin/nqueens-mpi ")
 
 
