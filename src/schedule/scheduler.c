@@ -213,13 +213,16 @@ static uint64_t span_of(const struct queue *queue)
     return queue->next < queue->end ? queue->end - queue->next : 0;
 }
 
-/* Tasks on the plain route take many times as long, so they must not be left for the end. */
+static int slowness(const struct queue *queue)
+{
+    return 2 * (queue->errand.route == ROUTE_PLAIN) + (queue->errand.avoided_kernels != 0);
+}
+
+/* Tasks that take many times as long must not be left for the end. */
 static bool goes_before(const struct queue *queue, const struct queue *other)
 {
-    bool is_slow = queue->errand.route == ROUTE_PLAIN;
-    if (is_slow != (other->errand.route == ROUTE_PLAIN))
-        return is_slow;
-    return span_of(queue) > span_of(other);
+    int order = slowness(queue) - slowness(other);
+    return order ? order > 0 : span_of(queue) > span_of(other);
 }
 
 /* The worker's own, or else the most pressing that it may take. */
