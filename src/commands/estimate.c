@@ -93,10 +93,8 @@ static bool on_tick(void *context, double job_seconds)
                                      sampling->session->cluster->ranks, seconds);
     if (seconds > 2 * DEFAULT_SAMPLING_SECONDS)
         session_count_down(sampling->session, "sampling", elapsed, seconds);
-    /* Beside a cost, the first figure will do. */
     if (sampling->stage == ANNEALING)
-        return elapsed < seconds &&
-               !(estimate_prices_count(estimate) && log_mean_magnitude(&sampling->annealed).known);
+        return elapsed < seconds;
     bool may_wait = sampling->time.samples < SAMPLES_WORTH_WAITING_FOR ||
                     (sampling->limit == 0 && elapsed < LONGEST_DEFAULT_SECONDS);
     return !is_beyond_reach(sampling) && (elapsed < seconds || (may_wait && !has_cost(sampling)));
@@ -221,8 +219,7 @@ static bool anneal(struct sampling *sampling, const struct split *split, struct 
 {
     struct count_estimate *estimate = sampling->estimate;
     bool alone = !estimate_prices_count(estimate);
-    begin_stage(sampling, ANNEALING,
-                alone || sampling->limit == 0 ? sampling->limit : BRIEF_SECONDS);
+    begin_stage(sampling, ANNEALING, alone ? sampling->limit : BRIEF_SECONDS);
     bool ran = run_round(sampling, split, 0, alone ? &estimate->activity : NULL, error);
     estimate->solutions = log_mean_magnitude(&sampling->annealed);
     estimate->solutions_method = annealing_method.name;

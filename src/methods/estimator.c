@@ -5,6 +5,9 @@
 /* Samples are skewed, and the interval of fewer than so many is too narrow too often. */
 enum { FEWEST_EFFECTIVE_SAMPLES = 30 };
 
+/* Even with so many it holds only 93 times in 100, unless it is this much wider. */
+static const double SKEW_ALLOWANCE = 0.08;
+
 /* While nothing has been found, this is a guess at how much longer the search for it is worth. */
 enum { SHORTFALL_OF_NOTHING = 30 };
 
@@ -49,8 +52,10 @@ double estimator_shortfall(const struct estimator *estimator)
 struct magnitude estimator_magnitude(const struct estimator *estimator, double total_weight)
 {
     struct estimate total = estimator_total(estimator, total_weight);
-    if (estimator_shortfall(estimator) <= 1 && isfinite(total.error))
-        return (struct magnitude){true, log10(total.value), total.error / total.value / log(10)};
+    double shortfall = estimator_shortfall(estimator);
+    double share = (1 + SKEW_ALLOWANCE * shortfall) * total.error / total.value;
+    if (shortfall <= 1 && isfinite(share))
+        return (struct magnitude){true, log10(total.value), share / log(10)};
     return (struct magnitude){false, NAN, NAN};
 }
 

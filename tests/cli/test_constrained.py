@@ -231,7 +231,7 @@ def test_check_holds_boards_to_the_constraints():
         ("letting blocks = [[1,2]]\n", None, "n"),
         ("letting n = 6\nletting blocks = [[1,2],\n[3,", 3, "cut off"),
         ("letting n = 6\nletting rooks = [[1,2]]\n", 2, "rooks"),
-        ("letting n = 4097\nletting init = [[0,0]]\n", 1, "4096"),
+        ("letting n = 10000001\nletting init = [[0,0]]\n", 1, "10000000"),
         ("letting n = 6\nletting init = " + "[" * 100000, 2, "nest"),
         ("Q...\n....\n...\n....\n", 3, "width"),
         ("", None, "empty"),

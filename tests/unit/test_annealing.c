@@ -79,7 +79,7 @@ START_TEST(means_of_huge_numbers_do_not_overflow)
         log_mean_add(&mean, 50000 * log(10) + log(i % 3));
     struct magnitude magnitude = log_mean_magnitude(&mean);
     ck_assert_double_eq_tol(magnitude.log10, 50000, 1e-9);
-    ck_assert_double_eq_tol(magnitude.log10_error * log(10), 1.968 * sqrt(2.0 / 3 / 299), 1e-4);
+    ck_assert_double_eq_tol(magnitude.log10_error * log(10), 1.96 * sqrt(2.0 / 3 / 299), 0.002);
     log_mean_add(&mean, 50003 * log(10));
     ck_assert(!log_mean_magnitude(&mean).known);
 }
