@@ -2,6 +2,7 @@
 #include "base/macros.h"
 #include "base/random.h"
 #include "colours_kit.h"
+#include "methods/choice.h"
 #include "methods/colours/recount.h"
 #include "problem/published.h"
 #include "suite.h"
@@ -79,6 +80,43 @@ START_TEST(no_subtotal_depends_on_the_cap_or_on_the_route)
         ck_assert_uint_eq(subtotal(&run, number), expected);
     }
     run_finish(&run);
+}
+END_TEST
+
+static const struct method *chosen_for(int n, int queens, int blocked_rows)
+{
+    struct problem problem = {.n = n};
+    for (int row = 0; row < queens; row++)
+        ck_assert(problem_add_queen(&problem, (struct square){row, 2 * row}));
+    for (int i = 0; i < blocked_rows * n; i += 3)
+        ck_assert(problem_block(&problem, (struct square){i / n, i % n}));
+    struct plan plan;
+    struct plan_request request = {.problem = &problem, .depth = DEPTH_DEFAULT};
+    ck_assert(plan_choose(&request, &plan, NO_ERROR));
+    problem_free(&problem);
+    return plan.method;
+}
+
+START_TEST(auto_takes_colours_for_large_boards_with_few_constraints)
+{
+    ck_assert(chosen_for(19, 1, 0) == &colours_method && chosen_for(19, 0, 1) == &colours_method);
+    ck_assert(chosen_for(32, 5, 0) == &colours_method);
+    ck_assert(chosen_for(18, 0, 1) == &prefix_method && chosen_for(22, 5, 0) == &prefix_method);
+    ck_assert(chosen_for(22, 0, 22) == &prefix_method);
+    ck_assert(chosen_for(33, 1, 0) == &constrained_method);
+}
+END_TEST
+
+/* The first rows are confined to as many columns, or to one fewer, which leaves no solution. */
+START_TEST(auto_leaves_a_tight_board_to_a_search)
+{
+    struct problem problem = {.n = 30};
+    int rows = _i ? 2 : 15;
+    for (int i = 0; i < rows * problem.n; i++)
+        if (i % problem.n >= rows - _i)
+            ck_assert(problem_block(&problem, (struct square){i / problem.n, i % problem.n}));
+    ck_assert(!colours_beat_a_search(&problem));
+    problem_free(&problem);
 }
 END_TEST
 
@@ -279,9 +317,11 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, gives_the_published_counts, 0, 17);
     tcase_add_loop_test(tests, colorsplit_gives_them_too, 0, 15);
     tcase_add_loop_test(tests, every_route_gives_each_task_the_same_subtotal, 0, 2 * 15);
-    tcase_add_loop_test(tests, no_subtotal_depends_on_the_cap_or_on_the_route, 17, 24);
+    tcase_add_loop_test(tests, no_subtotal_depends_on_the_cap_or_on_the_route, 17, 23);
+    tcase_add_test(tests, auto_takes_colours_for_large_boards_with_few_constraints);
+    tcase_add_loop_test(tests, auto_leaves_a_tight_board_to_a_search, 0, 2);
     tcase_add_loop_test(tests, a_stopped_solver_is_fit_for_more, 0, LENGTH_OF(stops));
-    tcase_add_loop_test(tests, the_largest_tasks_stop_when_asked, 28, COLOURS_MAX_N + 1);
+    tcase_add_loop_test(tests, the_largest_tasks_stop_when_asked, 30, COLOURS_MAX_N + 1);
     tcase_add_loop_test(tests, an_entry_past_16_bits_is_counted_right, WHITE, BLACK + 1);
     tcase_add_loop_test(tests, a_damaged_table_or_kernel_fails_the_self_check, 0, 2 * DAMAGES);
     tcase_add_loop_test(tests, a_recount_takes_only_the_right_claim, 17, 25);

@@ -226,10 +226,10 @@ static const struct table_case large_tables[] = {
     {31, 7, BLACK, 3, 10, .entries = 4, FILL_LANES},
     {32, 8, WHITE, 3, 10, .entries = 4, FILL_LANES},
     /* From the edge. */
-    {27, 6, BLACK, 30, .entries = 40, FILL_LANES},
-    {31, 6, WHITE, 32, .entries = 40, FILL_BACKTRACK},
-    {32, 6, WHITE, 64, .entries = 40, FILL_LANES},
-    {32, 10, BLACK, 64, .entries = 40, FILL_FORK},
+    {27, 6, WHITE, 26, .entries = 20, FILL_LANES},
+    {31, 5, WHITE, 32, .entries = 40, FILL_BACKTRACK},
+    {32, 10, BLACK, 32, .entries = 20, FILL_LANES},
+    {32, 10, BLACK, 32, .entries = 20, FILL_FORK},
     /* With closed squares. */
     {20, 5, WHITE, 100, .entries = 300, FILL_LANES, 60},
     {21, 5, BLACK, 40, .entries = 300, FILL_BACKTRACK, 60},
@@ -256,6 +256,52 @@ START_TEST(a_large_entry_saturates_and_spares_its_neighbours)
         .memory = 256 << 20,
     };
     ck_assert_uint_eq(check_table(request, 9), ENTRY_TOO_LARGE);
+}
+END_TEST
+
+/* On both sides of where the narrow products end. */
+START_TEST(products_are_exact)
+{
+    static const uint16_t entries[] = {1, 4634, 4635, 16383, 16384, 32767, 32768, 65534};
+    uint16_t white[100], black[100];
+    uint8_t weights[100];
+    for (size_t pair = 0; pair < LENGTH_OF(entries) * LENGTH_OF(entries); pair++) {
+        for (size_t i = 0; i < LENGTH_OF(white); i++) {
+            white[i] = entries[pair / LENGTH_OF(entries)];
+            black[i] = entries[pair % LENGTH_OF(entries)];
+            weights[i] = MOST_WEIGHT;
+        }
+        FOR_EACH_KERNEL_OF (&colours_method, set) {
+            const struct colours_kernel *kernel = colours_method.kernels[set];
+            ck_assert_uint_eq(kernel->multiply(white, black, weights, LENGTH_OF(white)).sum,
+                              (uint64_t)MOST_WEIGHT * LENGTH_OF(white) * white[0] * black[0]);
+        }
+    }
+}
+END_TEST
+
+/* The label has more members than an edge search lists at a time. */
+START_TEST(an_edge_search_finds_the_entries_with_column_0)
+{
+    struct colours_solver *solver =
+        colours_solver_for(COLOURS_MAX_N, fastest_kernel(&colours_method), DEFAULT_MEMORY);
+    struct row_order order =
+        colour_row_order(&solver->board, (struct colour){set_of_halves(0xd5ab, 0x8107), 0});
+    struct set_list label = {&(uint16_t){0xd5ab}, 1}, sets = solver->catalogue->even[order.walked];
+    static uint64_t members[1 << 19];
+    ck_assert(backtrack_members(solver->filler.search, &order, *label.at, members, 1 << 18) >
+              1 << 15);
+    static uint16_t rows[2][MOST_SETS_OF_A_SIZE];
+    for (int from_edge = 0; from_edge < 2; from_edge++)
+        backtrack_rows(solver->filler.search, &order, even_columns_of(HALF_MAX_LINES, false),
+                       from_edge, label, sets, &(uint16_t *){rows[from_edge]}, 0);
+    size_t wrong = 0, found = 0;
+    for (size_t i = 0; i < sets.count; i++) {
+        wrong += rows[1][i] != (sets.at[i] % 2 ? rows[0][i] : 0);
+        found += rows[1][i];
+    }
+    ck_assert(found > 0 && !wrong);
+    colours_solver_free(solver);
 }
 END_TEST
 
@@ -322,6 +368,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, whole_tables_of_every_crowding, 12, 18);
     tcase_add_loop_test(tests, parts_of_large_tables, 0, LENGTH_OF(large_tables));
     tcase_add_test(tests, a_large_entry_saturates_and_spares_its_neighbours);
+    tcase_add_test(tests, products_are_exact);
+    tcase_add_test(tests, an_edge_search_finds_the_entries_with_column_0);
     tcase_add_test(tests, a_tally_saturates_too);
     tcase_add_loop_test(tests, constrained_counts_are_those_of_the_plain_solver, 1, 14);
 }

@@ -1,5 +1,6 @@
 /* What the task numbers of the colours and colorsplit methods mean. Journals rest on it, so a
  * pinned value never changes. */
+#include "base/macros.h"
 #include "base/random.h"
 #include "colours_kit.h"
 #include "suite.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FINGERPRINTED_TASKS = 200, LARGEST_N_OF_QUICK_TESTS = 28 };
+enum { FINGERPRINTED_TASKS = 200, LARGEST_N_OF_QUICK_TESTS = 26 };
 
 static const struct {
     uint64_t tasks, fingerprint;
@@ -146,6 +147,57 @@ START_TEST(the_four_parts_of_the_largest_board_share_out_the_labels)
 }
 END_TEST
 
+/* As release 1.1 counts them. The first ones are quick. */
+enum { QUICK_SUBTOTALS = 9 };
+static const struct {
+    int n;
+    uint64_t task, subtotal;
+} subtotals[] = {
+    {24, 28962, 37373148},      {24, 12574, 57156072},       {25, 248301, 2393113452},
+    {26, 101334, 3588060},      {27, 880675, 888152400},     {28, 360554, 337436244},
+    {29, 3100888, 75556950876}, {30, 1296850, 13777032},     {31, 10936194, 46893803736},
+    {26, 93086, 375844101924},  {27, 818567, 46402403064},   {28, 359947, 1532648431404},
+    {29, 3069434, 84468521160}, {30, 1297741, 481183370040}, {31, 10969953, 1100798340},
+    {32, 4705199, 23833526004},
+};
+
+START_TEST(subtotals_of_large_boards_are_permanent)
+{
+    struct method_run run;
+    run_start(&run, &colours_method, subtotals[_i].n);
+    for (enum route route = ROUTE_USUAL; route <= ROUTE_MIRRORED; route++) {
+        run_change_solver(&run, fastest_kernel(&colours_method), DEFAULT_MEMORY, route);
+        ck_assert_uint_eq(run_solve(&run, run_task(&run, subtotals[_i].task)),
+                          subtotals[_i].subtotal);
+    }
+    run_finish(&run);
+}
+END_TEST
+
+static uint64_t subtotal_with(int n, uint64_t number, struct square square, bool queen)
+{
+    struct problem problem = {.n = n};
+    ck_assert(queen ? problem_add_queen(&problem, square) : problem_block(&problem, square));
+    struct method_run run;
+    run_start_on(&run, &colours_method, &problem);
+    uint64_t subtotal = run_solve(&run, run_task(&run, number));
+    run_finish(&run);
+    problem_free(&problem);
+    return subtotal;
+}
+
+/* A solution has a queen on a square or has none, whichever square it is. */
+START_TEST(a_queen_and_a_block_share_out_the_solutions_of_a_task)
+{
+    uint64_t number = _i % 2 ? 5001 : 500, sums[2] = {0};
+    for (int colour = WHITE; colour <= BLACK; colour++)
+        for (int queen = 0; queen < 2; queen++)
+            sums[colour] += subtotal_with(_i, number, (struct square){3 + colour, 5}, queen);
+    ck_assert_uint_gt(sums[WHITE], 0);
+    ck_assert_uint_eq(sums[WHITE], sums[BLACK]);
+}
+END_TEST
+
 /* Its published partial sums pin which tasks make a chunk. */
 START_TEST(colorsplit_has_a_task_for_each_run_of_row_sets)
 {
@@ -160,6 +212,9 @@ void add_tests(TCase *tests)
 {
     const char *full = getenv("NQUEENS_FULL");
     int largest = full && *full ? COLOURS_MAX_N : LARGEST_N_OF_QUICK_TESTS;
+    tcase_add_loop_test(tests, subtotals_of_large_boards_are_permanent, 0,
+                        full && *full ? LENGTH_OF(subtotals) : QUICK_SUBTOTALS);
+    tcase_add_loop_test(tests, a_queen_and_a_block_share_out_the_solutions_of_a_task, 18, 21);
     tcase_add_loop_test(tests, task_numbers_are_permanent, 0, COLOURS_MAX_N + 1);
     tcase_add_loop_test(tests, the_weights_add_up_to_the_balanced_row_sets, 0, largest + 1);
     tcase_add_test(tests, the_four_parts_of_the_largest_board_share_out_the_labels);

@@ -221,10 +221,10 @@ void backtrack_rows(struct backtracker *search, const struct row_order *order,
         for (size_t label = 0; label < labels.count; label++) {
             const uint16_t *counts = search->counts[table] + COUNT_INDEX(label * of_label);
             uint16_t *row = rows[label] + table * to_second;
-            if (!search->found)
+            if (search->found)
+                gather_entries(row, counts, sets, all, 1);
+            else
                 memset(row, 0, sets.count * sizeof *row);
-            for (size_t i = 0; search->found && i < sets.count; i++)
-                row[i] = counts[COUNT_INDEX(sets.at[i] ^ all)];
         }
         if (search->found)
             memset(search->counts[table], 0,

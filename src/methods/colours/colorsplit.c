@@ -1,7 +1,7 @@
 /* The tables of the colours method under the weights of the ColorSplit paper (section 5), whose
  * partial sums are published. Its chunk I is shard I/4096 here. See docs/methods.md. */
 #include "base/memory.h"
-#include "methods/colours/sample.h"
+#include "methods/colours/products.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The colours method: queens on white and on black squares never share a diagonal, so the count is
  * a sum of products of two tables. See docs/methods.md. */
 #include "base/memory.h"
-#include "methods/colours/sample.h"
+#include "methods/colours/products.h"
 
 #include <string.h>
 
@@ -136,7 +136,7 @@ static bool add_task(struct colours_solver *solver, const struct task *task, uin
     struct colours_task own;
     memcpy(&own, task->data, sizeof own);
     bool constrained = solver->board.constrained, whole = true;
-    for (int sums = 0; whole && sums < 2; sums++) {
+    for (int sums = 0; whole && sums < 2 && !*solver->refutation.reason; sums++) {
         struct product_sum sum =
             constrained ? sum_of_constrained_board(solver, own) : sum_of_open_board(solver, own);
         whole = seed ? sample_products(solver, &sum, seed, guess, error)

@@ -4,6 +4,8 @@
 
 #include "methods/colours/colour.h"
 
+#include <string.h>
+
 enum { WIDEST_VECTOR_BYTES = 64, MOST_LANES = WIDEST_VECTOR_BYTES / 2 };
 
 /* ---- For lanes.c */
@@ -54,7 +56,7 @@ enum { ENTRY_STEP = 8 };
 /* ---- For backtrack.c */
 
 enum { STEP_BOARDS = 1024, STACK_BOARDS = 2 * STEP_BOARDS + 3 * WIDEST_VECTOR_BYTES / 4 };
-enum { DIAGONAL_ROWS_AHEAD = 3, MOST_MASK_ROWS = 4 };
+enum { DIAGONAL_ROWS_AHEAD = 2, MOST_MASK_ROWS = 4 };
 
 enum step_kind {
     STEP_BY_DIAGONALS,
@@ -85,6 +87,23 @@ struct board_stack {
 
 /* The sets that are counted have one size, so their first column says nothing new. */
 #define COUNT_INDEX(set) ((set) >> 1)
+
+/* Sets row[i] to from[(places[i] ^ flip) >> shift]. Stores of single entries would be slow. */
+static inline void gather_entries(uint16_t *row, const uint16_t *from, struct set_list places,
+                                  uint32_t flip, int shift)
+{
+    size_t i = 0;
+    for (; i + ENTRY_STEP <= places.count; i += ENTRY_STEP) {
+        uint16_t entries __attribute__((vector_size(2 * ENTRY_STEP))) = {0};
+        for (size_t k = 0; k < ENTRY_STEP; k++)
+            entries[k] = from[(places.at[i + k] ^ flip) >> shift];
+        memcpy(row + i, &entries, sizeof entries);
+    }
+    for (; i < places.count; i++)
+        row[i] = from[(places.at[i] ^ flip) >> shift];
+}
+
+enum { MOST_WEIGHT = 2 };
 
 struct row_product {
     uint64_t sum;

@@ -9,7 +9,12 @@
 bool sum_products(struct colours_solver *solver, const struct product_sum *sum, uint64_t *total,
                   struct error *error);
 
-/* Its steps, of which a sample times a few. Without a check, the last one only takes its time. */
+/* Adds guesses at what that would add and how long it would take. */
+bool sample_products(struct colours_solver *solver, const struct product_sum *sum, uint64_t *random,
+                     struct sample *sample, struct error *error);
+
+/* The steps of a sum, of which a sample times a few. Without a check, the last one only takes its
+ * time. */
 void products_begin(struct colours_solver *solver, const struct product_sum *sum);
 struct set_list products_next_range(const struct colours_solver *solver, struct set_list *rest);
 void products_begin_range(struct colours_solver *solver, const struct product_sum *sum,

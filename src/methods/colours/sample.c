@@ -1,4 +1,5 @@
-#include "methods/colours/sample.h"
+/* Guesses at a sum of products from a few of its entries and a part of its work. */
+#include "methods/colours/products.h"
 
 /* Up to here a whole task is as quick as a sample of a larger one. */
 enum { LARGEST_N_SAMPLED_WHOLE = 22, SAMPLED_ENTRIES = 24 };

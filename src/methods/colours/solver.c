@@ -44,7 +44,8 @@ void *colours_solver_new(const struct plan *plan, const struct solver_settings *
     size_t entries =
         MIN(solver->most_labels, catalogue->odd[catalogue->odds / 2].count) * row_length;
     solver->entries = memory_zeroed(TABLES * entries, sizeof *solver->entries);
-    if (solver->filler.search && solver->filler.lanes && solver->entries) {
+    if (solver->filler.search && solver->filler.lanes && solver->entries &&
+        (!solver->board.constrained || problem_refute(plan->problem, &solver->refutation))) {
         for (size_t colour = WHITE; colour <= BLACK; colour++) {
             solver->tables[colour].odds = catalogue->odds;
             solver->tables[colour].evens = catalogue->evens;

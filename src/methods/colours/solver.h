@@ -4,10 +4,12 @@
 
 #include "methods/colours/filling.h"
 #include "methods/colours/tasks.h"
+#include "problem/refuter.h"
 
 struct colours_solver {
     int n;
     enum route route;
+    struct refutation refutation;
     struct colours_board board;
     struct set_catalogue *catalogue;
     struct pacer pacer;

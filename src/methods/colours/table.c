@@ -131,13 +131,8 @@ void table_copy_row(const struct colour_table *table, uint16_t *entries, size_t 
     const uint16_t *from = entries + source.place * table->row_length;
     const uint16_t *places = table->copied_entry[source.way], *inner = table->inner_places;
     uint16_t *row = entries + table->copied_rows[copy] * table->row_length;
-    if (source.search == SEARCH_EDGE) {
-        for (size_t i = 0, sets = table->inner_count; i < sets; i++)
-            row[inner[i]] = from[places[inner[i]]];
-        return;
-    }
-    size_t sets = table->set_count;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < sets; i++)
-        row[i] = from[places[i]];
+    if (source.search != SEARCH_EDGE)
+        gather_entries(row, from, (struct set_list){places, table->set_count}, 0, 0);
+    for (size_t i = 0; source.search == SEARCH_EDGE && i < table->inner_count; i++)
+        row[inner[i]] = from[places[inner[i]]];
 }
