@@ -57,17 +57,22 @@ static int compare(const struct board_set *set, const uint64_t *key, size_t inde
     return 0;
 }
 
-static size_t first_slot(const struct board_set *set, const uint64_t *key)
+/* The entry of the table that has this key, or else the free one where it belongs. */
+static uint32_t *entry_of(const struct board_set *set, const uint64_t *key)
 {
     uint64_t hash = 0;
     for (size_t word = 0; word < set->key_words; word++) {
         hash ^= key[word];
         hash = random_next(&hash);
     }
-    return hash & (set->table_size - 1);
+    size_t slot = hash & (set->table_size - 1);
+    while (set->table[slot] && compare(set, key, set->table[slot] - 1))
+        slot = (slot + 1) & (set->table_size - 1);
+    return &set->table[slot];
 }
 
-static void index_records(struct board_set *set)
+/* The number of the record with this key, from 1, or 0. Brings the table up to date first. */
+static size_t find(struct board_set *set, const uint64_t *key)
 {
     if (2 * set->count >= set->table_size) {
         free(set->table);
@@ -76,22 +81,9 @@ static void index_records(struct board_set *set)
         set->table = alloc_zeroed(set->table_size, sizeof *set->table);
         set->indexed = 0;
     }
-    while (set->indexed < set->count) {
-        size_t slot = first_slot(set, record_at(set, set->indexed));
-        while (set->table[slot])
-            slot = (slot + 1) & (set->table_size - 1);
-        set->table[slot] = (uint32_t)++set->indexed;
-    }
-}
-
-/* The number of the record with this key, from 1, or 0. */
-static size_t find(struct board_set *set, const uint64_t *key)
-{
-    index_records(set);
-    size_t slot = first_slot(set, key);
-    while (set->table[slot] && compare(set, key, set->table[slot] - 1))
-        slot = (slot + 1) & (set->table_size - 1);
-    return set->table[slot];
+    for (; set->indexed < set->count; set->indexed++)
+        *entry_of(set, record_at(set, set->indexed)) = (uint32_t)set->indexed + 1;
+    return *entry_of(set, key);
 }
 
 uint64_t board_set_add(struct board_set *set, const uint32_t *columns, uint64_t line)

@@ -5,12 +5,11 @@
 #include "problem/symmetry.h"
 #include "readers/layout.h"
 #include "readers/reader.h"
-#include "system/alloc.h"
+
 #include "system/fields.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { REPORT_BUFFER = 1 << 16, MISSING_SHOWN = 5 };
 
@@ -30,11 +29,6 @@ struct checker {
     uint64_t boards, invalid, repeated, bad_lines, expected, missing;
     uint64_t findings, total;
 };
-
-static const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 static bool all_is_well(const struct checker *checker)
 {
@@ -216,7 +210,7 @@ static void add_verdict(struct checker *checker, bool complete)
                     "\n",
                     checker->reader.total_line, checker->total, checker->boards);
     text_printf(new_line(checker, report), "%s: %" PRIu64 " board%s of size %d",
-                passed ? "OK" : "FAILED", checker->boards, plural(checker->boards),
+                passed ? "OK" : "FAILED", checker->boards, checker->boards == 1 ? "" : "s",
                 checker->layout.n);
     if (passed && checker->boards)
         text_puts(report, checker->boards == 1 ? ", valid" : ", all valid and different");
@@ -230,7 +224,8 @@ static void add_verdict(struct checker *checker, bool complete)
         text_puts(report, ", none missing");
     if (assembly->text_lines)
         text_printf(report, " (skipped %" PRIu64 " line%s of text, from line %" PRIu64 ")",
-                    assembly->text_lines, plural(assembly->text_lines), assembly->first_text_line);
+                    assembly->text_lines, assembly->text_lines == 1 ? "" : "s",
+                    assembly->first_text_line);
     text_puts(report, "\n");
 }
 

@@ -17,8 +17,7 @@ struct check_request {
     enum board_shape shape;
     int queen_mark;   /* from mark_named, or 0 */
     bool json, named; /* named: each line of the report starts with the path */
-
-    uint64_t limit; /* of findings shown */
+    uint64_t limit;   /* of findings shown */
 };
 
 struct checker;

@@ -1,7 +1,6 @@
 #include "check/validate.h"
 
 #include "formats/notation.h"
-#include "system/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,7 +64,6 @@ static bool place_queens(struct validator *validator, const struct written_board
 {
     /* Local copies stay in registers; the stores below might alias the originals. */
     const struct written_board board = *original;
-
     const size_t n = (size_t)validator->n;
     uint32_t *columns = validator->columns;
     bool *in_row = validator->attacked, *in_column = in_row + n;

@@ -141,10 +141,10 @@ size_t formatter_record_size(const struct formatter *formatter)
     return formatter->record_size;
 }
 
-static inline char *put_piece(char *at, const struct piece *piece, size_t longest)
+static inline char *put_piece(char *at, const struct piece *piece)
 {
     size_t length = piece->length;
-    memcpy(at, piece, longest);
+    memcpy(at, piece, SMALL_PIECE_SIZE);
     return at + length;
 }
 
@@ -157,22 +157,15 @@ static void write_drawing(const struct formatter *formatter, const uint32_t *col
         cells[row * row_size + columns[row] * cell_size] = 'Q';
 }
 
-static void write_squares(const struct formatter *formatter, const uint32_t *columns, char *at)
+/* Without `rows`, which the compiler knows at each call, the pieces are numbers alone. */
+static inline void write_pieces(const struct piece *pieces, const struct piece *rows, size_t n,
+                                const uint32_t *columns, char *at)
 {
-    for (size_t row = 0; row < formatter->n; row++) {
-        at = put_piece(at, &formatter->column_pieces[columns[row]], sizeof(struct piece));
-at = put_piece(at, &formatter->row_pieces[row], sizeof(struct piece));
-    }
-}
-
-static void write_small_numbers(const struct formatter *formatter, const uint32_t *columns,
-                                char *at)
-{
-    const struct piece *pieces = formatter->column_pieces;
-    size_t n = formatter->n;
 #pragma GCC unroll 4
-    for (size_t row = 0; row < n; row++)
-        at = put_piece(at, &pieces[columns[row]], SMALL_PIECE_SIZE);
+    for (size_t row = 0; row < n; row++) {
+        at = put_piece(at, &pieces[columns[row]]);
+        at = rows ? put_piece(at, &rows[row]) : at;
+    }
 }
 
 /* From the end, since digits come out last first. */
@@ -193,9 +186,9 @@ void formatter_write(const struct formatter *formatter, const uint32_t *columns,
         return;
     }
     if (formatter->row_pieces)
-        write_squares(formatter, columns, record);
+        write_pieces(formatter->column_pieces, formatter->row_pieces, formatter->n, columns, record);
     else if (formatter->column_pieces)
-        write_small_numbers(formatter, columns, record);
+        write_pieces(formatter->column_pieces, NULL, formatter->n, columns, record);
     else
         write_large_numbers(formatter, columns, record);
     record[formatter->record_size - 1] = '\n';

@@ -44,11 +44,11 @@ struct board_writer;
 struct board_writer *board_writer_new(struct style style, int n, struct output *output);
 void board_writer_free(struct board_writer *writer);
 
-/* STATUS_USAGE, with nothing written, when the boards pass format_max_boards. */
+/* Writes at once. STATUS_USAGE, with nothing written, when the boards pass format_max_boards. */
 bool board_writer_put(struct board_writer *writer, const char *records, uint64_t count,
                       struct error *error);
 
-/* Small runs of records wait in a buffer. This writes them now, for lists that come slowly. */
+
 bool board_writer_flush(struct board_writer *writer, struct error *error);
 
 /* Writes what follows the last board. The caller commits the output. */

@@ -1,7 +1,5 @@
 #include "formats/notation.h"
 
-#include "system/alloc.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

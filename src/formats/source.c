@@ -217,18 +217,19 @@ static bool too_large(const struct source *source, const char *what, struct erro
                 what, source->limit >> 20);
 }
 
-char *source_take_all(struct source *source, struct error *error)
+char *source_load(const char *path, size_t limit, struct error *error)
 {
+    struct source *source = source_open(path, limit, error);
     struct stat file;
-    bool fits = fstat(source->fd, &file) != 0 || !S_ISREG(file.st_mode) ||
-                (uint64_t)file.st_size <= source->limit;
-    while (fits && !source->ended) {
-        if (!read_chunk(source, error))
-            return NULL;
-        fits = source->text.length <= source->limit;
-    }
-    char *all = fits || too_large(source, "the file", error) ? source->text.data : NULL;
-    source->text.data = all ? NULL : source->text.data;
+    bool read = source && (fstat(source->fd, &file) != 0 || (uint64_t)file.st_size <= limit ||
+                           too_large(source, "the file", error));
+    while (read && !source->ended)
+        read = read_chunk(source, error) &&
+               (source->text.length <= limit || too_large(source, "the file", error));
+    char *all = read ? source->text.data : NULL;
+    if (read)
+        source->text.data = NULL;
+    source_close(source);
     return all;
 }
 

@@ -15,7 +15,7 @@ struct source;
 /* NULL and "-" are stdin. At most `limit` bytes are held at a time. All errors are STATUS_USAGE. */
 struct source *source_open(const char *path, size_t limit, struct error *error);
 
-/* Takes over text such as source_take_all gives. */
+/* Takes over text such as source_load gives. */
 struct source *source_of_text(const char *name, char *text);
 void source_close(struct source *source);
 
@@ -24,8 +24,8 @@ const char *source_simplify_character(const char *at, char **to);
 
 const char *source_name(const struct source *source);
 
-/* The whole text, in place of any lines, for the caller to free; NULL on error. */
-char *source_take_all(struct source *source, struct error *error);
+/* The whole text of a file, for the caller to free; NULL on error. */
+char *source_load(const char *path, size_t limit, struct error *error);
 
 struct line {
     const char *text; /* without its newline; NULL after the last line */

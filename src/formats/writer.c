@@ -7,8 +7,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { BUFFER_SIZE = 1 << 16 };
-
 /* Lengths on a sheet are in squares. */
 enum { SHEET_WIDTH = 64, PIXELS_PER_SQUARE = 20, SHEET_MAX_PIXELS = 2000 };
 
@@ -63,15 +61,6 @@ bool board_writer_flush(struct board_writer *writer, struct error *error)
     return !length || output_write(writer->output, writer->buffer.data, length, error);
 }
 
-static bool add(struct board_writer *writer, const char *bytes, size_t length, struct error *error)
-{
-    if (length >= BUFFER_SIZE / 2)
-        return board_writer_flush(writer, error) &&
-               output_write(writer->output, bytes, length, error);
-    text_add(&writer->buffer, bytes, length);
-    return writer->buffer.length < BUFFER_SIZE || board_writer_flush(writer, error);
-}
-
 bool board_writer_put(struct board_writer *writer, const char *records, uint64_t count,
                       struct error *error)
 {
@@ -80,25 +69,18 @@ bool board_writer_put(struct board_writer *writer, const char *records, uint64_t
         return FAIL(error, STATUS_USAGE,
                     "--format %s holds at most %" PRIu64 " boards; use --limit or another format",
                     format_names[format], format_max_boards(format));
-    if (!count)
-        return true;
     uint64_t before = writer->count;
-    size_t size = writer->record_size;
+    size_t size = writer->record_size, separator = !before && (format == FORMAT_BOARD || format == FORMAT_JSON);
     writer->count += count;
-    if (format == FORMAT_SVG) {
+    if (format == FORMAT_SVG)
         text_add(&writer->held, records, count * size);
-        return true;
+    for (uint64_t i = 0; format == FORMAT_TUTORIAL && i < count; i++) {
+        text_printf(&writer->buffer, "第%" PRIu64 "个解\n", before + i + 1);
+        text_add(&writer->buffer, records + i * size, size);
     }
-    if (format == FORMAT_TUTORIAL) {
-        for (uint64_t i = 0; i < count; i++) {
-            text_printf(&writer->buffer, "第%" PRIu64 "个解\n", before + i + 1);
-            if (!add(writer, records + i * size, size, error))
-                return false;
-        }
-        return true;
-    }
-    size_t separator = !before && (format == FORMAT_BOARD || format == FORMAT_JSON);
-    return add(writer, records + separator, count * size - separator, error);
+    bool as_they_are = count && format != FORMAT_SVG && format != FORMAT_TUTORIAL;
+    return board_writer_flush(writer, error) &&
+        (!as_they_are || output_write(writer->output, records + separator, count * size - separator, error));
 }
 
 static void add_sheet_head(struct text *svg, int n, int width, int height)

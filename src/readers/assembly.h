@@ -40,7 +40,6 @@ struct assembly {
     int *columns, *rows;
     size_t capacity;
     int64_t depth, level, lowest; /* of square brackets; of all; of all since the last part */
-
     enum board_shape first_shape;
     uint64_t fingerprint; /* of the last board, until it is shown again */
 };

@@ -147,7 +147,6 @@ static bool read_drawing(const char *name, const char *text, int queen_mark,
         read = lines_complete(&lines, &line, error) && take_line(&puzzle, line.text);
     }
     read = read && end_drawing(&puzzle);
-
     free(puzzle.scan.items);
     text_free(&lines.joined);
     source_close(lines.source);
@@ -156,10 +155,7 @@ static bool read_drawing(const char *name, const char *text, int queen_mark,
 
 char *constraint_file_load(const char *path, struct error *error)
 {
-    struct source *source = source_open(path, FILE_LIMIT, error);
-    char *text = source ? source_take_all(source, error) : NULL;
-    source_close(source);
-    return text;
+    return source_load(path, FILE_LIMIT, error);
 }
 
 bool constraint_file_parse(const char *name, const char *text, int diagonals, int queen_mark,

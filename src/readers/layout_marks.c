@@ -113,8 +113,8 @@ static bool take_survey(struct lines *lines, struct survey *survey, struct layou
  */
 bool layout_find_marks(struct source *source, struct layout *layout, struct error *error)
 {
-    struct survey survey;
-    for (int pass = 0; pass < 3; pass++) {
+    struct survey survey = {0};
+    for (int pass = 0; pass < 3 && (!pass || survey.rows || survey.steps[0]); pass++) {
         survey = (struct survey){.settled = pass};
         if (!take_survey(&(struct lines){.source = source}, &survey, layout, error))
             return false;

@@ -81,16 +81,8 @@ static char add_line(struct lines *lines, const char *text, char open)
     return left_open(text, length, open);
 }
 
-bool lines_next(struct lines *lines, struct line *line, struct error *error)
-{
-    *line = lines->ahead;
-    lines->ahead.text = NULL;
-    return line->text || source_line(lines->source, line, error);
-}
-
 bool lines_complete(struct lines *lines, struct line *line, struct error *error)
 {
-
     text_clear(&lines->joined);
     for (char open = add_line(lines, line->text, 0); open;) {
         struct line next;

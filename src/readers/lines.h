@@ -14,12 +14,18 @@ struct lines {
     struct source *source;
     struct text joined;
     struct line ahead; /* read, but not part of the line before it */
-
-    bool dimacs; /* lines that start with "c " are a SAT solver's comments */
+    bool dimacs;       /* lines that start with "c " are a SAT solver's comments */
 };
 
-/* As source_line. The second makes a whole line of one that the first gave. */
-bool lines_next(struct lines *lines, struct line *line, struct error *error);
+/* As source_line. */
+static inline bool lines_next(struct lines *lines, struct line *line, struct error *error)
+{
+    *line = lines->ahead;
+    lines->ahead.text = NULL;
+    return line->text || source_line(lines->source, line, error);
+}
+
+/* Makes a whole line of one that lines_next gave. */
 bool lines_complete(struct lines *lines, struct line *line, struct error *error);
 
 /* Whether two different letters stand side by side that are not the usual marks of a drawing. */

@@ -62,7 +62,7 @@ uint64_t label_of(const char *at, const char *end)
     return label;
 }
 
-/* What follows the label at the start of the line, or NULL.  */
+/* What follows the label at the start of the line, or NULL. */
 static const char *skip_label(const char *at, uint64_t label)
 {
     for (uint64_t start = 0; label && *at; at++)
@@ -97,8 +97,8 @@ static bool names_columns(const char *at, const char *end, int n, int first)
     return __builtin_popcountll(columns) >= n - 1 && (first != 'a' || !others);
 }
 
-/* Looks for a value for each queen: N small numbers or unknown words  in a row. In
- * a `heading`, only a damaged string of digits counts. */
+/* Looks for a value for each queen: N small numbers or unknown words in a row. In a `heading`, only
+ * a damaged string of digits counts. */
 static bool may_spell_board(const char *at, const struct layout *layout, bool heading)
 {
     int n = layout->n, run = 0, number;
@@ -113,8 +113,8 @@ static bool may_spell_board(const char *at, const struct layout *layout, bool he
         heading |= find(RUN, word.text) != NULL;
         bool unknown = end > at && !is_one_of(*end, ":=") && !strpbrk(word.text, DIGITS) &&
                        !find(KNOWN, word.text) && !find(FILLER, word.text);
-        run = !heading && (unknown || (read_integer(at, &number) == end && number <= n)) ? run + 1
-                                                                                         : 0;
+        bool small = read_integer(at, &number) == end && number <= n;
+        run = !heading && (unknown || small) ? run + 1 : 0;
     }
     return run == n;
 }
@@ -137,11 +137,9 @@ static enum prose_kind kind_by_phrases(struct prose *prose, const struct scan *s
     /* A line with the label of the boards is a board, or with nothing more the title of one. */
     const char *rest = skip_label(line, prose->label ? prose->label : layout->label);
     bool sentence = rest && is_letter(rest[-1]) && strcspn(skip_any(rest, " (["), DIGITS);
-    if (rest && !sentence && (*skip_any(rest, " [:") || scan->count))
-        return *skip_any(rest, " [:") &&
-                       !(title && scan->count == 1 && !*skip_any(rest, " #:" DIGITS))
-                   ? PROSE_BROKEN_BOARD
-                   : PROSE_TITLE;
+    bool more = rest && *skip_any(rest, " [:");
+    if (rest && !sentence && (more || scan->count))
+        return more ? PROSE_BROKEN_BOARD : PROSE_TITLE;
     if (find(NONE, line))
         return PROSE_NO_SOLUTION;
     bool none_failed = scan->count == 1 && !scan->items->value;

@@ -66,9 +66,9 @@ static bool take_lone_number(struct reader *reader, const struct scan *scan)
         return false;
     assembly_end(assembly);
     struct lone_number number = {scan->items->value, assembly->line, assembly->boards};
-    if (number.boards ? reader->index.line && number.boards == reader->index.boards + 1 &&
-                            number.value == reader->index.value + 1
-                      : number.value == 0 || number.value == 1) {
+    bool next = reader->index.line && number.boards == reader->index.boards + 1;
+    if (number.boards ? next && number.value == reader->index.value + 1
+                      : (unsigned)number.value <= 1) {
         reader->index = number;
     } else if (*skip_any(scan->line, " " DIGITS)) {
         return false;
@@ -187,9 +187,9 @@ static void take_frame(struct reader *reader, struct scan *scan, enum form form)
     bool unclear =
         scan->tail == TAIL_WORD ? glued || !layout->last_field : scan->tail == TAIL_FIELDS;
     if (unclear && (int)scan->count >= layout->n)
-        reader->assembly.refusal = "the end of this line could be one more queen; if it is a "
-                                   "remark, start it with #, or name the "
-                                   "columns in a header such as q1,q2,q3,q4,note";
+        reader->assembly.refusal =
+            "the end of this line could be one more queen; start a remark with #, or name the "
+            "columns in a header such as q1,q2,q3,q4,note";
     if (layout->arrangement == NUMBERED_LINES && scan->count > FEWEST_QUEENS) {
         first->used = is_after_board(reader) ? first->value != reader->row_index : first->value > 1;
         reader->row_index = first->value + 1;
@@ -259,25 +259,27 @@ bool reader_step(struct reader *reader, struct error *error)
         return true;
     }
     assembly->line = line.number;
-    if (!*skip_any(line.text, " ")) {
+    if (!line.length) {
         assembly->blank_lines++;
         return true;
     }
-    if (line.number == 1 && line.text[0] == '<' && is_one_of(line.text[1], "s?!"))
-        return FAIL(error, STATUS_USAGE, "%s is SVG or other markup, not a list of boards",
-                    source_name(reader->lines.source));
-    reader->first_line = reader->first_line ? reader->first_line : line.number;
     if (!reader->stray_line && !reader->table.queen_of &&
         (!reader->names_line || is_one_of(*line.text, assembly->boards ? "" : DIGITS)) &&
         assembly_add_listed(assembly, &line)) {
-        end_text(reader, true);
+        reader->names_line = reader->title_line = reader->bare_rows = 0;
+        reader->statistics = false;
         reader->tail_lead +=
             line.text[line.length - 1] == ',' ? 1 : -(assembly->board.form != FORM_MARKS);
         return true;
     }
     if (!lines_complete(&reader->lines, &line, error))
         return false;
-    assembly->blank_lines += !*line.text;
+    if (line.number == 1 && line.text[0] == '<' && is_one_of(line.text[1], "s?!"))
+        return FAIL(error, STATUS_USAGE, "%s is SVG or other markup, not a list of boards",
+                    source_name(reader->lines.source));
+    bool blank = !*skip_any(line.text, " ");
+    assembly->blank_lines += blank;
+    reader->first_line = reader->first_line || blank ? reader->first_line : line.number;
     take_line(reader, line.text);
     return true;
 }

@@ -83,10 +83,10 @@ static size_t word_length(const char *at)
 
 static bool take_word(struct parser *parser, const char *word)
 {
-    size_t length = word_length(parser->at = skip_filling(parser->at));
-    bool found = (*parser->at | 0x20) == *word && is_word(parser->at, length, word);
-    parser->at += found ? length : 0;
-    return found;
+    const char *at = parser->at = skip_filling(parser->at);
+    if ((*at | 0x20) == *word && is_word(at, word_length(at), word))
+        parser->at += strlen(word);
+    return parser->at > at;
 }
 
 static bool expected(struct parser *parser, const char *what)

@@ -38,13 +38,6 @@ enum { LETTER_STEM = 1, SQUARE_STEM, NUMBER_STEM };
 /* A name is a stem and a place in its series: "q3" and "c" are third. Other names give 0. */
 static uint64_t stem_of(struct field_text field, int *place)
 {
-    size_t length = (size_t)(field.end - field.at);
-    *place = !is_word(field.at, length, "row");
-    if (!*place || is_word(field.at, length, "col") || is_word(field.at, length, "column"))
-        return SQUARE_STEM;
-    *place = (*field.at | 0x20) - 'a' + 1;
-    if (length == 1 && is_letter(*field.at))
-        return LETTER_STEM;
     uint64_t stem = NUMBER_STEM;
     int numbers = 0;
     for (const char *at = field.at; at < field.end;) {
@@ -52,7 +45,15 @@ static uint64_t stem_of(struct field_text field, int *place)
         stem = is_digit(*at) ? stem : extend_hash(stem, *at);
         at = is_digit(*at) ? read_digits(at, place) : at + 1;
     }
-    return numbers == 1 && (stem == NUMBER_STEM || is_word_character(*field.at)) ? stem : 0;
+    if (numbers)
+        return numbers == 1 && (stem == NUMBER_STEM || is_word_character(*field.at)) ? stem : 0;
+    size_t length = (size_t)(field.end - field.at);
+    *place = length == 1 ? (*field.at | 0x20) - 'a' + 1 : !is_word(field.at, length, "row");
+    if (length == 1)
+        return is_letter(*field.at) ? LETTER_STEM : 0;
+    return !*place || is_word(field.at, length, "col") || is_word(field.at, length, "column")
+               ? SQUARE_STEM
+               : 0;
 }
 
 /* Every series has a place 1. A number among the names makes the line no header, except in the
@@ -62,7 +63,7 @@ bool table_read_header(struct table *table, const char *line)
     const char *separator = strpbrk(line, ",;|"), *next = line;
     struct table found = {*(separator ? separator : " "), .board = table->board};
     uint64_t series = 0;
-    int place, base = 1, last = -1;
+    int place = 0, base = 1, last = -1;
     for (struct field_text field; next_field(&next, found.separator, &field); found.width++) {
         uint64_t stem = stem_of(field, &place);
         if (stem == NUMBER_STEM && (*line != ',' || (size_t)place + 1 != found.width))

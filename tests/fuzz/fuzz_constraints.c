@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     int diagonals = size % 5 ? -1 : (int)(size % 3);
     char *text = constraint_file_load(input_file(data, size), &error);
     if (text && constraint_file_parse("input", text, diagonals, 0, &problem, &error)) {
-        REQUIRE(problem.n >= 0 && problem.n <= PROBLEM_MAX_CONSTRAINED_N);
+        REQUIRE(problem.n >= 0 && problem.n <= BOARD_MAX_N);
         if (problem.n <= QUICK_N)
             survives_a_round_trip(&problem);
         problem_free(&problem);

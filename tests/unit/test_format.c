@@ -162,8 +162,7 @@ START_TEST(a_failed_write_is_reported)
     struct output output = {.fd = open("/dev/null", O_RDONLY), .name = "the list"};
     struct board_writer *writer = board_writer_new((struct style){0}, 1, &output);
     struct error error;
-    ck_assert(board_writer_put(writer, "0\n", 1, &error));
-    ck_assert(!board_writer_finish(writer, &error));
+    ck_assert(!board_writer_put(writer, "0\n", 1, &error));
     ck_assert_int_eq(error.status, STATUS_SYSTEM);
     board_writer_free(writer);
     close(output.fd);
