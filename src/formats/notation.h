@@ -27,15 +27,17 @@ static inline bool is_word_character(char character)
     return is_letter(character) || (unsigned char)character >= 0x80;
 }
 
-/* Unlike strchr, false for the NUL that ends a string. */
-static inline bool is_one_of(char character, const char *set)
+/* Unlike strchr, false for the NUL that ends a string. A literal set becomes a few comparisons. */
+static inline __attribute__((always_inline)) bool is_one_of(char character, const char *set)
 {
-    while (*set && *set != character)
-        set++;
-    return *set;
+    bool found = false;
+#pragma GCC unroll 16
+    for (size_t i = 0, size = __builtin_strlen(set); i < size; i++)
+        found |= set[i] == character;
+    return found;
 }
 
-static inline const char *skip_any(const char *at, const char *set)
+static inline __attribute__((always_inline)) const char *skip_any(const char *at, const char *set)
 {
     while (is_one_of(*at, set))
         at++;

@@ -111,7 +111,8 @@ static bool read_marks(struct scan *scan, const char *at, const char *end,
         }
         const char *numbered = gap ? read_numbered_square(at, &item.value) : NULL;
         at = item.end = numbered ? numbered : item.end;
-        if (!layout->any_marks && !is_known(item.value, layout))
+        bool fraction = !numbered && is_digit(*item.at) && *at == '.' && is_digit(at[1]);
+        if (fraction || (!layout->any_marks && !is_known(item.value, layout)))
             return false;
         scan_add(scan, item);
         gap = 0;
@@ -149,7 +150,8 @@ static bool are_rows(struct scan *scan, const struct layout *layout)
 {
     size_t digits = 0, numbered = 0, ruling = 0, queens = 0;
     scan->inner_gap = scan->count > 1 ? scan->items[1].gap : 0;
-    for (struct item *item = scan->items; item < scan->items + scan->count; item++) {
+    for (size_t i = 0; i < scan->count; i++) {
+        struct item *item = &scan->items[i];
         int mark = item->value;
         bool word =
             is_letter(*item->at) && is_letter(item->at[1]) && !is_known(item->at[1], layout);

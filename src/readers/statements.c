@@ -66,7 +66,7 @@ static const char *skip_filling(const char *at)
     return at;
 }
 
-static bool take(struct parser *parser, const char *marks)
+static inline bool take(struct parser *parser, const char *marks)
 {
     bool found = is_one_of(*(parser->at = skip_filling(parser->at)), marks);
     parser->at += found;

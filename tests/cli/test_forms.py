@@ -409,6 +409,7 @@ def test_a_time_is_no_board_and_hides_none(time):
     [
         FOUR + "Note: solved using simple recursive backtracking\n",
         FOUR + "Lemmas: 2 (Deleted: 0 Ratio: 1.00 Splits: 3)\n",
+        FOUR + "Total: 0.005\nSolve: 0.003\nCPU: 0.004\n",
         FOUR + "Result: all of them correct\n",
         FOUR + "Generated 2024-03-05 12:30:45\nDone.\n",
         "N=4 P=2\n" + FOUR + "t = 0.1 s\n",
