@@ -96,7 +96,7 @@ def test_completion_offers_each_command_the_options_that_it_takes():
             value = [samples.get(option, 1)] if values[option] else []
             # The surplus operands stop the command after its options have been judged.
             words = [command, option, *value]
-            if option == "--mpi" or not re.search(
+            if option in ("--mpi", "--dry-run") or not re.search(
                 "does not apply|describes a run", run(*words, "x", "y", status=2).stderr
             ):
                 taken.add(option)
