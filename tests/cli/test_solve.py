@@ -19,7 +19,7 @@ def write(n, name, squares):
     Path("board").write_text(f"letting n = {n}\nletting {name} = {[*map(list, squares)]}\n")
 
 
-@pytest.mark.parametrize("n, free", [(100, 70), (4097, 30), (50000, 20000), full(10**6, 1000)])
+@pytest.mark.parametrize("n, free", [(100, 70), (4097, 200), (50000, 20000), full(10**6, 1000)])
 def test_part_of_a_solution_is_completed_and_checked(n, free):
     given = random.Random(n).sample([*enumerate(board(n, "--seed", n))], n - free)
     write(n, "init", given)
