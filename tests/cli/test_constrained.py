@@ -39,7 +39,8 @@ def test_expected_count_and_verdict(row, ranks):
     board = ["--board", shared_data(row["file"])]
     if row["parameters"] != "-":
         board += ["--diagonals", row["parameters"].removeprefix("d=")]
-    assert count("count", *board, ranks=ranks) == int(row["count"])
+    method = "auto" if ranks else "constrained"
+    assert count("count", *board, "--method", method, ranks=ranks) == int(row["count"])
     result = run_json("solve", *board, ranks=ranks)
     assert (result["verdict"], result["n"]) == (row["verdict"], int(row["n"]))
     if result["verdict"] == "SAT":
