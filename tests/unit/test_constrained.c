@@ -152,7 +152,7 @@ START_TEST(small_boards_match_the_plain_solver)
     uint64_t seed = 1, solvable = 0;
     for (int n = 0; n <= 10; n++)
         expect_like_plain(&(struct problem){.n = n});
-    for (int round = 0; round < (getenv("NQUEENS_FULL") ? 400 : 200); round++) {
+    for (int round = 0; round < 400; round++) {
         int n = 1 + pick(&seed, 15);
         struct problem problem = randomly_blocked(n, (n > 10 ? 40 : 0) + pick(&seed, 30), seed);
         for (int queens = pick(&seed, 6) - 2; queens > 0; queens--)
