@@ -10,7 +10,7 @@
 
 static bool write_boards(void *writer, const char *records, uint64_t count, struct error *error)
 {
-    return board_writer_put(writer, records, count, error) && board_writer_flush(writer, error);
+    return board_writer_put(writer, records, count, error);
 }
 
 /* Refuses at once where the number of boards is known to be too large. */
