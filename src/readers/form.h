@@ -84,8 +84,10 @@ static inline void scan_add(struct scan *scan, struct item item)
 /* How many items the list has that starts with this one. */
 static inline size_t list_length(const struct scan *scan, size_t first)
 {
+    const struct item *items = scan->items;
     size_t end = first + 1;
-    while (end < scan->count && scan->items[end].used && scan->items[end].gap == scan->inner_gap)
+    while (end < scan->count && items[end].used && items[end].gap == scan->inner_gap &&
+           items[end].square == items[first].square)
         end++;
     return end - first;
 }

@@ -37,7 +37,7 @@ bool has_word(const char *at)
     for (; *at; at += character_size(at))
         if (is_word_character(at[0]) && is_word_character(at[character_size(at)]) &&
             strncmp(at, at + character_size(at), character_size(at)) != 0 &&
-            skip_any(at, "QqXxOo") < at + 2)
+            !(is_one_of(at[0], "QqXxOo") && is_one_of(at[1], "QqXxOo")))
             return true;
     return false;
 }

@@ -157,6 +157,7 @@ def test_one_board_of_four(text):
         "1 3 5\n0 2 4\n2 5 1\n4 0\n",
         "S = [2 4 1 3; 3 1 4];\n",
         "S = [2 4 1 3; 3];\n",
+        "b1 d2 a3 c4\nc1 1\n",
         FOUR + "Traceback (most recent call last):\n",
         "queen(1,2) queen(2,4) queen(3,1) queen(4,3)\nqueen(1,1)\n",
         "Solution 1: 2413\nSolution 2: 314\n",
