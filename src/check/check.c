@@ -150,9 +150,11 @@ struct checker *checker_run(const struct check_request *request, struct output *
     struct checker *checker = NULL;
     if (source && layout_find(source, &layout, error)) {
         checker = alloc_zeroed(1, sizeof *checker);
-        *checker = (struct checker){
-            *request, layout,
-            .reader = {{.source = source}, {layout, take_board, .context = checker}}, findings};
+        *checker =
+            (struct checker){*request, layout,
+                             .reader = {.lines.source = source,
+                                        .assembly = {layout, take_board, .context = checker}},
+                             findings};
         checker->request.limit =
             MIN(request->limit, request->json ? MOST_JSON_FINDINGS : UINT64_MAX);
         checker->validator = validator_of(&layout, request->constraints);

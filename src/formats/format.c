@@ -51,7 +51,7 @@ struct formatter {
     struct text drawing;
     size_t first_cell, row_size, cell_size;
     struct piece *column_pieces, *row_pieces;
-    };
+};
 
 int format_max_n(enum format format)
 {
@@ -96,7 +96,8 @@ static void prepare_pieces(struct formatter *formatter, bool algebraic)
         uint16_t value = (uint16_t)(i + (algebraic ? 1 : formatter->base));
         size += number->length = (uint8_t)sprintf(number->bytes, "%d%c", value, formatter->between);
         if (algebraic)
-            size += column->length = (uint8_t)sprintf(column->bytes, "%.2s", column_letters((int)i).text);
+            size += column->length =
+                (uint8_t)sprintf(column->bytes, "%.2s", column_letters((int)i).text);
     }
     formatter->record_size = MAX(size, 1);
 }
@@ -120,7 +121,7 @@ struct formatter *formatter_new(struct style style, int n)
     if (shape->empty_cell)
         prepare_drawing(formatter, shape);
     else if (n <= SMALL_MAX_N)
- prepare_pieces(formatter, style.format == FORMAT_ALGEBRAIC);
+        prepare_pieces(formatter, style.format == FORMAT_ALGEBRAIC);
     else
         formatter->record_size = size_of_numbers(formatter->n, formatter->base);
     return formatter;
@@ -186,7 +187,8 @@ void formatter_write(const struct formatter *formatter, const uint32_t *columns,
         return;
     }
     if (formatter->row_pieces)
-        write_pieces(formatter->column_pieces, formatter->row_pieces, formatter->n, columns, record);
+        write_pieces(formatter->column_pieces, formatter->row_pieces, formatter->n, columns,
+                     record);
     else if (formatter->column_pieces)
         write_pieces(formatter->column_pieces, NULL, formatter->n, columns, record);
     else

@@ -70,7 +70,8 @@ bool board_writer_put(struct board_writer *writer, const char *records, uint64_t
                     "--format %s holds at most %" PRIu64 " boards; use --limit or another format",
                     format_names[format], format_max_boards(format));
     uint64_t before = writer->count;
-    size_t size = writer->record_size, separator = !before && (format == FORMAT_BOARD || format == FORMAT_JSON);
+    size_t size = writer->record_size,
+           separator = !before && (format == FORMAT_BOARD || format == FORMAT_JSON);
     writer->count += count;
     if (format == FORMAT_SVG)
         text_add(&writer->held, records, count * size);
@@ -80,7 +81,8 @@ bool board_writer_put(struct board_writer *writer, const char *records, uint64_t
     }
     bool as_they_are = count && format != FORMAT_SVG && format != FORMAT_TUTORIAL;
     return board_writer_flush(writer, error) &&
-        (!as_they_are || output_write(writer->output, records + separator, count * size - separator, error));
+           (!as_they_are ||
+            output_write(writer->output, records + separator, count * size - separator, error));
 }
 
 static void add_sheet_head(struct text *svg, int n, int width, int height)

@@ -8,20 +8,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int least_of(const int *numbers, size_t count)
-{
-    int least = count ? numbers[0] : 0;
-    for (size_t i = 1; i < count; i++)
-        least = MIN(least, numbers[i]);
-    return least;
-}
-
 /* The same for any base and any order of the queens. Never 0. */
 static uint64_t fingerprint_of(const struct written_board *board, int orientation)
 {
     uint64_t sum = 0;
-    int left = least_of(board->columns, board->count);
-    int top = board->rows ? least_of(board->rows, board->count) : 0;
+    int left = INT32_MAX, top = INT32_MAX;
+    for (size_t i = 0; i < board->count; i++) {
+        left = MIN(left, board->columns[i]);
+        top = MIN(top, board->rows ? board->rows[i] : 0);
+    }
     for (size_t i = 0; i < board->count; i++) {
         uint64_t row = board->rows ? (uint64_t)(board->rows[i] - top) : i;
         uint64_t column = (uint64_t)(board->columns[i] - left);
@@ -101,7 +96,7 @@ void assembly_end(struct assembly *assembly)
         assembly_skip_text(assembly, board->line);
     else
         assembly_hand_over(assembly, board);
-    *board = (struct written_board){FORM_TEXT};
+    *board = (struct written_board){.form = FORM_TEXT};
     assembly->parts = 0;
     assembly->worded = false;
 }
@@ -199,7 +194,7 @@ bool assembly_awaits(const struct assembly *assembly, int number)
 /* An empty pair of brackets is an empty list if it stands alone, and else an empty board. */
 static void add_brackets(struct assembly *assembly, const char *at, const char *end)
 {
-    for (char before = ' '; at < end; before = *at == ' ' ? before : *at, at++) {
+    for (char before = ' '; at < end; before = (char)(*at == ' ' ? before : *at), at++) {
         bool empty = at[0] == '[' && at[1] == ']' && !is_letter(before);
         bool null = is_one_of(before, ",[") && (!strncmp(at, "null", 4) || !strncmp(at, "None", 4));
         if ((empty || null) && assembly->depth) {

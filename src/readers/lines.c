@@ -58,7 +58,7 @@ static char left_open(const char *text, size_t length, char open)
 {
     bool table = open == '"' || (!open && !strpbrk(text, "[{"));
     for (const char *at = text; at < text + length; at++) {
-        char before = at > text ? at[-1] : ',';
+        char before = *(at > text ? at - 1 : ",");
         if (table && *at == '"')
             open = !open && is_one_of(before, ",;\"") ? '"' : 0;
         else if (!table && (is_one_of(*at, "[]{;") || (*at == '(' && is_one_of(before, " ,["))))

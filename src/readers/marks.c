@@ -208,7 +208,7 @@ int cut_row_label(const char *span[2], int side)
         label--;
     int number = *label | 0x20;
     const char *after = is_letter(*label) ? label + 1 : read_digits(label, &number);
-    if (!after || (is_letter(*label) && !is_one_of(side ? label[-1] : *after, " |,;")))
+    if (!after || (is_letter(*label) && !is_one_of(*(side ? label - 1 : after), " |,;")))
         return -1;
     span[side] = side ? label : after + is_one_of(*after, ",;");
     return number;

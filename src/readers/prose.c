@@ -51,7 +51,8 @@ static const char *find(enum phrase phrase, const char *line)
 
 static uint64_t extend_label(uint64_t label, char character)
 {
-    return is_one_of(character, " \"'([{#" DIGITS) ? label : extend_hash(label, character | 0x20);
+    return is_one_of(character, " \"'([{#" DIGITS) ? label
+                                                   : extend_hash(label, (char)(character | 0x20));
 }
 
 uint64_t label_of(const char *at, const char *end)

@@ -289,6 +289,7 @@ void reader_free(struct reader *reader)
     text_free(&reader->lines.joined);
     free(reader->assembly.columns);
     free(reader->assembly.rows);
-    table_free(&reader->table);
+    free(reader->table.queen_of);
+    text_free(&reader->table.board);
     free(reader->scan.items);
 }

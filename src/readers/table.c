@@ -27,12 +27,6 @@ static bool next_field(const char **next, char separator, struct field_text *fie
     return true;
 }
 
-static bool is_number(struct field_text field)
-{
-    int number;
-    return read_integer(field.at, &number) == field.end;
-}
-
 enum { LETTER_STEM = 1, SQUARE_STEM, NUMBER_STEM };
 
 /* A name is a stem and a place in its series: "q3" and "c" are third. Other names give 0. */
@@ -112,7 +106,7 @@ const char *table_board(struct table *table, const char *line, const char **refu
         bool queen = count < table->width && (!queens || table->queen_of[count] >= 0);
         if (queens && queen)
             queens[table->queen_of[count]] = field;
-        numbers += queen && is_number(field);
+        numbers += queen && read_integer(field.at, &(int){0}) == field.end;
         sums |= !count && !queen && is_word(field.at, (size_t)(field.end - field.at), "total");
         words |= is_word_character(*field.at);
         /* Between blanks, a remark of several words looks like more fields. */
@@ -131,10 +125,4 @@ const char *table_board(struct table *table, const char *line, const char **refu
         *refusal = "this row has a field that could be queens or a remark; name every column in a "
                    "header such as q1,q2,q3,q4,note";
     return sums ? "# a spreadsheet's row of sums" : table->queen_of ? table->board.data : line;
-}
-
-void table_free(struct table *table)
-{
-    free(table->queen_of);
-    text_free(&table->board);
 }

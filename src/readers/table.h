@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-/* Starts as {0}. */
+/* Starts as {0}; `queen_of` and `board` are to be freed. */
 struct table {
     char separator;
     size_t width, queens; /* fields in a row; how many hold a queen, or 0 before the header */
@@ -21,6 +21,5 @@ bool table_read_header(struct table *table, const char *line);
 
 /* The queens of a row, in order, or NULL if the line is no row. Sets `refusal` if it is unclear. */
 const char *table_board(struct table *table, const char *line, const char **refusal);
-void table_free(struct table *table);
 
 #endif

@@ -7,7 +7,7 @@ from pathlib import Path
 import plain
 import pytest
 from harness import run
-from kit import CHECK_FAILED, refusal
+from kit import CHECK_FAILED, full, refusal
 
 SIX = plain.solutions(6)
 TEXT = plain.as_columns(SIX)
@@ -123,7 +123,7 @@ VARIANTS = {
 }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", full("utf-8-sig"), full("utf-16")])
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_files_as_people_make_them(variant, encoding):
     Path("boards").write_bytes(VARIANTS[variant].encode(encoding))

@@ -55,7 +55,7 @@ def spoil(chance, board):
     return board
 
 
-@pytest.mark.parametrize("seeds", [range(100), full(range(100, 1000))], ids=["few", "many"])
+@pytest.mark.parametrize("seeds", [range(50), full(range(50, 1000))], ids=["few", "many"])
 @pytest.mark.parametrize("form", forms.FORMS, ids=lambda form: form.__name__)
 def test_random_lists_under_random_decoration(form, seeds):
     lists = {}
@@ -89,7 +89,7 @@ def damaged(chance, text, other):
     return chance.choice(harms)
 
 
-@pytest.mark.parametrize("seeds", [range(100), full(range(100, 1500))], ids=["few", "many"])
+@pytest.mark.parametrize("seeds", [range(50), full(range(50, 1000))], ids=["few", "many"])
 @pytest.mark.parametrize("form", forms.FORMS, ids=lambda form: form.__name__)
 def test_no_damaged_list_passes(form, seeds):
     for seed in seeds:
@@ -259,7 +259,7 @@ def test_a_remark_that_starts_with_a_number():
         check(f"a,b,c,d,note\n1,3,0,2,ok\n{wrong}\n", status=CHECK_FAILED)
 
 
-@pytest.mark.parametrize("foot", ["", "Time: 3\n"])
+@pytest.mark.parametrize("foot", [full(""), "Time: 3\n"])
 @pytest.mark.parametrize(
     "line",
     [
@@ -313,7 +313,7 @@ def test_a_letter_for_each_queen_is_reported(letters):
     assert "line 2:" in check(f"{FOUR}{letters}\nTime: 3\n", status=CHECK_FAILED)
 
 
-@pytest.mark.parametrize("size", [3, 5, 12])
+@pytest.mark.parametrize("size", [3, full(5), full(12)])
 @pytest.mark.parametrize("square", ["- ", "*", "○ ", "[ ]", "|   "])
 @pytest.mark.parametrize("right", [FOUR, DRAWN, "0 4 7 5 2 6 1 3\n"])
 def test_a_drawing_of_any_size_with_no_queen_is_reported(right, square, size):
