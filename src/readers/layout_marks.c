@@ -16,7 +16,7 @@ struct mark_count {
 
 struct survey {
     struct mark_count marks[MOST_TALLIED];
-    bool settled; /* the labels are known */
+    bool settled, drawn; /* the labels are known; some line is made of marks */
     size_t rows, rows_with_q, rulers, width;
     uint64_t first_line;
     size_t steps[2]; /* how often a number or letter at the left or right end has counted on */
@@ -68,6 +68,7 @@ static void tally_line(struct survey *survey, struct scan *scan, const char *lin
     open.n = -1;
     open.any_marks = true;
     bool rows = scan_marks(scan, line, &open);
+    survey->drawn |= rows;
     layout->open_boxes |= rows && scan->open_boxes && survey->settled;
     for (size_t i = 0; rows && i < scan->count; i += list_length(scan, i))
         tally_row(survey, &scan->items[i], list_length(scan, i), layout);
@@ -77,6 +78,7 @@ static void tally_line(struct survey *survey, struct scan *scan, const char *lin
         open.labelled[!side] = false;
         if (label < 0 || !scan_marks(scan, line, &open) || list_length(scan, 0) < 2)
             continue;
+        survey->drawn = true;
         /* The first column of a matrix may go from 0 to 1 as well. */
         survey->steps[side] +=
             abs(label - survey->label[side]) == 1 && label + survey->label[side] > 1;
@@ -114,7 +116,7 @@ static bool take_survey(struct lines *lines, struct survey *survey, struct layou
 bool layout_find_marks(struct source *source, struct layout *layout, struct error *error)
 {
     struct survey survey = {0};
-    for (int pass = 0; pass < 3 && (!pass || survey.rows || survey.steps[0]); pass++) {
+    for (int pass = 0; pass < 3 && (!pass || survey.drawn); pass++) {
         survey = (struct survey){.settled = pass};
         if (!take_survey(&(struct lines){.source = source}, &survey, layout, error))
             return false;
