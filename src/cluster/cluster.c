@@ -125,7 +125,7 @@ void cluster_dismiss(struct cluster *cluster, enum status status)
     stop_exit_within(SHUTDOWN_SECONDS, status);
     for (int rank = 1; rank < cluster->ranks; rank++)
         if (cluster->rank_info[rank].lost)
-            transport_abort(status);
+            watchdog_abort(status);
     for (int rank = 1; rank < cluster->ranks; rank++)
         transport_send(rank, message_of_number(MESSAGE_EXIT, cluster->job, 0));
     transport_end();

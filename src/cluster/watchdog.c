@@ -16,12 +16,14 @@
 
 /* Only a few workers watch rank 0, so that the log gets one message and not thousands. They are on
  * different hosts, since the whole of rank 0's host may freeze. */
-enum { MOST_WATCHERS = 3 };
+enum { MOST_WATCHERS = 3, FAREWELL_SECONDS = 5 };
 
 struct heartbeat {
     struct message_head head;
     double patience; /* the seconds of silence that end the job; 0 if this worker does not watch */
     char host[HOST_NAME_SIZE];
+    bool is_farewell; /* the job is being aborted, with this status */
+    enum status status;
 };
 
 static double hang_seconds = 600;
@@ -206,8 +208,21 @@ static bool take_if_heartbeat(struct packet *packet)
         return false;
     memcpy(&worker.latest, packet->body.data, sizeof worker.latest);
     worker.silence = awake_clock_start(tick_seconds());
+    if (worker.latest.is_farewell)
+        stop_exit_within(FAREWELL_SECONDS, worker.latest.status);
     packet_release(packet);
     return true;
+}
+
+void watchdog_abort(enum status status)
+{
+    struct heartbeat farewell = {
+        .head.kind = MESSAGE_HEARTBEAT, .is_farewell = true, .status = status};
+    for (int rank = 1; rank < transport_ranks(); rank++)
+        transport_send(rank, packet_new(&farewell, sizeof farewell));
+    for (double since = clock_now(); clock_now() < since + 0.5; transport_wait(since))
+        packet_release(transport_receive());
+    transport_abort(status);
 }
 
 struct packet *watchdog_receive(void)
@@ -218,7 +233,7 @@ struct packet *watchdog_receive(void)
     if (worker.latest.patience > 0 && awake_clock_read(&worker.silence) > worker.latest.patience) {
         note("rank 0 on %s has been silent for %s, so rank %d ends the job", worker.latest.host,
              DURATION_TEXT(worker.latest.patience), transport_rank());
-        transport_abort(STATUS_STOPPED);
+        watchdog_abort(STATUS_STOPPED);
     }
     return NULL;
 }

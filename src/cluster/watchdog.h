@@ -26,6 +26,10 @@ void watchdog_await_master(void);
  * rank 0 has been silent for too long. */
 struct packet *watchdog_receive(void);
 
+/* A launcher that outlives dead ranks also outlives an abort, so this first tells each worker to
+ * leave by itself if it is not ended. */
+_Noreturn void watchdog_abort(enum status status);
+
 /* Comes before the transport ends. */
 void watchdog_end(void);
 

@@ -112,6 +112,24 @@ def test_a_rank_that_is_killed_before_any_progress_gets_one_more_try(slurm):
 
 
 @pytest.mark.full
+@pytest.mark.every_mpi
+@pytest.mark.parametrize("rank, signal", [(3, "KILL"), (0, "KILL"), (2, "STOP")])
+def test_a_job_outlives_a_rank_where_the_launcher_lets_it(slurm, rank, signal):
+    """An abort then ends no other rank. A job that loses rank 0 needs a second start."""
+    library = run("--version").stdout
+    if "Open MPI" not in library:
+        pytest.skip("only Open MPI's launcher can outlive a rank")
+    launcher = "mpiexec --enable-recovery" if "MPI v4" in library else "mpiexec --with-ft ulfm"
+    env = {"NQUEENS_LAUNCHER": launcher, "NQUEENS_HANG_SECONDS": "8"}
+    job = submit_slow_command(slurm, SIZE, "-k", 4, fault="delay:all:50", env=env)
+    job.wait_until(lambda: journal_status(job.journal).get("tasks_done"))
+    set_fault("")
+    slurm.run("bash", "-c", f"kill -{signal} $(<pid-{rank})")
+    assert_finishes(job, restarts=0 if rank else 1)
+    assert f"rank {rank} on node" in job.log
+
+
+@pytest.mark.full
 def test_a_count_that_lost_a_worker_under_srun_is_completed(slurm):
     env = {"NQUEENS_LAUNCHER": "srun --mpi=pmix", **with_fault("hang:3")}
     job = slurm.submit(14, sbatch="-N 2 -n 4", env=env).ends()
