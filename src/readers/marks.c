@@ -153,8 +153,10 @@ static bool are_rows(struct scan *scan, const struct layout *layout)
     for (size_t i = 0; i < scan->count; i++) {
         struct item *item = &scan->items[i];
         int mark = item->value;
-        bool word =
-            is_letter(*item->at) && is_letter(item->at[1]) && !is_known(item->at[1], layout);
+        const char *at = item->at; /* "ok" and "SAT" are words, but "FTFF" is not */
+        bool word = is_letter(at[0]) && is_letter(at[1]) && !is_known(at[1], layout) &&
+                    (at[1] >= 'a' ||
+                     (is_letter(at[2]) && at[0] != at[1] && at[1] != at[2] && at[0] != at[2]));
         if (!is_known(mark, layout) && (!layout->any_marks || is_among(mark, ":=") || word))
             return false;
         item->used = true;

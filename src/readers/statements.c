@@ -164,6 +164,8 @@ static bool read_size_fact(struct parser *parser, enum name name)
     if (!take_word(parser, "n")) {
         if (!read_number(parser, &number))
             return false;
+        if (number < 1)
+            return REFUSE(parser, parser->at, "the rows and columns of facts count from 1");
         parser->value[name] = MAX(parser->value[name], number);
         parser->given[name] = parser->at;
     }

@@ -139,6 +139,7 @@ def test_no_damaged_list_passes(form, seeds):
         "q1,q2,q3,q4,note\n1,3,0,2,4 tries\n",
         "id;a;b;c;d;seconds;note\n1;1;3;0;2;17;2 of 3\n",
         'a,b,c,d,note\n1,3,0,2,"2 tries"\n',
+        "FTFF\nFFFT\nTFFF\nFFTF\n",
         "0100\n0002\n3000\n0040\n",
     ],
 )

@@ -112,6 +112,7 @@ static const struct {
     {"n = 4097\ndiags = []\n", -1, ":1: n is 4097"},
     {"num(1..10000001).\n", -1, "n is 10000001"},
     {"row(1..6). col(1..8).\n", -1, "given as 6, and by 'col' as 8"},
+    {"row(0). row(1). row(2).\n", -1, "count from 1"},
     {"#const n=5. num(1..6).\n", -1, "must be square"},
     {".B.\n...\n...\n", -1, ":1: expected Q (queen), X, # or * (blocked) or . (free), found 'B'"},
     {"B..\n...\n...\n", -1, "found 'B'; if it is a queen, name it with --queen-mark"},
