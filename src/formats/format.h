@@ -48,8 +48,6 @@ void board_writer_free(struct board_writer *writer);
 bool board_writer_put(struct board_writer *writer, const char *records, uint64_t count,
                       struct error *error);
 
-bool board_writer_flush(struct board_writer *writer, struct error *error);
-
 /* Writes what follows the last board. The caller commits the output. */
 bool board_writer_finish(struct board_writer *writer, struct error *error);
 

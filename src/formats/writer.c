@@ -54,7 +54,7 @@ void board_writer_free(struct board_writer *writer)
     free(writer);
 }
 
-bool board_writer_flush(struct board_writer *writer, struct error *error)
+static bool flush(struct board_writer *writer, struct error *error)
 {
     size_t length = writer->buffer.length;
     writer->buffer.length = 0;
@@ -80,7 +80,7 @@ bool board_writer_put(struct board_writer *writer, const char *records, uint64_t
         text_add(&writer->buffer, records + i * size, size);
     }
     bool as_they_are = count && format != FORMAT_SVG && format != FORMAT_TUTORIAL;
-    return board_writer_flush(writer, error) &&
+    return flush(writer, error) &&
            (!as_they_are ||
             output_write(writer->output, records + separator, count * size - separator, error));
 }
@@ -137,5 +137,5 @@ bool board_writer_finish(struct board_writer *writer, struct error *error)
         text_puts(&writer->buffer, writer->count ? "\n]\n" : "]\n");
     if (writer->style.format == FORMAT_SVG)
         add_sheet(writer);
-    return board_writer_flush(writer, error);
+    return flush(writer, error);
 }
