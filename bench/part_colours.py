@@ -214,7 +214,7 @@ def traffic(setting: Setting) -> None:
     if not shutil.which("valgrind") or "avx2" not in setting.program.kernels:
         report.say("This needs Valgrind and AVX2, so it is not measured.")
         return
-    n, shard = setting.pick((28, "200000/361270"), (24, "16000/28968"))
+    n, shard = setting.pick((28, "345000/361270"), (24, "16000/28968"))
     how = ["count", n, *COLOURS, "--kernel", "avx2", "--shard", shard]
     tell("a task under cachegrind, which takes minutes")
     cachegrind = ["valgrind", "--tool=cachegrind", "--cache-sim=yes", "--LL=2097152,16,64"]
