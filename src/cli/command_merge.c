@@ -1,5 +1,5 @@
 #include "cli/invocation.h"
-#include "commands/merge.h"
+#include "commands/count.h"
 #include "report/gaps.h"
 #include "report/result.h"
 
@@ -29,8 +29,8 @@ bool command_merge(struct invocation *invocation, struct error *error)
     struct recording recording = {.takes_second = true};
     struct result result;
     bool ok = recording_read(&recording, names_of_words(&options->operands), NULL, error) &&
-              merge_run(&invocation->session, &recording, names_of_words(&options->distrusted),
-                        options->unique, &result, error) &&
+              recording_distrust(&recording, names_of_words(&options->distrusted), error) &&
+              count_merge(&invocation->session, &recording, options->unique, &result, error) &&
               present(invocation, &result, error);
     recording_free(&recording);
     return ok;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double FIRST_SLOT_SECONDS = 1e-6, FIRST_CLASS_SECONDS = 1e-6;
 
@@ -11,24 +12,18 @@ void activity_init(struct activity *activity, int ranks, const struct rank_info 
 {
     *activity = (struct activity){
         .ranks = ranks,
-        .rank_info = rank_info,
+        .rank_info = alloc_zeroed((size_t)ranks, sizeof *rank_info),
         .of_rank = alloc_zeroed((size_t)ranks, sizeof *activity->of_rank),
         .slot_seconds = FIRST_SLOT_SECONDS,
     };
-}
-
-void activity_keep_rank_info(struct activity *activity)
-{
-    activity->own_rank_info = alloc_zeroed((size_t)activity->ranks, sizeof *activity->rank_info);
-    for (int rank = 0; rank < activity->ranks; rank++)
-        activity->own_rank_info[rank] = activity->rank_info[rank];
-    activity->rank_info = activity->own_rank_info;
+    memcpy(activity->rank_info, rank_info, (size_t)ranks * sizeof *rank_info);
 }
 
 void activity_free(struct activity *activity)
 {
-    free(activity->own_rank_info);
+    free(activity->rank_info);
     free(activity->of_rank);
+    activity->rank_info = NULL;
     activity->of_rank = NULL;
 }
 
@@ -62,15 +57,11 @@ static void spread(struct activity *activity, float slots[ACTIVITY_SLOTS], doubl
     }
 }
 
-void activity_add_work(struct activity *activity, int rank, double from, double to, double busy)
+void activity_add_work(struct activity *activity, int rank, double from, double to, double busy,
+                       double waiting)
 {
     activity->of_rank[rank].busy_seconds += busy;
     spread(activity, activity->of_rank[rank].busy_in_slot, from, to, busy);
-}
-
-void activity_add_waiting(struct activity *activity, int rank, double from, double to,
-                          double waiting)
-{
     activity->of_rank[rank].waiting_seconds += waiting;
     spread(activity, activity->of_rank[rank].waiting_in_slot, from, to, waiting);
 }

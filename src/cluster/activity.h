@@ -16,8 +16,7 @@ struct rank_activity {
 
 struct activity {
     int ranks;
-    const struct rank_info *rank_info; /* by rank; not owned */
-    struct rank_info *own_rank_info;
+    struct rank_info *rank_info; /* by rank; a copy, since a later job changes what they say */
     struct rank_activity *of_rank;
     double seconds;      /* the length of the run */
     double slot_seconds; /* doubles whenever the run outgrows the timeline */
@@ -27,17 +26,12 @@ struct activity {
 };
 
 void activity_init(struct activity *activity, int ranks, const struct rank_info *rank_info);
-/* Copies what the ranks said of themselves, which a later job would change. */
-void activity_keep_rank_info(struct activity *activity);
-
 void activity_free(struct activity *activity);
 
-/* The rank worked for `busy` seconds, spread evenly between two times since the start. */
-void activity_add_work(struct activity *activity, int rank, double from, double to, double busy);
-
-/* It spent so much of that work waiting for a core. */
-void activity_add_waiting(struct activity *activity, int rank, double from, double to,
-                          double waiting);
+/* The rank worked for `busy` seconds, spread evenly between two times since the start. It spent
+ * `waiting` of them without a core. */
+void activity_add_work(struct activity *activity, int rank, double from, double to, double busy,
+                       double waiting);
 
 void activity_add_task(struct activity *activity, int rank, double seconds);
 

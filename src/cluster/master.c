@@ -148,11 +148,9 @@ static void record_work(struct master *master, int rank, const struct report *re
     double offset = master->job_sent_at[rank], span = report->to - report->from;
     double end = master->ended ? master->activity->seconds : master->seconds;
     double from = offset + report->from, to = fmin(end, offset + report->to);
-    if (to > from) {
-        activity_add_work(master->activity, rank, from, to, report->busy * (to - from) / span);
-        activity_add_waiting(master->activity, rank, from, to,
-                             report->waiting * (to - from) / span);
-    }
+    if (to > from)
+        activity_add_work(master->activity, rank, from, to, report->busy * (to - from) / span,
+                          report->waiting * (to - from) / span);
     memcpy(master->cluster->rank_info[rank].kernel, report->kernel, sizeof report->kernel);
 }
 
@@ -279,7 +277,8 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
     cluster_await_stops(cluster);
     cluster->listener = (struct listener){0};
 
-    activity_keep_rank_info(activity);
+    memcpy(activity->rank_info, cluster->rank_info,
+           (size_t)job->ranks * sizeof *cluster->rank_info);
     scheduler_free(master.scheduler);
     for (int rank = 0; rank < job->ranks; rank++)
         packet_release_all(&master.early[rank]);

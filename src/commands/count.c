@@ -5,6 +5,62 @@
 
 #include <inttypes.h>
 
+static void add_host(void *hosts, const struct job_answer *answer)
+{
+    names_number(hosts, answer->answer.host);
+}
+
+/* False, with STATUS_STOPPED, after a stop. */
+static bool count_fixed_by(const struct session *session, const struct problem *problem,
+                           enum turn turn, struct counting counting, uint64_t *count,
+                           struct error *error)
+{
+    struct plan_request request = {.problem = problem, .depth = DEPTH_DEFAULT, .fixed_by = turn};
+    struct split split;
+    if (!planning_choose(&request, &split, error) || !planning_split(&split, error))
+        return false;
+    counting.split = &split;
+    bool ran = counting_run_parts(session, &counting, parts_of_shard(&WHOLE_PLAN), error);
+    *count = (uint64_t)(counting.tally.subtotal / split.plan.method->scale);
+    activity_free(&counting.activity);
+    planning_free(&split);
+    if (ran && counting.tally.disputed)
+        return FAIL(error, STATUS_CHECK_FAILED, "two counts of the symmetric solutions differ");
+    return ran &&
+           (counting.tally.done == counting.tally.tasks || FAIL(error, STATUS_STOPPED, "%s", ""));
+}
+
+/* If the result is complete but for the symmetric solutions, counts them, unless it is stopped.
+ * `recording` may be NULL. If it is open, it gets them once they have passed the checks. */
+static bool add_symmetric(const struct session *session, struct result *result,
+                          struct recording *recording, struct error *error)
+{
+    result_decide(result);
+    if (result->state != RESULT_INCOMPLETE || result->tally.done < result->tally.tasks)
+        return true;
+    const struct problem *problem = result->plan->problem;
+    struct symmetric_counts *counts = &result->symmetric;
+    struct names hosts = {0};
+    struct counting counting = {.ranks = session->cluster->ranks,
+                                .verdict = recording ? &recording->verdict : NULL,
+                                .listener = {add_host, &hosts}};
+    result->has_symmetric =
+        count_fixed_by(session, problem, TURN_HALF, counting, &counts->half_turn, error) &&
+        count_fixed_by(session, problem, TURN_QUARTER, counting, &counts->quarter_turn, error);
+    result_decide(result);
+    bool ok = result->has_symmetric || error->status == STATUS_STOPPED;
+    if (recording && recording->files && result->state == RESULT_COMPLETE)
+        journal_add_symmetric(recording->files[0], *counts);
+    /* One of these hosts has erred, and nothing says which. */
+    if (recording &&
+        (result->state == RESULT_DOUBTFUL || (!ok && error->status == STATUS_CHECK_FAILED)))
+        recording_suspect(recording,
+                          (struct name_list){(const char *const *)hosts.strings, hosts.count},
+                          &(struct error){0});
+    names_free(&hosts);
+    return ok;
+}
+
 static bool count_tasks(const struct session *session, const struct count_request *request,
                         struct count *count, struct error *error)
 {
@@ -24,7 +80,7 @@ static bool count_tasks(const struct session *session, const struct count_reques
         result->stopped = stop_requested();
         result_take_journals(result, recording, count->split.splitter);
     }
-    return ok && counting_add_symmetric(session, result, recording, error);
+    return ok && add_symmetric(session, result, recording, error);
 }
 
 static bool count_without_journal(const struct session *session,
@@ -136,7 +192,6 @@ bool count_run(const struct session *session, const struct count_request *reques
         struct cluster *cluster = session->cluster;
         cluster_expect_kernels(cluster, count->split.plan.method, session->kernel, cluster->ranks);
         activity_init(&count->activity, cluster->ranks, cluster->rank_info);
-        activity_keep_rank_info(&count->activity);
     }
     result_decide(&count->result);
     return true;
@@ -147,4 +202,18 @@ void count_free(struct count *count)
     activity_free(&count->activity);
     planning_free(&count->split);
     recording_free(&count->recording);
+}
+
+bool count_merge(const struct session *session, struct recording *recording, bool unique,
+                 struct result *result, struct error *error)
+{
+    const struct plan *plan = &recording->history->plan;
+    if (unique && problem_is_constrained(plan->problem))
+        return FAIL(error, STATUS_USAGE, "--unique does not go with the journal's constraints");
+    if (unique && plan->method->fixed_by != TURN_NONE)
+        return FAIL(error, STATUS_USAGE,
+                    "--unique does not go with a count of symmetric solutions");
+    *result = result_of_journals(recording);
+    result->wants_unique = unique;
+    return add_symmetric(session, result, recording, error);
 }

@@ -31,4 +31,10 @@ bool count_run(const struct session *session, const struct count_request *reques
                struct count *count, struct error *error);
 void count_free(struct count *count);
 
+/* The result of journals that have been read together, with no count of their tasks. With `unique`
+ * it counts the symmetric solutions if they are all that is lacking. An incomplete or doubtful
+ * count is no failure. */
+bool count_merge(const struct session *session, struct recording *recording, bool unique,
+                 struct result *result, struct error *error);
+
 #endif

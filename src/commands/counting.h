@@ -39,9 +39,4 @@ bool counting_run_parts(const struct session *session, struct counting *counting
 bool counting_run_plain(const struct session *session, const struct split *split,
                         struct result *result, struct activity *activity, struct error *error);
 
-/* If the result is complete but for the symmetric solutions, counts them, unless it is stopped.
- * `recording` may be NULL. If it is open, it gets them once they have passed the checks. */
-bool counting_add_symmetric(const struct session *session, struct result *result,
-                            struct recording *recording, struct error *error);
-
 #endif

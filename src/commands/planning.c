@@ -137,7 +137,7 @@ static const struct journal_folder *take_any_plan(const struct plan_request *req
         for (size_t i = 0; !taken && i < neighbours->count; i++) {
             const struct journal_folder *neighbour = &neighbours->at[i];
             uint32_t known = tried.count;
-            if ((pass || neighbour->shard.of == shard.of) &&
+            if ((pass ? neighbour->shard.of > 1 : neighbour->shard.of == shard.of) &&
                 names_number(&tried, neighbour->spelled_plan) == known &&
                 take_plan(request, neighbour, plan))
                 taken = neighbour;

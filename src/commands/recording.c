@@ -130,33 +130,27 @@ bool recording_read_own(struct recording *recording, const char *path,
     return read_folders(recording, error);
 }
 
-bool recording_suspect(struct recording *recording, const struct names *hosts, struct error *error)
+bool recording_suspect(struct recording *recording, struct name_list hosts, struct error *error)
 {
-    for (uint32_t i = 0; i < hosts->count; i++) {
-        names_number(&recording->history->answers.distrusted, hosts->strings[i]);
+    for (size_t i = 0; i < hosts.count; i++) {
+        names_number(&recording->history->answers.distrusted, hosts.at[i]);
         if (recording->second)
-            names_number(&recording->second->answers.distrusted, hosts->strings[i]);
+            names_number(&recording->second->answers.distrusted, hosts.at[i]);
     }
     recording_judge(recording);
-    return !hosts->count || save_evidence(recording, error);
+    return !hosts.count || save_evidence(recording, error);
 }
 
 bool recording_distrust(struct recording *recording, struct name_list hosts, struct error *error)
 {
     const struct history *second = recording->second;
-    struct names known = {0};
-    size_t i = 0;
-    for (; i < hosts.count && (names_hold(&recording->history->answers.hosts, hosts.at[i]) ||
-                               (second && names_hold(&second->answers.hosts, hosts.at[i])));
-         i++)
-        names_number(&known, hosts.at[i]);
-    bool ok = i == hosts.count
-                  ? recording_suspect(recording, &known, error)
-                  : FAIL(error, STATUS_USAGE,
-                         "--distrust: the journal has no work from '%s'; status lists its hosts",
-                         hosts.at[i]);
-    names_free(&known);
-    return ok;
+    for (size_t i = 0; i < hosts.count; i++)
+        if (!names_hold(&recording->history->answers.hosts, hosts.at[i]) &&
+            !(second && names_hold(&second->answers.hosts, hosts.at[i])))
+            return FAIL(error, STATUS_USAGE,
+                        "--distrust: the journal has no work from '%s'; status lists its hosts",
+                        hosts.at[i]);
+    return recording_suspect(recording, hosts, error);
 }
 
 static bool has_failed(const struct recording *recording)

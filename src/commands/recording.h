@@ -55,7 +55,7 @@ const struct verdict *recording_judge(struct recording *recording);
 
 /* Both make suspects of the hosts, and save that as evidence. The second is for the user, and fails
  * for a host that no journal knows, since a misspelt name would leave bad work standing. */
-bool recording_suspect(struct recording *recording, const struct names *hosts, struct error *error);
+bool recording_suspect(struct recording *recording, struct name_list hosts, struct error *error);
 bool recording_distrust(struct recording *recording, struct name_list hosts, struct error *error);
 
 bool recording_open(struct recording *recording, const struct session *session,

@@ -169,12 +169,6 @@ enum status result_status(const struct result *result)
                                                 : STATUS_OK;
 }
 
-bool result_lacks_only_symmetric(const struct result *result)
-{
-    return result->state == RESULT_INCOMPLETE && result->tally.done == result->tally.tasks &&
-           plan_is_split(result->plan) && !result->journal_unread;
-}
-
 const struct plan *result_second_plan(const struct result *result)
 {
     const struct history *second = result->recording ? result->recording->second : NULL;

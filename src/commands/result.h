@@ -45,7 +45,6 @@ struct result result_of_journals(const struct recording *recording);
 
 void result_decide(struct result *result);
 enum status result_status(const struct result *result);
-bool result_lacks_only_symmetric(const struct result *result);
 
 /* The plan of another method's count that agrees, or NULL. */
 const struct plan *result_second_plan(const struct result *result);

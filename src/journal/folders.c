@@ -16,40 +16,12 @@
 
 #define FOLDER_SUFFIX ".journal"
 
-static void free_folder(struct journal_folder *folder)
-{
-    free(folder->path);
-    free(folder->spelled_plan);
-}
-
 void folders_free(struct journal_folders *folders)
 {
-    for (size_t i = 0; i < folders->count; i++)
-        free_folder(&folders->at[i]);
     free(folders->at);
+    names_free(&folders->paths);
     names_free(&folders->plans);
     *folders = (struct journal_folders){0};
-}
-
-struct first_look {
-    struct journal_folder folder;
-    bool has_files, has_count;
-};
-
-/* Ends the visit at the first start that counted. */
-static bool note_header(void *context, struct file_reader *file, struct error *error)
-{
-    (void)error;
-    struct first_look *look = context;
-    look->has_files = true;
-    if (!file->spelled_plan)
-        return true;
-    if (!look->folder.spelled_plan)
-        look->folder.spelled_plan = alloc_string(file->spelled_plan);
-    look->has_count = !file->start.audit;
-    if (look->has_count)
-        look->folder.shard = file->start.shard;
-    return !look->has_count;
 }
 
 /* What a journal's plan must be. Each part may be NULL or empty. */
@@ -58,25 +30,44 @@ struct plan_filter {
     const char *problem;
 };
 
-static bool passes(const char *spelled_plan, struct plan_filter filter)
+struct first_look {
+    struct journal_folder folder;
+    struct names *plans;
+    struct plan_filter filter;
+    bool is_taken, has_seen_enough;
+};
+
+/* Ends the visit at a plan that does not pass, or at the first start that counted. */
+static bool note_header(void *context, struct file_reader *file, struct error *error)
 {
-    return !spelled_plan ||
-           ((!filter.plans || !filter.plans->count || names_hold(filter.plans, spelled_plan)) &&
-            (!filter.problem || header_same_problem(spelled_plan, filter.problem)));
+    (void)error;
+    struct first_look *look = context;
+    struct plan_filter filter = look->filter;
+    const char *plan = file->spelled_plan;
+    if (!look->folder.spelled_plan) {
+        look->is_taken =
+            !plan || ((!filter.plans || !filter.plans->count || names_hold(filter.plans, plan)) &&
+                      (!filter.problem || header_same_problem(plan, filter.problem)));
+        look->folder.spelled_plan = plan && look->is_taken ? names_intern(look->plans, plan) : NULL;
+    }
+    if (plan && !file->start.audit)
+        look->folder.shard = file->start.shard;
+    look->has_seen_enough = !look->is_taken || (plan && !file->start.audit);
+    return !look->has_seen_enough;
 }
 
 static bool add_journal(struct journal_folders *folders, const char *path,
                         struct plan_filter filter, struct error *error)
 {
-    struct first_look look = {.folder = {.path = alloc_string(path), .shard = WHOLE_PLAN}};
-    bool ok = journal_files_visit(path, note_header, &look, error) || look.has_count;
-    if (ok && look.has_files && passes(look.folder.spelled_plan, filter)) {
+    struct first_look look = {{names_intern(&folders->paths, path), NULL, WHOLE_PLAN},
+                              &folders->plans,
+                              filter,
+                              false,
+                              false};
+    bool ok = journal_files_visit(path, note_header, &look, error) || look.has_seen_enough;
+    if (ok && look.is_taken) {
         RESERVE(folders->at, folders->capacity, folders->count + 1);
         folders->at[folders->count++] = look.folder;
-        if (look.folder.spelled_plan)
-            names_number(&folders->plans, look.folder.spelled_plan);
-    } else {
-        free_folder(&look.folder);
     }
     return ok;
 }
@@ -194,14 +185,9 @@ void folders_add_neighbours(struct journal_folders *folders, const char *path,
     char *spelled_problem = spell_problem(problem), *copy = alloc_string(path);
     struct names paths = {0};
     list_folder(dirname(copy), &paths);
-    for (uint32_t i = 0; i < paths.count; i++) {
-        size_t at = folders->count;
-        if (is_open_folder(paths.strings[i]))
-            add_journal(folders, paths.strings[i], (struct plan_filter){NULL, spelled_problem},
-                        &(struct error){0});
-        if (folders->count > at && folders->at[at].shard.of == 1)
-            free_folder(&folders->at[--folders->count]);
-    }
+    for (uint32_t i = 0; i < paths.count; i++)
+        add_journal(folders, paths.strings[i], (struct plan_filter){NULL, spelled_problem},
+                    &(struct error){0});
     names_free(&paths);
     free(copy);
     free(spelled_problem);
@@ -216,28 +202,24 @@ bool folders_are_mixed(const struct journal_folders *folders)
     return plans->count > 1;
 }
 
+/* Equal plans are one string. */
 static bool has_plan(const struct journal_folder *folder, const char *spelled_plan)
 {
-    return !spelled_plan || !folder->spelled_plan ||
-           strcmp(folder->spelled_plan, spelled_plan) == 0;
+    return !spelled_plan || !folder->spelled_plan || folder->spelled_plan == spelled_plan;
 }
 
 /* The first of the journals that have the commonest plan. */
 static const struct journal_folder *find_majority(const struct journal_folders *folders)
 {
-    const struct journal_folder *majority = folders->at;
+    const struct journal_folder *majority = folders->at, *end = folders->at + folders->count;
     size_t most = 0;
-    for (uint32_t plan = 0; plan < folders->plans.count; plan++) {
-        const struct journal_folder *first = NULL;
-        size_t journals = 0;
-        for (size_t i = folders->count; i--;)
-            if (folders->at[i].spelled_plan &&
-                has_plan(&folders->at[i], folders->plans.strings[plan])) {
-                first = &folders->at[i];
-                journals++;
-            }
-        majority = journals > most ? first : majority;
-        most = MAX(most, journals);
+    for (const struct journal_folder *first = folders->at; first + most < end; first++) {
+        size_t votes = 0;
+        for (const struct journal_folder *other = first; first->spelled_plan && other < end;
+             other++)
+            votes += other->spelled_plan == first->spelled_plan;
+        majority = votes > most ? first : majority;
+        most = MAX(most, votes);
     }
     return majority;
 }

@@ -6,9 +6,9 @@
 #include "system/names.h"
 
 struct journal_folder {
-    char *path;
-    char *spelled_plan; /* NULL if none of its files has a header */
-    struct shard shard; /* of its first start that counted */
+    const char *path;
+    const char *spelled_plan; /* NULL if none of its files has a header */
+    struct shard shard;       /* of its first start that counted */
 };
 
 /* Starts as {0}. */
@@ -16,7 +16,7 @@ struct journal_folders {
     struct journal_folder *at;
     size_t count, capacity;
     bool has_campaign;
-    struct names plans; /* as they are spelled */
+    struct names paths, plans; /* hold the strings; the second only those of these journals */
 };
 
 void folders_free(struct journal_folders *folders);
@@ -28,7 +28,7 @@ void folders_free(struct journal_folders *folders);
 bool folders_add(struct journal_folders *folders, const char *path, const struct problem *problem,
                  struct error *error);
 
-/* Adds the journals of shards of the problem that lie beside the path, and can be read. */
+/* Adds the journals of the problem that lie beside the path, and can be read. */
 void folders_add_neighbours(struct journal_folders *folders, const char *path,
                             const struct problem *problem);
 

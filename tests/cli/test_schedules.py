@@ -38,7 +38,9 @@ def test_imbalance_and_idle_share_follow_from_the_busy_times():
     (result,) = json_lines(done.stdout)
     busy = [worker["busy_seconds"] for worker in result["workers"]]
     assert result["imbalance"] == pytest.approx(max(busy) / (sum(busy) / 3), abs=0.01)
-    assert result["idle_share"] == pytest.approx(1 - sum(busy) / 3 / result["seconds"], abs=0.02)
+    # The job lasts at least as long as its busiest rank, and at most as long as the whole count.
+    least, most = (1 - sum(busy) / 3 / seconds for seconds in (max(busy), result["seconds"]))
+    assert least - 0.001 <= result["idle_share"] <= most + 0.001
     imbalance, idle = re.search(r"imbalance ([\d.]+), idle ([\d.]+)%", done.stderr).groups()
     assert float(imbalance) == pytest.approx(result["imbalance"], abs=0.01)
     assert float(idle) == pytest.approx(100 * result["idle_share"], abs=0.1)

@@ -20,7 +20,7 @@ static void make_up_rank(struct activity *activity, int rank, double until, uint
     for (int i = 0; i < TASKS_PER_RANK; i++) {
         double span = until * weights[i] / sum;
         double busy = span * (random_below(seed, 50) ? 0.99 : 0.5);
-        activity_add_work(activity, rank, now, fmin(now + span, until), busy);
+        activity_add_work(activity, rank, now, fmin(now + span, until), busy, 0);
         activity_add_task(activity, rank, busy);
         now += span;
     }
@@ -32,6 +32,8 @@ static void print_page(int ranks, double seconds)
     struct rank_info *rank_info = alloc_zeroed((size_t)ranks, sizeof *rank_info);
     struct activity activity;
     activity_init(&activity, ranks, rank_info);
+    free(rank_info);
+    rank_info = activity.rank_info;
     uint64_t seed = 1;
     for (int rank = 0; rank < ranks; rank++) {
         int host = rank / ranks_per_host;
@@ -53,7 +55,6 @@ static void print_page(int ranks, double seconds)
     fwrite(html.data, 1, html.length, stdout);
     text_free(&html);
     activity_free(&activity);
-    free(rank_info);
 }
 
 int main(int argc, char **argv)

@@ -41,7 +41,7 @@ static void begin_run(int ranks, int hosts, const char *prefix)
 
 static void work(int rank, double from, double to)
 {
-    activity_add_work(&activity, rank, from, to, to - from);
+    activity_add_work(&activity, rank, from, to, to - from, 0);
     activity_add_task(&activity, rank, to - from);
 }
 
@@ -114,7 +114,7 @@ START_TEST(the_drawing_follows_the_work)
     work(1, end / 4, end / 2);
     work(2, 0, end / 4);
     work(2, end / 4, end / 2);
-    rank_info[3].lost = true;
+    activity.rank_info[3].lost = true;
     draw_run(end);
 
     ck_assert(attribute("id=\"summary\"", "data-tasks") == 4);
@@ -140,7 +140,7 @@ START_TEST(every_rank_and_host_is_drawn_once_and_names_stay_text)
     begin_run(ranks, hosts, HOSTILE);
     for (int rank = 0; rank < ranks; rank++) {
         work(rank, 0, rank + 1);
-        rank_info[rank].lost = rank % 2;
+        activity.rank_info[rank].lost = rank % 2;
     }
     draw_run(ranks);
     ck_assert_uint_eq(occurrences("class=\"rank"), (size_t)ranks);
