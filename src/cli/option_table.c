@@ -34,12 +34,6 @@ const struct command_entry command_table[COMMANDS] = {
      "mpirun -np 2 " PROGRAM " burn-in --duration 1s"},
 };
 
-const char *option_help(const struct option_entry *entry)
-{
-    struct options unused;
-    return entry->help ? entry->help : entry->read("", (char *)&unused + entry->field);
-}
-
 void words_add(struct words *words, const char *word)
 {
     RESERVE(words->at, words->capacity, words->count + 1);
@@ -69,12 +63,6 @@ static const char *read_name(const char *text, void *field)
 }
 
 static const char *read_another(const char *text, void *field)
-{
-    words_add(field, text);
-    return NULL;
-}
-
-static const char *read_another_name(const char *text, void *field)
 {
     words_add(field, text);
     return *text ? NULL : "a name";
@@ -115,13 +103,11 @@ static const char *read_repeats(const char *text, void *field)
 
 static const char *read_diagonals(const char *text, void *field)
 {
-    uint64_t first = 0, last = 0;
-    bool is_range = !value_whole(text, &first);
-    if (!is_range)
-        last = first;
-    if ((is_range && !value_pair(text, "..", &first, &last)) || first > last || last > INT_MAX)
+    uint64_t first, last;
+    if (!value_range(text, &first, &last) || first > last || last > INT_MAX)
         return "a whole number, or a rising range such as 10..20";
-    *(struct diagonal_range *)field = (struct diagonal_range){(int)first, (int)last, is_range};
+    *(struct diagonal_range *)field =
+        (struct diagonal_range){(int)first, (int)last, strchr(text, '.')};
     return NULL;
 }
 
@@ -181,11 +167,11 @@ static const char *read_shard(const char *text, void *field)
                : "I/M with I from 0 to M-1, such as 0/4";
 }
 
-/* Such as "auto, a, b or c". It lasts until the next call. */
-static const char *auto_or(const char *const *names)
+/* Such as "first, a, b or c". It lasts until the next call. */
+static const char *one_of(const char *first, const char *const *names)
 {
     static char list[256];
-    int length = snprintf(list, sizeof list, "auto");
+    int length = snprintf(list, sizeof list, "%s", first);
     for (; *names; names++)
         length += snprintf(list + length, sizeof list - (size_t)length, "%s%s",
                            names[1] ? ", " : " or ", *names);
@@ -202,7 +188,7 @@ static const char *read_method(const char *text, void *field)
     *(const struct method **)field = method_named(text);
     return strcmp(text, "auto") == 0 || index_among(names, text, strlen(text)) >= 0
                ? NULL
-               : auto_or(names);
+               : one_of("auto", names);
 }
 
 static const char *read_kernel(const char *text, void *field)
@@ -210,38 +196,7 @@ static const char *read_kernel(const char *text, void *field)
     *(const char **)field = text;
     return strcmp(text, "auto") == 0 || instruction_set_named(text) < INSTRUCTION_SETS
                ? NULL
-               : auto_or(instruction_set_names);
-}
-
-static const char *read_turn(const char *text, void *field)
-{
-    enum turn *turn = field;
-    *turn = strcmp(text, "half") == 0      ? TURN_HALF
-            : strcmp(text, "quarter") == 0 ? TURN_QUARTER
-                                           : TURN_NONE;
-    return *turn == TURN_NONE ? "half or quarter" : NULL;
-}
-
-static const char *read_progress(const char *text, void *field)
-{
-    int index = index_among(progress_mode_names, text, strlen(text));
-    *(enum progress_mode *)field = (enum progress_mode)MAX(index, 0);
-    return index < 0 ? "auto, bar, lines or none" : NULL;
-}
-
-static const char *read_format(const char *text, void *field)
-{
-    int index = index_among(format_names, text, strlen(text));
-    *(enum format *)field = (enum format)MAX(index, 0);
-    return index < 0 ? "columns, board, json, csv, algebraic, svg or tutorial" : NULL;
-}
-
-static const char *read_shape(const char *text, void *field)
-{
-    static const char *const names[] = {"columns", "pairs", "grid", NULL};
-    int index = index_among(names, text, strlen(text));
-    *(enum board_shape *)field = (enum board_shape)(SHAPE_COLUMNS + index);
-    return index < 0 ? "columns, pairs or grid" : NULL;
+               : one_of("auto", instruction_set_names);
 }
 
 static const char *read_mark(const char *text, void *field)
@@ -267,6 +222,25 @@ static const char *read_schedules(const char *text, void *field)
     return NULL;
 }
 
+const char *option_read(const struct option_entry *entry, const char *text, struct options *options)
+{
+    void *field = (char *)options + entry->field;
+    if (entry->read)
+        return entry->read(text, field);
+    const char *const *names = entry->choices + !**entry->choices;
+    *(int *)field = *text ? index_among(entry->choices, text, strlen(text)) : -1;
+    return *(int *)field < 0 ? one_of(*names, names + 1) : NULL;
+}
+
+const char *option_help(const struct option_entry *entry)
+{
+    return entry->help ? entry->help : option_read(entry, "", &(struct options){0});
+}
+
+/* An empty name stands for an option that is not given. */
+static const char *const turn_names[] = {"", "half", "quarter", NULL};
+static const char *const shape_names[] = {"", "columns", "pairs", "grid", NULL};
+
 enum {
     COUNT = 1 << COMMAND_COUNT,
     LIST = 1 << COMMAND_LIST,
@@ -289,99 +263,99 @@ enum {
 /* clang-format off */
 const struct option_entry option_table[] = {
     {"Output", "output", 'o', "FILE", ALL, AT(output), read_name,
-     "write the result to a file that appears when complete"},
+     .help = "write the result to a file that appears when complete"},
     {NULL, "json", 0, NULL, ALL & ~(LIST | PUBLISH), AT(json), read_flag,
-     "describe the run as JSON, an object a line"},
+     .help = "describe the run as JSON, an object a line"},
     {NULL, "csv", 0, NULL, ALL & ~(LIST | CHECK | PUBLISH), AT(csv), read_flag,
-     "describe the run as CSV"},
+     .help = "describe the run as CSV"},
     {NULL, "report", 0, "FILE.html", COUNT | SOLVE | SCALE, AT(report), read_name,
-     "draw a count, a series or a scaling study"},
+     .help = "draw a count, a series or a scaling study"},
     {NULL, "tasks", 0, "FILE.csv", COUNT, AT(tasks), read_name,
-     "list each task's queens, count, rank and time"},
-    {NULL, "progress", 0, "MODE", ALL, AT(progress), read_progress,
-     "auto, bar, lines or none"},
+     .help = "list each task's queens, count, rank and time"},
+    {NULL, "progress", 0, "MODE", ALL, AT(progress), NULL,
+     .choices = progress_mode_names},
     {NULL, "quiet", 'q', NULL, ALL, AT(quiet), read_flag,
-     "no summary, and no progress unless asked for"},
+     .help = "no summary, and no progress unless asked for"},
 
     {"Search", "method", 0, "NAME", PLANNERS, AT(method), read_method,
-     NULL},
+     .help = NULL},
     {NULL, "depth", 'k', "K", PLANNERS, AT(depths), read_depths,
-     "queens that the master places (constrained: 2^K tasks)"},
+     .help = "queens that the master places (constrained: 2^K tasks)"},
     {NULL, "no-symmetry", 0, NULL, PLANNERS, AT(no_symmetry), read_flag,
-     "make a task of each placement of rows 1..K"},
+     .help = "make a task of each placement of rows 1..K"},
     {NULL, "kernel", 0, "NAME", SEARCHERS, AT(kernel), read_kernel,
-     NULL},
+     .help = NULL},
     {NULL, "memory", 0, "SIZE", SEARCHERS, AT(memory), read_memory,
-     "cap for each rank (default 1G)"},
+     .help = "cap for each rank (default 1G)"},
     {NULL, "schedule", 0, "NAME", COUNT | SCALE, AT(schedules), read_schedules,
-     "dynamic, block or cyclic; scale takes a list"},
+     .help = "dynamic, block or cyclic; scale takes a list"},
     {NULL, "repeat", 0, "R", SCALE, AT(repeats), read_repeats,
-     "scale takes the median of R runs; -k may be a list"},
+     .help = "scale takes the median of R runs; -k may be a list"},
     {NULL, "unique", 0, NULL, COUNT | LIST | CHECK | MERGE, AT(unique), read_flag,
-     "solutions up to rotation and reflection"},
-    {NULL, "symmetric", 0, "TURN", COUNT, AT(symmetric), read_turn,
-     "only solutions that a half or quarter turn keeps"},
+     .help = "solutions up to rotation and reflection"},
+    {NULL, "symmetric", 0, "TURN", COUNT, AT(symmetric), NULL,
+     .help = "only solutions that a half or quarter turn keeps", .choices = turn_names},
 
     {"Long runs", "journal", 0, "DIR", COUNT | SOLVE | AUDIT | CONFIRM, AT(journal), read_name,
-     "record finished tasks; the same command resumes"},
+     .help = "record finished tasks; the same command resumes"},
     {NULL, "time-limit", 0, "TIME", PLANNERS | AUDIT | CONFIRM, AT(time_limit), read_duration,
-     "save and stop after 90s, 30m, 12h, 1-12:00:00, ..."},
+     .help = "save and stop after 90s, 30m, 12h, 1-12:00:00, ..."},
     {NULL, "board-time-limit", 0, "TIME", COUNT | SOLVE, AT(board_time_limit), read_duration,
-     "in a series, give up on a board after so long"},
+     .help = "in a series, give up on a board after so long"},
     {NULL, "shard", 0, "I/M", COUNT | AUDIT | CONFIRM, AT(shard), read_shard,
-     "take every M-th task, from task I"},
+     .help = "take every M-th task, from task I"},
     {NULL, "distrust", 0, "HOST", COUNT | MERGE, AT(distrusted), read_another,
-     "that host's answers count only once another's agree"},
+     .help = "that host's answers count only once another's agree"},
     {NULL, "fraction", 0, "F", ESTIMATE | AUDIT | CONFIRM, AT(fraction), read_fraction,
-     "share to solve again (default: audit 0.01, confirm 1)"},
+     .help = "share to solve again (default: audit 0.01, confirm 1)"},
     {NULL, "part", 0, "I", CONFIRM, AT(parts), read_part,
-     "a part for confirm to compute again; repeatable"},
+     .help = "a part for confirm to compute again; repeatable"},
     {NULL, "cores", 0, "C", ESTIMATE, AT(cores), read_cores,
-     "estimate the wall time on so many cores"},
+     .help = "estimate the wall time on so many cores"},
     {NULL, "solutions-only", 0, NULL, ESTIMATE, AT(solutions_only), read_flag,
-     "estimate the number alone, by annealing, at any N"},
+     .help = "estimate the number alone, by annealing, at any N"},
     {NULL, "seed", 0, "S", SOLVE | ESTIMATE | AUDIT | CONFIRM | BURN_IN, AT(seed), read_whole,
-     "repeat a random choice; solve draws a random solution"},
+     .help = "repeat a random choice; solve draws a random solution"},
 
-    {"Boards", "format", 0, "NAME", LIST | SOLVE, AT(format), read_format,
-     "columns, board, json, csv, algebraic, svg or tutorial"},
+    {"Boards", "format", 0, "NAME", LIST | SOLVE, AT(format), NULL,
+     .choices = format_names},
     {NULL, "one-based", 0, NULL, PLANNERS | CHECK, AT(one_based), read_flag,
-     "rows and columns count from 1"},
+     .help = "rows and columns count from 1"},
     {NULL, "limit", 0, "M", LIST | CHECK, AT(limit), read_whole,
-     "only the first M boards of list, or findings of check"},
+     .help = "only the first M boards of list, or findings of check"},
     {NULL, "complete", 0, NULL, CHECK, AT(complete), read_flag,
-     "check also finds the missing boards"},
-    {NULL, "from", 0, "SHAPE", CHECK, AT(shape), read_shape,
-     "columns, pairs or grid, where check is in doubt"},
+     .help = "check also finds the missing boards"},
+    {NULL, "from", 0, "SHAPE", CHECK, AT(shape), NULL,
+     .help = "columns, pairs or grid, where check is in doubt", .choices = shape_names},
     {NULL, "queen-mark", 0, "C", PLANNERS | CHECK, AT(queen_mark), read_mark,
-     "the character that draws a queen"},
+     .help = "the character that draws a queen"},
     {NULL, "size", 'n', "N", CHECK | CONFIRM, AT(size), read_int,
-     "the size that check or confirm expects"},
-    {NULL, "board", 0, "FILE", PLANNERS | CHECK, AT(boards), read_another_name,
-     "a CSPLib, PyCSP3 or drawn board; several make a series"},
+     .help = "the size that check or confirm expects"},
+    {NULL, "board", 0, "FILE", PLANNERS | CHECK, AT(boards), read_another,
+     .help = "a CSPLib, PyCSP3 or drawn board; several make a series"},
     {NULL, "diagonals", 0, "D", PLANNERS | CHECK, AT(diagonals), read_diagonals,
-     "exclude the file's first D; A..B makes a series"},
+     .help = "exclude the file's first D; A..B makes a series"},
     {NULL, "queen", 0, "SQUARE", PLANNERS | CHECK, AT(queens), read_another,
-     "a given queen, as ROW,COL or b4; repeatable"},
+     .help = "a given queen, as ROW,COL or b4; repeatable"},
     {NULL, "block", 0, "SQUARE", PLANNERS | CHECK, AT(blocks), read_another,
-     "a blocked square; repeatable"},
+     .help = "a blocked square; repeatable"},
 
     {"Other", "duration", 0, "TIME", BURN_IN, AT(duration), read_duration,
-     "how long burn-in runs (default 10m)"},
+     .help = "how long burn-in runs (default 10m)"},
     {NULL, "slow", 0, "PERCENT", BURN_IN, AT(slow_percent), read_percent,
-     "burn-in flags a host so far behind (default 20)"},
+     .help = "burn-in flags a host so far behind (default 20)"},
     {NULL, "job", 0, "ID", ALL, AT(job), read_name,
-     "for nqueens.job: keep the files nqueens-ID.*"},
+     .help = "for nqueens.job: keep the files nqueens-ID.*"},
     {NULL, "dry-run", 0, NULL, ALL, AT(dry_run), read_flag,
-     "only name the journal that the command resumes from"},
+     .help = "only name the journal that the command resumes from"},
     {NULL, "mpi", 0, NULL, ALL, AT(mpi), read_flag,
-     "start MPI even if no launcher is seen"},
+     .help = "start MPI even if no launcher is seen"},
     {NULL, "no-mpi", 0, NULL, ALL, AT(no_mpi), read_flag,
-     "run alone, even when called from a rank of an MPI job"},
+     .help = "run alone, even when called from a rank of an MPI job"},
     {NULL, "help", 'h', NULL, ALL, AT(help), read_flag,
-     "show this help"},
+     .help = "show this help"},
     {NULL, "version", 'V', NULL, ALL, AT(version), read_flag,
-     "show the version, the MPI library and the kernels"},
+     .help = "show the version, the MPI library and the kernels"},
     {0},
 };
 /* clang-format on */

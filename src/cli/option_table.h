@@ -19,14 +19,17 @@ struct option_entry {
     const char *value; /* what it takes; NULL for a flag */
     unsigned commands; /* a bit for each that it applies to */
     size_t field;      /* the offset of what it sets in struct options */
-    /* Returns NULL, or what a good value would have been. */
     const char *(*read)(const char *text, void *field);
-    const char *help; /* NULL where `read` names all the good values */
+    const char *help;           /* NULL to name all the good values */
+    const char *const *choices; /* in place of `read`: the names of an enum's values, then NULL */
 };
 
 /* Ends with an entry that has no name. */
 extern const struct option_entry option_table[];
 
+/* Returns NULL, or what a good value would have been. */
+const char *option_read(const struct option_entry *entry, const char *text,
+                        struct options *options);
 const char *option_help(const struct option_entry *entry);
 
 void words_add(struct words *words, const char *word);

@@ -12,48 +12,24 @@
 
 #define TRY_HELP "; see " PROGRAM " --help"
 
-static struct options defaults(void)
-{
-    return (struct options){
-        .diagonals = {-1, -1, false},
-        .kernel = "auto",
-        .depths = {{DEPTH_DEFAULT}, 1},
-        .repeats = 1,
-        .memory = DEFAULT_MEMORY,
-        /* Below 2^53, so that it survives in JSON. */
-        .seed = ((uint64_t)(clock_now() * 1e6) ^ (uint64_t)getpid() << 20) % 1000000000,
-        .cores = -1,
-        .format = FORMAT_COUNT,
-        .limit = UINT64_MAX,
-        .size = -1,
-        .duration = 600,
-        .slow_percent = 20,
-    };
-}
-
 enum { MOST_OPTIONS = 64, OPERAND = 1, FIRST_LONG_CODE = 256 };
-
-/* The option table as getopt_long wants it. */
-struct getopt_tables {
-    struct option names[MOST_OPTIONS + 1];
-    struct text letters;
-};
 
 static int code_of(const struct option_entry *entry)
 {
     return entry->letter ? entry->letter : FIRST_LONG_CODE + (int)(entry - option_table);
 }
 
-static void fill_getopt_tables(struct getopt_tables *tables)
+/* The option table as getopt_long wants it. */
+static void fill_getopt_tables(struct option *names, struct text *letters)
 {
     /* Operands come back in order. The digits catch a negative size, which is an operand too. */
-    text_puts(&tables->letters, "-:0::1::2::3::4::5::6::7::8::9::");
+    text_puts(letters, "-:0::1::2::3::4::5::6::7::8::9::");
     for (const struct option_entry *entry = option_table; entry->name; entry++) {
         assert(entry - option_table < MOST_OPTIONS);
-        tables->names[entry - option_table] = (struct option){
+        names[entry - option_table] = (struct option){
             entry->name, entry->value ? required_argument : no_argument, NULL, code_of(entry)};
         if (entry->letter)
-            text_printf(&tables->letters, "%c%s", entry->letter, entry->value ? ":" : "");
+            text_printf(letters, "%c%s", entry->letter, entry->value ? ":" : "");
     }
 }
 
@@ -78,7 +54,7 @@ static bool read_option(int code, const char *word, bool value_is_apart, struct 
         return FAIL(error, STATUS_USAGE, "--journal names one folder, and was given twice");
     bool after_sign = entry->value && !is_long && !value_is_apart && *optarg == '='; /* -k=4 */
     const char *value = after_sign ? optarg + 1 : optarg;
-    const char *wanted = entry->read(value, (char *)options + entry->field);
+    const char *wanted = option_read(entry, value, options);
     if (wanted)
         return FAIL(error, STATUS_USAGE, "%.*s needs %s, not '%s'", is_long ? length : 2,
                     is_long ? word : (char[]){'-', entry->letter}, wanted, value);
@@ -90,12 +66,12 @@ static bool read_option(int code, const char *word, bool value_is_apart, struct 
 static bool read_words(int argc, char **argv, struct options *options, uint64_t *given,
                        struct error *error)
 {
-    struct getopt_tables tables = {0};
-    fill_getopt_tables(&tables);
+    struct option names[MOST_OPTIONS + 1] = {0};
+    struct text letters = {0};
+    fill_getopt_tables(names, &letters);
     bool ok = true;
     optind = 0; /* MPI may have used getopt */
-    for (int at = 1, code;
-         ok && (code = getopt_long(argc, argv, tables.letters.data, tables.names, NULL)) != -1;
+    for (int at = 1, code; ok && (code = getopt_long(argc, argv, letters.data, names, NULL)) != -1;
          at = optind)
         if (code == OPERAND || (code >= '0' && code <= '9'))
             words_add(&options->operands, argv[at]);
@@ -103,7 +79,7 @@ static bool read_words(int argc, char **argv, struct options *options, uint64_t 
             ok = read_option(code, argv[at], optind > at + 1, options, given, error);
     while (ok && optind < argc)
         words_add(&options->operands, argv[optind++]);
-    text_free(&tables.letters);
+    text_free(&letters);
     return ok;
 }
 
@@ -250,7 +226,21 @@ static const char *find_clash(const struct options *options)
 
 bool options_parse(int argc, char **argv, struct options *options, struct error *error)
 {
-    *options = defaults();
+    *options = (struct options){
+        .diagonals = {-1, -1, false},
+        .kernel = "auto",
+        .depths = {{DEPTH_DEFAULT}, 1},
+        .repeats = 1,
+        .memory = DEFAULT_MEMORY,
+        /* Below 2^53, so that it survives in JSON. */
+        .seed = ((uint64_t)(clock_now() * 1e6) ^ (uint64_t)getpid() << 20) % 1000000000,
+        .cores = -1,
+        .format = FORMAT_COUNT,
+        .limit = UINT64_MAX,
+        .size = -1,
+        .duration = 600,
+        .slow_percent = 20,
+    };
     uint64_t given = 0;
     if (!read_words(argc, argv, options, &given, error) || !take_command(options, error))
         return false;

@@ -82,15 +82,6 @@ static int size_limit(int largest_n, bool constrained)
     return constrained ? MAX(largest_n, PROBLEM_MAX_CONSTRAINED_N) : largest_n;
 }
 
-static bool check_size(const struct problem *problem, int largest_n, struct error *error)
-{
-    bool constrained = problem_is_constrained(problem);
-    return problem->n <= size_limit(largest_n, constrained) ||
-           FAIL(error, STATUS_USAGE,
-                "the board has N=%d and %sconstraints; the limit for that is %d", problem->n,
-                constrained ? "" : "no ", size_limit(largest_n, constrained));
-}
-
 bool request_build(const struct options *options, const struct problem_source *source,
                    struct problem *problem, struct error *error)
 {
@@ -98,8 +89,13 @@ bool request_build(const struct options *options, const struct problem_source *s
     bool built =
         (!source->board || parse_board(options, source, problem, error)) &&
         mark_squares(&options->queens, options->one_based, problem_add_queen, problem, error) &&
-        mark_squares(&options->blocks, options->one_based, problem_block, problem, error) &&
-        check_size(problem, source->largest_n, error);
+        mark_squares(&options->blocks, options->one_based, problem_block, problem, error);
+    bool constrained = problem_is_constrained(problem);
+    int limit = size_limit(source->largest_n, constrained);
+    if (built && problem->n > limit)
+        built = FAIL(error, STATUS_USAGE,
+                     "the board has N=%d and %sconstraints; the limit for that is %d", problem->n,
+                     constrained ? "" : "no ", limit);
     if (!built)
         problem_free(problem);
     return built;
@@ -150,24 +146,6 @@ static bool add_size(const struct options *options, int n, int largest_n,
     return true;
 }
 
-static bool read_sizes(const char *word, int largest_n, int *first, int *last, struct error *error)
-{
-    uint64_t from, to;
-    if (value_whole(word, &from))
-        to = from;
-    else if (!value_pair(word, "..", &from, &to))
-        return FAIL(error, STATUS_USAGE, "N must be a whole number from 0 to %d, not '%s'",
-                    largest_n, word);
-    if (MAX(from, to) > (uint64_t)largest_n)
-        return FAIL(error, STATUS_USAGE, "N must be from 0 to %d, not '%s'", largest_n, word);
-    if (from > to)
-        return FAIL(error, STATUS_USAGE, "the range '%s' is empty: the smaller size comes first",
-                    word);
-    *first = (int)from;
-    *last = (int)to;
-    return true;
-}
-
 bool request_sources(const struct options *options, int largest_n, struct problem_sources *sources,
                      struct error *error)
 {
@@ -179,10 +157,15 @@ bool request_sources(const struct options *options, int largest_n, struct proble
         return add_size(options, -1, largest_n, sources, error);
     int limit = size_limit(largest_n, options_have_constraints(options));
     for (size_t i = 0; i < options->operands.count; i++) {
-        int first, last;
-        if (!read_sizes(options->operands.at[i], limit, &first, &last, error))
-            return false;
-        for (int n = first; n <= last; n++)
+        const char *word = options->operands.at[i];
+        uint64_t first, last;
+        if (!value_range(word, &first, &last) || MAX(first, last) > (uint64_t)limit)
+            return FAIL(error, STATUS_USAGE, "N must be a whole number from 0 to %d, not '%s'",
+                        limit, word);
+        if (first > last)
+            return FAIL(error, STATUS_USAGE,
+                        "the range '%s' is empty: the smaller size comes first", word);
+        for (int n = (int)first; n <= (int)last; n++)
             if (!add_size(options, n, largest_n, sources, error))
                 return false;
     }

@@ -34,6 +34,12 @@ bool value_pair(const char *text, const char *separator, uint64_t *first, uint64
     return rest && strncmp(rest, separator, length) == 0 && value_whole(rest + length, second);
 }
 
+bool value_range(const char *text, uint64_t *first, uint64_t *last)
+{
+    return value_pair(text, "..", first, last) ||
+           (value_whole(text, first) && value_whole(text, last));
+}
+
 bool value_decimal(const char *text, double *value, bool *percent)
 {
     const char *rest = skip_decimal(text, value);

@@ -11,6 +11,9 @@ bool value_whole(const char *text, uint64_t *value);
 /* Two such numbers around a separator. */
 bool value_pair(const char *text, const char *separator, uint64_t *first, uint64_t *second);
 
+/* A..B, or one number for both. */
+bool value_range(const char *text, uint64_t *first, uint64_t *last);
+
 /* A decimal number; `percent` tells whether a % followed it. */
 bool value_decimal(const char *text, double *value, bool *percent);
 
