@@ -36,8 +36,8 @@ struct sampling {
     enum stage stage;
     double start, seconds;
     double weight; /* of all tasks */
-    struct estimator time, count;
-    struct log_mean annealed;
+    struct estimator time;
+    struct log_mean count, annealed;
 
     /* The first samples are taken again as an audit would, and only their times compared. */
     double first_seconds[FEWEST_POSITIONS];
@@ -52,7 +52,7 @@ static bool on_answer(void *context, const struct job_answer *answer)
     double *first =
         answer->position < FEWEST_POSITIONS ? &sampling->first_seconds[answer->position] : NULL;
     if (sampling->stage == ANNEALING)
-        log_mean_add(&sampling->annealed, sample.log_count);
+        log_mean_add(&sampling->annealed, sample.log_count, 1);
     if (sampling->stage == SAMPLING_AUDIT && first && *first > 0)
         estimator_add(&sampling->slowdown, sample.seconds, *first);
     if (sampling->stage != SAMPLING_TASKS)
@@ -61,7 +61,7 @@ static bool on_answer(void *context, const struct job_answer *answer)
         *first = sample.seconds;
     double weight = tally_weight(&split->plan, split->splitter, answer->answer.task);
     estimator_add(&sampling->time, sample.seconds, weight);
-    estimator_add(&sampling->count, sample.count / split->plan.method->scale, weight);
+    log_mean_add(&sampling->count, log(sample.count / split->plan.method->scale), weight);
     return true;
 }
 
@@ -154,8 +154,8 @@ static void judge_samples(const struct sampling *sampling, bool with_counts)
     bool is_tiny = estimate->core_seconds.value < 1;
     estimate->seconds_needed = is_tiny ? 0 : seconds_needed(&sampling->time, estimate->seconds);
     if (with_counts && !(is_tiny && estimate->solutions.known))
-        estimate->seconds_needed =
-            fmax(estimate->seconds_needed, seconds_needed(&sampling->count, estimate->seconds));
+        estimate->seconds_needed = fmax(estimate->seconds_needed,
+                                        seconds_needed(&sampling->count.sums, estimate->seconds));
 }
 
 /* Takes round after round while the samples are too few and time is left, but not for longer than
@@ -178,7 +178,7 @@ static bool price_count(struct sampling *sampling, struct error *error)
         estimate->core_seconds = has_cost(sampling)
                                      ? estimator_total(&sampling->time, sampling->weight)
                                      : (struct estimate){NAN, NAN};
-        estimate->solutions = estimator_magnitude(&sampling->count, sampling->weight);
+        estimate->solutions = log_mean_magnitude(&sampling->count, sampling->weight);
         estimate->solutions_method = split->plan.method->name;
         estimate->samples = (uint64_t)sampling->time.samples;
         estimate->seconds = clock_now() - sampling->start;
@@ -221,7 +221,7 @@ static bool anneal(struct sampling *sampling, const struct split *split, struct 
     bool alone = !estimate_prices_count(estimate);
     begin_stage(sampling, ANNEALING, alone ? sampling->limit : BRIEF_SECONDS);
     bool ran = run_round(sampling, split, 0, alone ? &estimate->activity : NULL, error);
-    estimate->solutions = log_mean_magnitude(&sampling->annealed);
+    estimate->solutions = log_mean_magnitude(&sampling->annealed, 1);
     estimate->solutions_method = annealing_method.name;
     if (alone) {
         estimate->samples = (uint64_t)sampling->annealed.sums.samples;

@@ -33,7 +33,9 @@ bool call_poll(void *context)
 
 bool call_begin(struct call *call, const struct problem *problem, const nqueens_options *options)
 {
-    *call = (struct call){.problem = problem, .options = options ? *options : DEFAULT_OPTIONS};
+    *call = (struct call){.problem = problem,
+                          .options = options ? *options : DEFAULT_OPTIONS,
+                          .control = {.poll = call_poll, .context = call}};
     if (!call->options.threads)
         call->options.threads = usable_processors();
     return call_poll(call);
@@ -53,15 +55,14 @@ void *call_split(struct call *call, struct plan_request request, struct plan *pl
     request.method = request.fixed_by == TURN_NONE ? call->options.method : NULL;
     if (!plan_choose(&request, plan, &call->error))
         return NULL;
-    const struct control control = {.poll = call_poll, .context = call};
-    return plan->method->new_splitter(plan, &control, &call->error);
+    return plan->method->new_splitter(plan, &call->control, &call->error);
 }
 
-void *solver_new(const struct plan *plan, size_t memory, struct error *error)
+void *solver_new(const struct plan *plan, const struct call *call, struct error *error)
 {
     const struct solver_settings settings = {
         .kernel = method_kernel(plan->method, instruction_sets_here(), NULL, NULL),
-        .memory = memory,
+        .memory = call->options.memory,
     };
     return plan->method->new_solver(plan, &settings, error);
 }

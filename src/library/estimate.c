@@ -25,7 +25,7 @@ static void set_duration(struct sampling *run)
 static void take_sample(void *context, double log_count)
 {
     struct sampling *run = context;
-    log_mean_add(&run->samples, log_count);
+    log_mean_add(&run->samples, log_count, 1);
     set_duration(run);
 }
 
@@ -49,7 +49,8 @@ static int ends_refuting(void *context, double share_done)
 /* No number of samples shows that there is no solution, but a short search may. */
 static bool is_refuted(struct sampling *run)
 {
-    struct call brief = {.problem = run->call.problem, .options = DEFAULT_OPTIONS};
+    struct call brief = {run->call.problem, DEFAULT_OPTIONS,
+                         .control = {.poll = call_poll, .context = &brief}};
     brief.options.progress = ends_refuting;
     brief.options.progress_context = run;
     struct completion_result result;
@@ -81,7 +82,7 @@ nqueens_status nqueens_estimate(const nqueens_problem *problem, const nqueens_op
                                 .context = &run};
     struct magnitude mean = {true, -INFINITY, 0};
     if (!is_refuted(&run) && call_poll(call) && threads_run(call, &work))
-        mean = log_mean_magnitude(&run.samples);
+        mean = log_mean_magnitude(&run.samples, 1);
     if (call_end(call) && !mean.known) {
         double needed = annealing_seconds_needed(&run.plan, &run.samples, clock_now() - run.start,
                                                  call->options.threads);

@@ -47,6 +47,7 @@ static inline nqueens_uint128 public_count(count128 count)
 struct call {
     const struct problem *problem;
     struct nqueens_options options;
+    struct control control; /* polls with call_poll */
     double share_done, next_progress;
     struct error error; /* STATUS_OK until the call fails or is cancelled */
 };
@@ -63,7 +64,7 @@ bool call_solve(struct call *call, struct completion_result *result);
 void *call_split(struct call *call, struct plan_request request, struct plan *plan);
 
 /* On any thread. */
-void *solver_new(const struct plan *plan, size_t memory, struct error *error);
+void *solver_new(const struct plan *plan, const struct call *call, struct error *error);
 
 /* The callbacks are optional. `tick` runs often on the caller's thread, and ends the work with
  * false. The others run on any thread, one at a time. */

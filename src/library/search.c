@@ -1,4 +1,4 @@
-/* The public calls that search a whole problem. */
+/* The public calls that search or check a whole problem. */
 #include "library/internal.h"
 
 #include <stdlib.h>
@@ -91,19 +91,18 @@ static bool search_tree(void *call, struct completion *completion, struct error 
 
 bool call_solve(struct call *call, struct completion_result *result)
 {
-    const struct problem *problem = call->problem;
     const struct completion_request request = {
-        .problem = problem,
+        .problem = call->problem,
         .seed = call->options.has_seed ? &call->options.seed : NULL,
         .tree_only = call->options.method,
-        .control = &(struct control){.poll = call_poll, .context = call},
+        .control = &call->control,
         .search_tree = search_tree,
         .context = call,
     };
     if (!completion_solve(&request, result, &call->error))
         return false;
-    return result->solvability == SOLVABLE || problem->n > PROBLEM_MAX_CONSTRAINED_N ||
-           problem_refute(problem, &result->refutation) || OUT_OF_MEMORY(&call->error);
+    return result->solvability == SOLVABLE || *result->refutation.reason ||
+           problem_refute(call->problem, &result->refutation) || OUT_OF_MEMORY(&call->error);
 }
 
 nqueens_status nqueens_solve(const nqueens_problem *problem, const nqueens_options *options,
@@ -123,4 +122,17 @@ nqueens_status nqueens_solve(const nqueens_problem *problem, const nqueens_optio
         return fail_with(NQUEENS_NO_SOLUTION, error, "%s%sthere is no solution",
                          board.refutation.reason, *board.refutation.reason ? ", so " : "");
     return status_of(&call.error, error);
+}
+
+nqueens_status nqueens_validate(const nqueens_problem *problem, const int *columns,
+                                nqueens_error *error)
+{
+    REFUSE_NULL(problem);
+    if (problem->problem.n > 0)
+        REFUSE_NULL(columns);
+    struct error fault = {0};
+    problem_check_board(&problem->problem, (const uint32_t *)columns, &fault);
+    return fault.status == STATUS_CHECK_FAILED
+               ? fail_with(NQUEENS_INVALID_BOARD, error, "%s", fault.message)
+               : status_of(&fault, error);
 }

@@ -9,11 +9,6 @@
 /* The words of a tally. A subtotal is cut in two, so that sums of 2^32 of them need no carry. */
 enum { SUM_OF_LOW_HALVES, SUM_OF_HIGH_HALVES, TASKS_SOLVED, CHECKSUM };
 
-struct kept_solver {
-    void *solver;
-    struct kept_solver *next;
-};
-
 struct nqueens_tasks {
     struct problem problem;
     struct nqueens_options options;
@@ -22,7 +17,8 @@ struct nqueens_tasks {
 
     pthread_mutex_t lock; /* of what follows */
     void *splitter;
-    struct kept_solver *idle; /* as many as there have been callers at once */
+    void **solvers; /* the idle ones, as many as there have been callers at once */
+    size_t idle, capacity;
 };
 
 static uint64_t mixed(uint64_t hash, uint64_t value)
@@ -71,21 +67,13 @@ nqueens_status nqueens_tasks_new(const nqueens_problem *problem, const nqueens_o
     return status_of(&call.error, error);
 }
 
-static void free_kept_solver(const nqueens_tasks *tasks, struct kept_solver *kept)
-{
-    if (kept && kept->solver)
-        tasks->plan.method->free_solver(kept->solver);
-    free(kept);
-}
-
 void nqueens_tasks_free(nqueens_tasks *tasks)
 {
     if (!tasks)
         return;
-    for (struct kept_solver *kept; (kept = tasks->idle);) {
-        tasks->idle = kept->next;
-        free_kept_solver(tasks, kept);
-    }
+    while (tasks->idle)
+        tasks->plan.method->free_solver(tasks->solvers[--tasks->idle]);
+    free(tasks->solvers);
     if (tasks->splitter)
         tasks->plan.method->free_splitter(tasks->splitter);
     problem_free(&tasks->problem);
@@ -105,24 +93,20 @@ static bool solve_task(struct call *call, nqueens_tasks *tasks, uint64_t number,
     struct task task;
     pthread_mutex_lock(&tasks->lock);
     method->seek(tasks->splitter, number, &task);
-    struct kept_solver *kept = tasks->idle;
-    tasks->idle = kept ? kept->next : NULL;
+    void *solver = tasks->idle ? tasks->solvers[--tasks->idle] : NULL;
     pthread_mutex_unlock(&tasks->lock);
-
-    if (!kept && !(kept = memory_zeroed(1, sizeof *kept)))
-        return OUT_OF_MEMORY(&call->error);
-    if (!kept->solver)
-        kept->solver = solver_new(&tasks->plan, tasks->options.memory, &call->error);
-    const struct control control = {.poll = call_poll, .context = call};
-    if (!kept->solver || !method->count(kept->solver, &task, &control, result, &call->error)) {
-        free_kept_solver(tasks, kept);
+    if (!solver && !(solver = solver_new(&tasks->plan, call, &call->error)))
         return false;
-    }
+    bool solved = method->count(solver, &task, &call->control, result, &call->error);
     pthread_mutex_lock(&tasks->lock);
-    kept->next = tasks->idle;
-    tasks->idle = kept;
+    solved = solved && (TRY_RESERVE(tasks->solvers, tasks->capacity, tasks->idle + 1) ||
+                        OUT_OF_MEMORY(&call->error));
+    if (solved)
+        tasks->solvers[tasks->idle++] = solver;
+    else
+        method->free_solver(solver);
     pthread_mutex_unlock(&tasks->lock);
-    return true;
+    return solved;
 }
 
 nqueens_status nqueens_tasks_solve(nqueens_tasks *tasks, uint64_t number, nqueens_tally *tally,

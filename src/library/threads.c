@@ -9,7 +9,7 @@
 /* Neighbouring tasks share work in a solver, so a thread takes several at a time. Batches shrink
  * towards the end, so that all threads finish together. */
 enum { LARGEST_BATCH = 256, BATCHES_LEFT_PER_THREAD = 8 };
-static const double BATCH_SECONDS = 0.05, WAIT_SECONDS = 1e-3;
+static const double WAIT_SECONDS = 1e-3;
 
 /* The host's default may be anything. A search needs under 128 KiB; the rest is for the host's
  * thread-local variables and signal handlers, which share the stack. */
@@ -71,11 +71,11 @@ static bool emit(void *context, const uint32_t *columns)
     return !pool->ended;
 }
 
-static size_t take_batch(struct thread_pool *pool, size_t most, struct task *batch)
+static size_t take_batch(struct thread_pool *pool, struct task *batch)
 {
     pthread_mutex_lock(&pool->lock);
     uint64_t left = pool->plan.tasks - pool->next;
-    size_t size = MIN(MIN(most, left), left / (BATCHES_LEFT_PER_THREAD * pool->size) + 1);
+    size_t size = MIN(MIN(LARGEST_BATCH, left), left / (BATCHES_LEFT_PER_THREAD * pool->size) + 1);
     for (size_t i = 0; i < size; i++)
         pool->plan.method->seek(pool->splitter, pool->next++, &batch[i]);
     pthread_mutex_unlock(&pool->lock);
@@ -88,18 +88,15 @@ static bool solve_batches(struct pool_thread *thread, void *solver)
     const struct method *method = pool->plan.method;
     const struct control control = {poll, emit, thread};
     bool counts = pool->work->request.purpose == PURPOSE_COUNT;
-    for (size_t most = 1, size; (size = take_batch(pool, most, thread->batch));) {
-        double start = clock_now();
+    for (size_t size; (size = take_batch(pool, thread->batch));)
         for (const struct task *task = thread->batch; task < thread->batch + size; task++) {
             struct task_result result = {0};
             if (!poll(thread) || !(counts ? method->count : method->list)(solver, task, &control,
                                                                           &result, &thread->error))
                 return false;
             thread->sum += result.subtotal;
+            pool->done++;
         }
-        pool->done += size;
-        most = clock_now() - start < BATCH_SECONDS ? MIN(2 * most, LARGEST_BATCH) : (most + 1) / 2;
-    }
     return true;
 }
 
@@ -133,7 +130,7 @@ static void *run_thread(void *context)
 {
     struct pool_thread *thread = context;
     struct thread_pool *pool = thread->pool;
-    void *solver = solver_new(&pool->plan, pool->call->options.memory, &thread->error);
+    void *solver = solver_new(&pool->plan, pool->call, &thread->error);
     if (!solver || !(pool->work->take_sample ? sample_tasks : solve_batches)(thread, solver))
         pool->ended = true;
     if (solver)

@@ -3,6 +3,8 @@
 /* The first part of the request that the method does not take, or NULL. */
 static const char *misfit_of(const struct method *method, const struct plan_request *request)
 {
+    if (request->purpose != PURPOSE_COUNT && !method->list)
+        return "list or solve: it only counts, and never sees a whole board";
     if (method->fixed_by != request->fixed_by)
         return request->fixed_by == TURN_HALF      ? "--symmetric half"
                : request->fixed_by == TURN_QUARTER ? "--symmetric quarter"
@@ -20,19 +22,11 @@ static const char *misfit_of(const struct method *method, const struct plan_requ
                : NULL;
 }
 
-static bool serves_purpose(const struct method *method, const struct plan_request *request)
-{
-    return request->purpose == PURPOSE_COUNT || method->list;
-}
-
 bool method_accepts(const struct method *method, const struct plan_request *request,
                     struct error *error)
 {
     int n = request->problem->n;
     const char *misfit = misfit_of(method, request);
-    if (!serves_purpose(method, request))
-        return FAIL(error, STATUS_USAGE, "the %s method only counts: it never sees a whole board",
-                    method->name);
     if (misfit)
         return FAIL(error, STATUS_USAGE, "the %s method does not take %s", method->name, misfit);
     if (n > method->max_n)
@@ -50,8 +44,7 @@ static const struct method *preferred_method(const struct plan_request *request)
     const struct method *best = NULL;
     int most = 0;
     for (const struct method *const *method = methods; *method; method++) {
-        bool fits = (*method)->preference && serves_purpose(*method, request) &&
-                    !misfit_of(*method, request);
+        bool fits = (*method)->preference && !misfit_of(*method, request);
         int preference = fits ? (*method)->preference(request) : 0;
         if (preference > most) {
             best = *method;

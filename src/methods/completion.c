@@ -35,7 +35,7 @@ struct completion {
     bool is_filled, has_learner;
 
     double tree_start, seconds_beside_tree;
-    uint32_t *tree_columns;
+    uint32_t *spare; /* for the formula's board, and then for the tree's */
     bool tree_has_board;
 };
 
@@ -68,18 +68,16 @@ static void take_board(struct completion *search, const uint32_t *columns, const
 static void try_formula(struct completion *search)
 {
     const struct problem *problem = search->problem;
-    uint32_t *formula = memory_aligned((size_t)problem->n * sizeof *formula);
-    if (has_memory(search, formula) && !construct_solution(problem->n, formula))
+    struct error fault = {0};
+    if (!construct_solution(problem->n, search->spare))
         decide(search, UNSOLVABLE, "construction");
     for (int symmetry = 0; symmetry < BOARD_SYMMETRIES && is_open(search); symmetry++) {
-        bool fits;
-        board_image(problem->n, formula, symmetry, search->result->columns);
-        if (has_memory(search, problem_check_board(problem, search->result->columns, &fits)) &&
-            fits)
+        board_image(problem->n, search->spare, symmetry, search->result->columns);
+        if (problem_check_board(problem, search->result->columns, &fault))
             decide(search, SOLVABLE, "construction");
+        has_memory(search, fault.status != STATUS_SYSTEM);
         pace(&search->pacer, (size_t)problem->n);
     }
-    free(formula);
 }
 
 static void take_arrangement(struct completion *search, const char *method)
@@ -155,7 +153,7 @@ bool completion_keep_pace(struct completion *search, const struct plan *plan)
 
 void completion_offer(struct completion *search, const uint32_t *columns)
 {
-    memcpy(search->tree_columns, columns, (size_t)search->problem->n * sizeof *columns);
+    memcpy(search->spare, columns, (size_t)search->problem->n * sizeof *columns);
     search->tree_has_board = true;
 }
 
@@ -163,9 +161,6 @@ void completion_offer(struct completion *search, const uint32_t *columns)
  */
 static void run_tree(struct completion *search, const struct completion_request *request)
 {
-    search->tree_columns = pool_zeroed(&search->pool, (size_t)search->problem->n, sizeof(uint32_t));
-    if (!has_memory(search, search->tree_columns))
-        return;
     search->pacer.control = NULL;
     search->tree_start = clock_now();
     search->failed |= !request->search_tree(request->context, search, search->error);
@@ -173,7 +168,7 @@ static void run_tree(struct completion *search, const struct completion_request 
     if (is_open(search) && !search->tree_has_board)
         decide(search, UNSOLVABLE, NULL);
     else if (is_open(search) && !request->seed)
-        take_board(search, search->tree_columns, NULL);
+        take_board(search, search->spare, NULL);
 }
 
 static void run_quick_searches(struct completion *search, bool seeded, bool has_tree)
@@ -222,17 +217,19 @@ bool completion_solve(const struct completion_request *request, struct completio
         (struct completion_result){.columns = memory_zeroed((size_t)problem->n, sizeof(uint32_t))};
     struct completion search = {problem, result, error, .pacer.control = request->control,
                                 .repair.seed = request->seed ? *request->seed : 0};
-    if (has_memory(&search, result->columns))
+    search.spare = pool_zeroed(&search.pool, (size_t)problem->n, sizeof *search.spare);
+    if (has_memory(&search, result->columns && search.spare))
         run_searches(&search, request);
-    tree_release(&search.learner.tree);
+    pool_free(search.learner.tree.pool);
     pool_free(search.pool);
-    bool valid = true;
-    if (!search.failed && result->solvability == SOLVABLE)
-        has_memory(&search, problem_check_board(problem, result->columns, &valid));
-    if (!search.failed && valid && result->solvability != SOLVABILITY_UNKNOWN)
+    struct error fault;
+    if (!search.failed && result->solvability == SOLVABLE &&
+        !problem_check_board(problem, result->columns, &fault)) {
+        error_set(error, fault.status, "check of the board failed: %s", fault.message);
+        search.failed = true;
+    }
+    if (!search.failed && result->solvability != SOLVABILITY_UNKNOWN)
         return true;
     result->solvability = SOLVABILITY_UNKNOWN;
-    if (!valid)
-        return FAIL(error, STATUS_CHECK_FAILED, "check failed: the board found is no solution");
     return !search.failed && FAIL(error, STATUS_STOPPED, "stopped before the board was decided");
 }

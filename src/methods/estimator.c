@@ -49,17 +49,18 @@ double estimator_shortfall(const struct estimator *estimator)
                                  : SHORTFALL_OF_NOTHING;
 }
 
-struct magnitude estimator_magnitude(const struct estimator *estimator, double total_weight)
+struct magnitude log_mean_magnitude(const struct log_mean *mean, double total_weight)
 {
-    struct estimate total = estimator_total(estimator, total_weight);
-    double shortfall = estimator_shortfall(estimator);
+    struct estimate total = estimator_total(&mean->sums, total_weight);
+    double shortfall = estimator_shortfall(&mean->sums);
     double share = (1 + SKEW_ALLOWANCE * shortfall) * total.error / total.value;
     if (shortfall <= 1 && isfinite(share))
-        return (struct magnitude){true, log10(total.value), share / log(10)};
+        return (struct magnitude){true, log10(total.value) + mean->log_unit / log(10),
+                                  share / log(10)};
     return (struct magnitude){false, NAN, NAN};
 }
 
-void log_mean_add(struct log_mean *mean, double log_value)
+void log_mean_add(struct log_mean *mean, double log_value, double weight)
 {
     struct estimator *sums = &mean->sums;
     /* The unit is the largest value so far, so no sum can overflow. */
@@ -70,12 +71,5 @@ void log_mean_add(struct log_mean *mean, double log_value)
         sums->values_squared *= factor * factor;
         mean->log_unit = log_value;
     }
-    estimator_add(sums, exp(log_value - mean->log_unit), 1);
-}
-
-struct magnitude log_mean_magnitude(const struct log_mean *mean)
-{
-    struct magnitude magnitude = estimator_magnitude(&mean->sums, 1);
-    magnitude.log10 += mean->log_unit / log(10);
-    return magnitude;
+    estimator_add(sums, exp(log_value - mean->log_unit), weight);
 }

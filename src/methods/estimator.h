@@ -20,14 +20,14 @@ struct estimate {
 void estimator_add(struct estimator *estimator, double value, double weight);
 struct estimate estimator_total(const struct estimator *estimator, double total_weight);
 
-/* The mean of samples that are too large for a double. Starts as {0}. */
+/* The same for samples that may be too large for a double. Starts as {0}. */
 struct log_mean {
     double log_unit; /* of the values in `sums` */
     struct estimator sums;
 };
 
 /* Takes a sample's natural logarithm, which is -INFINITY for 0. */
-void log_mean_add(struct log_mean *mean, double log_value);
+void log_mean_add(struct log_mean *mean, double log_value, double weight);
 
 /* A number of any size. Unless it is known, both figures are NAN. */
 struct magnitude {
@@ -36,9 +36,8 @@ struct magnitude {
     double log10_error; /* half the 95% interval */
 };
 
-/* These two are known only with enough samples for the interval to be trusted. */
-struct magnitude log_mean_magnitude(const struct log_mean *mean);
-struct magnitude estimator_magnitude(const struct estimator *estimator, double total_weight);
+/* Of the whole. It is known only with enough samples for the interval to be trusted. */
+struct magnitude log_mean_magnitude(const struct log_mean *mean, double total_weight);
 
 /* How many times as many samples that takes: at most 1 if there are enough. */
 double estimator_shortfall(const struct estimator *estimator);

@@ -156,17 +156,30 @@ bool problem_find_conflict(const struct problem *problem, struct conflict *confl
     return true;
 }
 
-bool problem_check_board(const struct problem *problem, const uint32_t *columns, bool *valid)
+bool problem_check_board(const struct problem *problem, const uint32_t *columns,
+                         struct error *error)
 {
+    for (struct square queen = {0, -1}; problem_next_queen(problem, &queen);)
+        if (columns[queen.row] != (uint32_t)queen.column)
+            return FAIL(error, STATUS_CHECK_FAILED, "the given queen at %d,%d is missing",
+                        queen.row, queen.column);
     uint64_t *taken = new_lines(problem->n);
     if (!taken)
-        return false;
-    *valid = true;
-    for (struct square queen = {0, -1}; *valid && problem_next_queen(problem, &queen);)
-        *valid = columns[queen.row] == (uint32_t)queen.column;
-    for (int row = 0; *valid && row < problem->n; row++)
-        *valid = columns[row] < (uint32_t)problem->n &&
-                 take_lines(problem, taken, (struct square){row, (int)columns[row]});
+        return OUT_OF_MEMORY(error);
+    int row = 0, other = 0;
+    while (row < problem->n && columns[row] < (uint32_t)problem->n &&
+           take_lines(problem, taken, (struct square){row, (int)columns[row]}))
+        row++;
     free(taken);
-    return true;
+    if (row == problem->n)
+        return true;
+    struct square queen = {row, (int)columns[row]};
+    bool is_off = columns[row] >= (uint32_t)problem->n;
+    if (is_off || problem_is_blocked(problem, queen))
+        return FAIL(error, STATUS_CHECK_FAILED, "the queen at %d,%d %s", row, queen.column,
+                    is_off ? "is off the board" : "stands on a blocked square");
+    while (!share_a_line((struct square){other, (int)columns[other]}, queen))
+        other++;
+    return FAIL(error, STATUS_CHECK_FAILED, "the queens at %d,%d and %d,%d attack each other",
+                other, (int)columns[other], row, queen.column);
 }

@@ -3,6 +3,7 @@
 #ifndef PROBLEM_PROBLEM_H
 #define PROBLEM_PROBLEM_H
 
+#include "base/error.h"
 #include "problem/sparse_set.h"
 
 enum {
@@ -60,7 +61,9 @@ struct conflict {
 /* False if memory ran out. */
 bool problem_find_conflict(const struct problem *problem, struct conflict *conflict);
 
-/* Whether the board is a solution that meets the constraints. False if memory ran out. */
-bool problem_check_board(const struct problem *problem, const uint32_t *columns, bool *valid);
+/* Fails with STATUS_CHECK_FAILED and the cause unless the board solves the problem, or for lack of
+ * memory. */
+bool problem_check_board(const struct problem *problem, const uint32_t *columns,
+                         struct error *error);
 
 #endif

@@ -12,14 +12,6 @@ struct images {
     const uint32_t *columns, *transposed;
 };
 
-/* `room` is for the transposed board. */
-static struct images images_of(int n, const uint32_t *columns, uint32_t *room)
-{
-    for (uint32_t row = 0; row < (uint32_t)n; row++)
-        room[columns[row]] = row;
-    return (struct images){(uint32_t)n, columns, room};
-}
-
 static inline uint32_t image_column(const struct images *images, int symmetry, uint32_t row)
 {
     const uint32_t *board = symmetry & TRANSPOSE ? images->transposed : images->columns;
@@ -38,25 +30,30 @@ static inline bool image_is_before(const struct images *images, int first, int s
     return false;
 }
 
+/* The symmetry with the smallest image or, if `any` will do, the first whose image is smaller than
+ * the board. `room` is for the transposed board. */
+static inline int smaller_symmetry(int n, const uint32_t *columns, uint32_t *room, bool any)
+{
+    for (uint32_t row = 0; row < (uint32_t)n; row++)
+        room[columns[row]] = row;
+    struct images images = {(uint32_t)n, columns, room};
+    int best = 0;
+    for (int symmetry = 1; symmetry < BOARD_SYMMETRIES && !(any && best); symmetry++)
+        if (image_is_before(&images, symmetry, best))
+            best = symmetry;
+    return best;
+}
+
 bool board_is_smallest_of_class(int n, const uint32_t *columns)
 {
     assert(n <= PROBLEM_MAX_CONSTRAINED_N);
     uint32_t room[PROBLEM_MAX_CONSTRAINED_N];
-    struct images images = images_of(n, columns, room);
-    int symmetry = 1;
-    while (symmetry < BOARD_SYMMETRIES && !image_is_before(&images, symmetry, 0))
-        symmetry++;
-    return symmetry == BOARD_SYMMETRIES;
+    return !smaller_symmetry(n, columns, room, true);
 }
 
 void board_smallest_of_class(int n, const uint32_t *columns, uint32_t *smallest)
 {
-    struct images images = images_of(n, columns, smallest);
-    int best = 0;
-    for (int symmetry = 1; symmetry < BOARD_SYMMETRIES; symmetry++)
-        if (image_is_before(&images, symmetry, best))
-            best = symmetry;
-    board_image(n, columns, best, smallest);
+    board_image(n, columns, smaller_symmetry(n, columns, smallest, false), smallest);
 }
 
 void board_image(int n, const uint32_t *columns, int symmetry, uint32_t *image)

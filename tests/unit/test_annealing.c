@@ -18,13 +18,13 @@ static struct magnitude first_figure(const struct problem *problem, uint64_t see
     void *solver = annealing_method.new_solver(&plan, NULL, NO_ERROR);
     struct log_mean mean = {0};
     seed = random_next(&seed);
-    for (int i = 0; i < most_samples && !log_mean_magnitude(&mean).known; i++) {
+    for (int i = 0; i < most_samples && !log_mean_magnitude(&mean, 1).known; i++) {
         struct sample sample;
         ck_assert(annealing_method.sample(solver, NULL, NULL, seed++, &sample, NO_ERROR));
-        log_mean_add(&mean, sample.log_count);
+        log_mean_add(&mean, sample.log_count, 1);
     }
     annealing_method.free_solver(solver);
-    return log_mean_magnitude(&mean);
+    return log_mean_magnitude(&mean, 1);
 }
 
 /* N=12, 20 and 27, then boards with a given queen and with a third of their squares blocked. */
@@ -76,12 +76,12 @@ START_TEST(means_of_huge_numbers_do_not_overflow)
 {
     struct log_mean mean = {0};
     for (int i = 0; i < 300; i++)
-        log_mean_add(&mean, 50000 * log(10) + log(i % 3));
-    struct magnitude magnitude = log_mean_magnitude(&mean);
+        log_mean_add(&mean, 50000 * log(10) + log(i % 3), 1);
+    struct magnitude magnitude = log_mean_magnitude(&mean, 1);
     ck_assert_double_eq_tol(magnitude.log10, 50000, 1e-9);
     ck_assert_double_eq_tol(magnitude.log10_error * log(10), 1.96 * sqrt(2.0 / 3 / 299), 0.002);
-    log_mean_add(&mean, 50003 * log(10));
-    ck_assert(!log_mean_magnitude(&mean).known);
+    log_mean_add(&mean, 50003 * log(10), 1);
+    ck_assert(!log_mean_magnitude(&mean, 1).known);
 }
 END_TEST
 

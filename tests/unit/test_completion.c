@@ -131,8 +131,8 @@ START_TEST(a_swap_costs_what_it_is_said_to)
                        extra_swap_cost(*a, *b);
         arrangement_swap(&board, a, b);
         arrangement_write(&board, columns);
-        bool valid;
-        ck_assert(problem_check_board(&problem, columns, &valid) && valid == !expected);
+        struct error fault;
+        ck_assert(problem_check_board(&problem, columns, &fault) == !expected);
         ck_assert_int_eq(count_clashes(&problem, columns), expected);
     }
     pool_free(pool);
@@ -155,7 +155,7 @@ START_TEST(the_learner_agrees_with_the_plain_solver)
         if (found)
             expect_solution(&problem, learner.tree.board.columns);
         solvable += found;
-        tree_release(&learner.tree);
+        pool_free(learner.tree.pool);
         problem_free(&problem);
     }
     ck_assert(solvable > 500 && solvable < 2500);

@@ -42,8 +42,9 @@ static void open_unattacked_squares(struct free_board *board, const struct probl
 bool free_board_init(struct free_board *board, struct pool *pool, const struct problem *problem)
 {
     size_t room = (size_t)problem->n + 1;
-    *board =
-        (struct free_board){.n = problem->n, .columns = pool_zeroed(pool, room, sizeof(uint32_t))};
+    *board = (struct free_board){.n = problem->n,
+                                 .columns = pool_zeroed(pool, room, sizeof(uint32_t)),
+                                 .filled = pool_zeroed(pool, room, sizeof(int))};
     for (enum axis axis = ROWS; axis <= COLUMNS; axis++) {
         board->position[axis] = pool_zeroed(pool, room, sizeof(int));
         board->line_at[axis] = pool_zeroed(pool, room, sizeof(int));
@@ -54,9 +55,11 @@ bool free_board_init(struct free_board *board, struct pool *pool, const struct p
     if (pool->failed || !problem_find_conflict(problem, &conflict))
         return false;
     bool possible = !conflict.exists;
+    int rows_left = problem->n;
     for (struct square queen = {0, -1}; possible && problem_next_queen(problem, &queen);) {
         board->line_at[ROWS][queen.row] = board->line_at[COLUMNS][queen.column] = NOT_FREE;
         board->columns[queen.row] = (uint32_t)queen.column;
+        board->filled[--rows_left] = queen.row;
     }
     number_free_lines(board, ROWS);
     number_free_lines(board, COLUMNS);

@@ -20,6 +20,7 @@ struct free_board {
     uint64_t *open;   /* a bit for each square, `words` to a row */
     size_t words;
     uint32_t *columns; /* a whole board, with the given queens filled in */
+    int *filled;       /* positions of the rows with a queen: all but the first `rows_left` */
 };
 
 /* Given queens that conflict leave every line free and no square open. False without memory. */
@@ -30,9 +31,10 @@ static inline bool free_board_is_open(const struct free_board *board, int row, i
     return board->open[(size_t)row * board->words + (size_t)column / 64] >> (size_t)column % 64 & 1;
 }
 
-static inline void free_board_record(const struct free_board *board, struct square queen)
+static inline void free_board_record(const struct free_board *board, struct square queen,
+                                     int rows_left)
 {
-    int row = board->position[ROWS][queen.row];
+    int row = board->filled[rows_left] = board->position[ROWS][queen.row];
     board->columns[row] = (uint32_t)board->position[COLUMNS][queen.column];
 }
 

@@ -27,13 +27,12 @@ static int preference(const struct plan_request *request)
 static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
 {
     struct tree tree;
-    if (!tree_init(&tree, plan->problem, NULL)) {
-        tree_release(&tree);
-        return null_for_no_memory(error);
-    }
+    bool has_tree = tree_init(&tree, plan->problem, NULL);
     tree_start(&tree, control);
-    int depth = split_choose_depth(&tree, plan->depth);
-    tree_release(&tree);
+    int depth = has_tree ? split_choose_depth(&tree, plan->depth) : 0;
+    pool_free(tree.pool);
+    if (!has_tree)
+        return null_for_no_memory(error);
     if (tree.pacer.stopped) {
         error_set(error, STATUS_STOPPED, "stopped while splitting the board into tasks");
         return NULL;
@@ -60,13 +59,12 @@ static void seek(void *splitter, uint64_t number, struct task *task)
 {
     (void)splitter;
     task->size = sizeof number;
-    for (size_t i = 0; i < sizeof number; i++)
-        task->data[i] = (uint8_t)(number >> 8 * i);
+    memcpy(task->data, &number, sizeof number);
 }
 
 static void free_solver(void *solver)
 {
-    tree_release(&((struct constrained_solver *)solver)->tree);
+    pool_free(((struct constrained_solver *)solver)->tree.pool);
     free(solver);
 }
 
@@ -88,19 +86,20 @@ static void *new_solver(const struct plan *plan, const struct solver_settings *s
 static bool find_task(struct constrained_solver *solver, const struct task *task,
                       const struct control *control, struct branch_span *span)
 {
-    uint64_t number = 0;
-    for (size_t i = 0; i < sizeof number; i++)
-        number |= (uint64_t)task->data[i] << 8 * i;
+    uint64_t number;
+    memcpy(&number, task->data, sizeof number);
     tree_start(&solver->tree, control);
     return split_find_task(&solver->split, &solver->tree, number, span);
 }
 
 static bool search_task(struct constrained_solver *solver, const struct task *task,
-                        const struct control *control, struct search *search)
+                        const struct control *control, bool emit, struct task_result *result)
 {
     struct branch_span span;
+    *result = (struct task_result){0};
     if (find_task(solver, task, control, &span))
-        tree_search(&solver->tree, span, search);
+        tree_search(&solver->tree, span, emit, UINT64_MAX, result);
+    result->subtotal = emit ? 0 : result->subtotal;
     return !solver->tree.pacer.stopped;
 }
 
@@ -108,20 +107,14 @@ static bool count(void *solver, const struct task *task, const struct control *c
                   struct task_result *result, struct error *error)
 {
     (void)error;
-    struct search search = {.emit = false};
-    bool done = search_task(solver, task, control, &search);
-    *result = (struct task_result){search.count, search.nodes};
-    return done;
+    return search_task(solver, task, control, false, result);
 }
 
 static bool list(void *solver, const struct task *task, const struct control *control,
                  struct task_result *result, struct error *error)
 {
     (void)error;
-    struct search search = {.emit = true};
-    bool done = search_task(solver, task, control, &search);
-    result->nodes = search.nodes;
-    return done;
+    return search_task(solver, task, control, true, result);
 }
 
 struct guess {
@@ -133,11 +126,11 @@ static bool guess_exactly(struct tree *tree, struct branch_span span, uint64_t l
                           struct guess *guess)
 {
     uint64_t before = tree->work;
-    struct search search = {.work_limit = limit};
-    if (!tree_search(tree, span, &search))
+    struct task_result found = {0};
+    if (!tree_search(tree, span, false, limit, &found))
         return false;
     /* On a large board `nodes` is infinite, and must not meet a zero. */
-    guess->count += search.count ? nodes * (double)search.count : 0;
+    guess->count += found.subtotal ? nodes * (double)found.subtotal : 0;
     guess->work += tree->work > before ? nodes * (double)(tree->work - before) : 0;
     return true;
 }

@@ -23,8 +23,6 @@ struct grid_kind {
     void (*choose)(void *grid, struct fork *fork);
     /* Takes back the latest `place`, which was on this square, and all that it forced. */
     void (*lift)(void *grid, struct square square);
-    /* Lists the rows without a queen, in rising order. */
-    void (*list_rows_left)(const void *grid, int *rows);
 };
 
 /* The narrow grid is much the faster, but takes only boards for which `packing_fits`. */

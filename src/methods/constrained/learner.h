@@ -8,7 +8,7 @@
 #include "methods/constrained/tree.h"
 
 struct learner {
-    struct tree tree; /* to be released */
+    struct tree tree; /* whose pool is to be freed */
     uint64_t seed;
     int branch;                  /* the next to try */
     uint64_t retreats, patience; /* since the last start, and until the next */

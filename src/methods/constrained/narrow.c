@@ -62,8 +62,8 @@ static inline void add_queen(struct narrow *narrow, const union words *open, siz
     for (enum axis axis = ROWS; axis <= COLUMNS; axis++)
         top->free_ends.word[square->field_end[axis] / 64] ^= UINT64_C(1)
                                                              << square->field_end[axis] % 64;
-    top->rows_left--;
-    free_board_record(narrow->board, (struct square){square->line[ROWS], square->line[COLUMNS]});
+    free_board_record(narrow->board, (struct square){square->line[ROWS], square->line[COLUMNS]},
+                      --top->rows_left);
 }
 
 static void place(void *grid, struct square square)
@@ -220,16 +220,4 @@ static void choose(void *grid, struct fork *fork)
     fork->work = (uint32_t)narrow->work;
 }
 
-/* The rows have the first fields. */
-static void list_rows_left(const void *grid, int *rows)
-{
-    const struct narrow *narrow = grid;
-    int row = 0, size = narrow->board->size;
-    for (size_t word = 0; row < size; word++)
-        for (uint64_t ends = narrow->packing.field_ends.word[word]; ends && row < size;
-             ends &= ends - 1, row++)
-            if (narrow->top->free_ends.word[word] >> lowest(ends) & 1)
-                *rows++ = row;
-}
-
-const struct grid_kind narrow_grid = {create, place, choose, lift, list_rows_left};
+const struct grid_kind narrow_grid = {create, place, choose, lift};

@@ -18,7 +18,6 @@ bool tree_init(struct tree *tree, const struct problem *problem, const struct gr
     tree->grid = tree->kind->create(pool, &tree->board);
     tree->levels = pool_zeroed(pool, size + 1, sizeof *tree->levels);
     tree->refuter = kind ? NULL : refuter_new(pool, problem);
-    tree->rows_left = pool_zeroed(pool, size, sizeof *tree->rows_left);
     uint16_t *crossings = pool_aligned(pool, (size * (size + 1) / 2 + 1) * sizeof *crossings);
     if (!tree->grid || pool->failed)
         return false;
@@ -26,11 +25,6 @@ bool tree_init(struct tree *tree, const struct problem *problem, const struct gr
         tree->levels[depth].fork.crossings = crossings;
     tree->kind->choose(tree->grid, &tree->levels[0].fork);
     return true;
-}
-
-void tree_release(struct tree *tree)
-{
-    pool_free(tree->pool);
 }
 
 static struct square square_taken(const struct level *level)
@@ -78,18 +72,9 @@ struct branch_span tree_descend_at_random(struct tree *tree, struct branch_span 
 bool tree_is_refuted(struct tree *tree)
 {
     const struct free_board *board = &tree->board;
-    tree->kind->list_rows_left(tree->grid, tree->rows_left);
-    const int *left = tree->rows_left, *end = left + tree_fork(tree)->rows_left;
-    for (int line = 0; line < board->size; line++) {
-        int row = board->position[ROWS][line];
-        if (left < end && *left == line)
-            left++;
-        else
-            refuter_add_queen(tree->refuter, (struct square){row, (int)board->columns[row]});
-    }
-    for (int row = 0; row < board->n; row++)
-        if (board->line_at[ROWS][row] == NOT_FREE)
-            refuter_add_queen(tree->refuter, (struct square){row, (int)board->columns[row]});
+    for (const int *row = board->filled + tree_fork(tree)->rows_left;
+         row < board->filled + board->n; row++)
+        refuter_add_queen(tree->refuter, (struct square){*row, (int)board->columns[*row]});
     bool refuted = refuter_run(tree->refuter);
     pace(&tree->pacer, refuter_work(tree->refuter));
     return refuted;
@@ -118,24 +103,24 @@ static bool try_to_refute(struct tree *tree, struct patience *patience)
     return refuted;
 }
 
-bool tree_search(struct tree *tree, struct branch_span span, struct search *search)
+bool tree_search(struct tree *tree, struct branch_span span, bool emit, uint64_t work_limit,
+                 struct task_result *result)
 {
-    uint64_t last_work = search->work_limit ? tree->work + search->work_limit : UINT64_MAX;
+    uint64_t start = tree->work;
     int top = tree->depth, branch = span.first;
-    search->count = search->nodes = 0;
     struct patience patience = {FIRST_PATIENCE, MOST_PATIENCE_FACTOR};
     enter_level(tree);
-    while (!tree->pacer.stopped && tree->work <= last_work) {
+    while (!tree->pacer.stopped && tree->work - start <= work_limit) {
         if (!tree_fork(tree)->rows_left) {
-            search->count++;
-            if (search->emit)
+            result->subtotal++;
+            if (emit)
                 tree->pacer.stopped =
                     !tree->pacer.control->emit(tree->pacer.control->context, tree->board.columns);
         }
         if (branch < (tree->depth == top ? span.first + span.size : tree_branches(tree).size)) {
             tree_descend(tree, branch);
             enter_level(tree);
-            search->nodes++;
+            result->nodes++;
             branch = 0;
         } else if (tree->depth > top) {
             climb(tree);

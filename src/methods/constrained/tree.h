@@ -21,7 +21,6 @@ struct tree {
     void *grid;
     struct level *levels;
     struct refuter *refuter;
-    int *rows_left; /* room for a list of them */
     int depth;
     uint64_t work;      /* rough nanoseconds, but the same on every machine */
     struct pacer pacer; /* once it has stopped, everything returns soon, with no useful result */
@@ -32,11 +31,10 @@ struct branch_span {
     int first, size;
 };
 
-/* False without memory. Either way the tree is to be released, and must not move until then.
+/* False without memory. Either way its pool is to be freed, and it must not move until then.
  * `kind` is NULL for the tree that numbers tasks. Any other has no refuter, and is only for
  * descending and climbing; it takes any N with up to PROBLEM_MAX_CONSTRAINED_N free rows. */
 bool tree_init(struct tree *tree, const struct problem *problem, const struct grid_kind *kind);
-void tree_release(struct tree *tree);
 
 /* Begins a job wherever the last one ended. */
 void tree_start(struct tree *tree, const struct control *control);
@@ -62,14 +60,9 @@ bool tree_is_refuted(struct tree *tree);
 struct branch_span tree_descend_at_random(struct tree *tree, struct branch_span span,
                                           uint64_t *seed);
 
-struct search {
-    bool emit;
-    uint64_t work_limit; /* 0 for none */
-    uint64_t count, nodes;
-};
-
-/* Counts the solutions under the span, or the node itself if it is one, and comes back to the
- * node. False if it was stopped or reached its limit. */
-bool tree_search(struct tree *tree, struct branch_span span, struct search *search);
+/* Adds the solutions under the span, or the node itself if it is one, and the nodes searched to the
+ * result, and comes back to the node. False if it was stopped or did more work than its limit. */
+bool tree_search(struct tree *tree, struct branch_span span, bool emit, uint64_t work_limit,
+                 struct task_result *result);
 
 #endif

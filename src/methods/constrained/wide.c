@@ -106,10 +106,11 @@ static void set_diagonals_taken(struct wide *wide, struct square square, bool ta
 
 static void place(void *grid, struct square square)
 {
-    set_lines_free(grid, square, false);
-    recount(grid, square, -1);
-    set_diagonals_taken(grid, square, true);
-    free_board_record(((struct wide *)grid)->board, square);
+    struct wide *wide = grid;
+    set_lines_free(wide, square, false);
+    recount(wide, square, -1);
+    set_diagonals_taken(wide, square, true);
+    free_board_record(wide->board, square, wide->left);
 }
 
 static void lift(void *grid, struct square square)
@@ -164,11 +165,5 @@ static void choose_by_dead_ends(void *grid, struct fork *fork)
         wide->dead_ends[fork->axis][fork->line]++;
 }
 
-static void list_rows_left(const void *grid, int *rows)
-{
-    const struct wide *wide = grid;
-    memcpy(rows, wide->free_lines[ROWS], (size_t)wide->left * sizeof *rows);
-}
-
-const struct grid_kind wide_grid = {create, place, choose, lift, list_rows_left};
-const struct grid_kind learning_grid = {create, place, choose_by_dead_ends, lift, list_rows_left};
+const struct grid_kind wide_grid = {create, place, choose, lift};
+const struct grid_kind learning_grid = {create, place, choose_by_dead_ends, lift};

@@ -1,6 +1,5 @@
 #include "methods/swaps/annealing.h"
 
-#include "base/random.h"
 #include "methods/swaps/cooling.h"
 
 #include <math.h>
@@ -12,53 +11,33 @@ enum { FEWEST_SAMPLE_SWAPS = 1 << 18 };
 enum { LONGEST_DEFAULT_SECONDS = 60, USUAL_SAMPLES_NEEDED = 45 };
 static const double USUAL_SWAP_SECONDS = 7e-9;
 
-struct annealer {
-    struct pool pool;
-    struct conflict conflict;
-    struct arrangement board;
-    struct square *first_order; /* so that a sample does not depend on those before it */
-};
-
-static void free_solver(void *solver)
-{
-    pool_free(((struct annealer *)solver)->pool);
-    free(solver);
-}
-
+/* A sample makes its own board, so that it does not depend on those before it. */
 static void *new_solver(const struct plan *plan, const struct solver_settings *settings,
                         struct error *error)
 {
     (void)settings;
-    struct annealer *annealer = memory_zeroed(1, sizeof *annealer);
-    if (!annealer)
-        return null_for_no_memory(error);
-    size_t bytes = (size_t)plan->problem->n * sizeof(struct square);
-    annealer->first_order = pool_aligned(&annealer->pool, bytes);
-    if (!problem_find_conflict(plan->problem, &annealer->conflict) ||
-        !arrangement_init(&annealer->board, &annealer->pool, plan->problem)) {
-        free_solver(annealer);
-        return null_for_no_memory(error);
-    }
-    memcpy(annealer->first_order, annealer->board.queens, bytes);
-    return annealer;
+    struct plan *solver = memory_zeroed(1, sizeof *solver);
+    return solver ? memcpy(solver, plan, sizeof *plan) : null_for_no_memory(error);
 }
 
 static bool sample(void *solver, const struct task *task, const struct control *control,
                    uint64_t seed, struct sample *sample, struct error *error)
 {
     (void)task;
-    (void)error;
-    const struct annealer *annealer = solver;
-    const struct arrangement *board = &annealer->board;
-    memcpy(board->queens, annealer->first_order, (size_t)board->size * sizeof *board->queens);
+    const struct problem *problem = ((const struct plan *)solver)->problem;
+    struct pool pool = {0};
+    struct conflict conflict;
+    struct arrangement board;
     struct pacer pacer = {.control = control};
     struct log_mean runs = {0};
-    for (uint64_t swaps = 0; swaps < FEWEST_SAMPLE_SWAPS; swaps += cooling_swaps(board->size))
-        log_mean_add(&runs,
-                     annealer->conflict.exists ? -INFINITY : cooling_run(board, &seed, &pacer));
+    bool made =
+        problem_find_conflict(problem, &conflict) && arrangement_init(&board, &pool, problem);
+    for (uint64_t done = 0; made && done < FEWEST_SAMPLE_SWAPS; done += cooling_swaps(board.size))
+        log_mean_add(&runs, conflict.exists ? -INFINITY : cooling_run(&board, &seed, &pacer), 1);
+    pool_free(pool);
     *sample =
         (struct sample){.log_count = runs.log_unit + log(runs.sums.values / runs.sums.samples)};
-    return !pacer.stopped;
+    return made ? !pacer.stopped : OUT_OF_MEMORY(error);
 }
 
 static void seek(void *splitter, uint64_t number, struct task *task)
@@ -74,7 +53,7 @@ const struct method annealing_method = {
     .max_n = ANNEALING_MAX_N,
     .seek = seek,
     .new_solver = new_solver,
-    .free_solver = free_solver,
+    .free_solver = free,
     .sample = sample,
 };
 
