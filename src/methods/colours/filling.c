@@ -88,13 +88,16 @@ static void fill(const struct colour_table *table, struct table_step step,
     search.filler = filler;
     search.order = step.filling == FILL_FORK ? colour_forked_order(step.colour, step.next)
                                              : colour_row_order(filler->board, step.colour);
-    size_t wide = add_labels(&search, 0, SEARCH_WIDE);
-    size_t whole = add_labels(&search, wide, SEARCH_NARROW);
-    /* Lanes that a block has to spare cost nothing, and a short second group saves nothing. */
-    size_t lanes = filler->kernel->lanes;
-    if (wide && step.filling == FILL_LANES)
-        wide = wide + 2 * lanes > whole ? whole : wide + -wide % lanes;
-    size_t starts[] = {0, wide, whole, add_labels(&search, whole, SEARCH_EDGE)};
+    size_t starts[SEARCH_NONE + 1] = {0}, lanes = filler->kernel->lanes;
+    for (enum row_search kind = SEARCH_WIDE; kind < SEARCH_NONE; kind++)
+        starts[kind + 1] = add_labels(&search, starts[kind], kind);
+    /* Each kind of search can stand in for the later ones. Lanes that a block has to spare cost
+     * nothing, and a short second group saves nothing. */
+    for (int kind = SEARCH_EDGE; kind > SEARCH_WIDE && step.filling == FILL_LANES; kind--) {
+        size_t start = starts[kind], end = starts[kind + 1];
+        if (start)
+            starts[kind] = start + 2 * lanes > end ? end : start + -start % lanes;
+    }
     for (enum row_search kind = SEARCH_WIDE; kind < SEARCH_NONE; kind++) {
         size_t at = starts[kind], end = starts[kind + 1];
         search.columns = even_columns_of(table->evens, kind == SEARCH_WIDE);

@@ -12,8 +12,9 @@
 #include <assert.h>
 #include <string.h>
 
-/* On smaller boards, the many short searches of an edge cost more than they save. */
-enum { FEWEST_EVENS_FOR_EDGES = 14 };
+/* On smaller boards, the many short searches of an edge cost more than they save. So they do where
+ * a colour is so crowded that most members die at once. */
+enum { FEWEST_EVENS_FOR_EDGES = 14, MOST_ROWS_FOR_EDGES = 10 };
 
 static bool has_room_to_widen(int evens)
 {
@@ -43,8 +44,9 @@ void table_choose_sets(struct colour_table *table, struct set_list sets, bool fl
             table->sets[count++] = (uint16_t)(set << 1);
     }
     table->copies = copies;
-    table->edges =
-        copies && evens >= FEWEST_EVENS_FOR_EDGES && set_size(table->sets[0]) > FEWEST_FORKED_ROWS;
+    int walked = set_size(table->sets[0]);
+    table->edges = copies && evens >= FEWEST_EVENS_FOR_EDGES && walked > FEWEST_FORKED_ROWS &&
+                   walked <= MOST_ROWS_FOR_EDGES;
     table->wide_set_count = count;
     table->row_length = table_row_length(count);
     memset(table->place_of_set, 0xff, sizeof *table->place_of_set << (evens + widens));
