@@ -1,3 +1,4 @@
+#include "base/memory.h"
 #include "base/random.h"
 #include "methods/prefix/backtrack.h"
 #include "methods/prefix/sort.h"
@@ -6,6 +7,7 @@
 #include "suite.h"
 #include "system/alloc.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Some rows and as many columns of a board, with random open squares. */
@@ -79,22 +81,33 @@ static void assert_solves(struct backtrack *search, const struct part *part)
         }
 }
 
+static struct backtrack *new_search(void)
+{
+    return memset(memory_aligned(sizeof(struct backtrack)), 0, offsetof(struct backtrack, levels));
+}
+
+static void free_search(struct backtrack *search)
+{
+    free(search->paths);
+    free(search);
+}
+
 START_TEST(random_parts_match_the_plain_way)
 {
     uint64_t seed = (uint64_t)_i;
-    struct backtrack *search = backtrack_new();
+    struct backtrack *search = new_search();
     for (int n = _i; n <= BACKTRACK_MAX_N; n++) {
         struct part part = random_part(&seed, n, _i, _i < 10 ? 2 + n % 6 : 4 + n % 2);
         assert_solves(search, &part);
     }
-    backtrack_free(search);
+    free_search(search);
 }
 END_TEST
 
 /* The lower rows span one row less than a word has room for, exactly as many, and one more. */
 START_TEST(top_rows_come_last_only_while_diagonals_fit)
 {
-    struct backtrack *search = backtrack_new();
+    struct backtrack *search = new_search();
     for (int n = 19; n <= 26; n++) {
         int last_row = 3 + 32 - n + _i - 1;
         struct part part = {.rows = 0x7f | 3U << (last_row - 1)};
@@ -107,7 +120,7 @@ START_TEST(top_rows_come_last_only_while_diagonals_fit)
         ck_assert_int_eq(search->mode, _i <= 1 ? BACKTRACK_COUNT_TOP_LAST : BACKTRACK_COUNT);
         assert_solves(search, &part);
     }
-    backtrack_free(search);
+    free_search(search);
 }
 END_TEST
 
@@ -142,7 +155,7 @@ static bool same_stacks(const struct backtrack *a, const struct backtrack *b)
 /* Every height that a stack can have, so every place where a vector or a batch can end. */
 START_TEST(a_step_matches_the_portable_one)
 {
-    struct backtrack *searches[2] = {backtrack_new(), backtrack_new()};
+    struct backtrack *searches[2] = {new_search(), new_search()};
     FOR_EACH_KERNEL_OF (&prefix_method, kernel)
         for (size_t height = 1; height < (size_t)2 * BACKTRACK_BATCH; height++) {
             for (int side = 0; side < 2; side++) {
@@ -159,26 +172,24 @@ START_TEST(a_step_matches_the_portable_one)
             ck_assert_msg(same_stacks(searches[0], searches[1]), "%s at %zu",
                           instruction_set_names[kernel], height);
         }
-    backtrack_free(searches[0]);
-    backtrack_free(searches[1]);
+    free_search(searches[0]);
+    free_search(searches[1]);
 }
 END_TEST
 
 START_TEST(paths_are_sorted_at_every_width)
 {
-    struct path_sorter sorter = {0};
-    uint64_t seed = 1, paths[200];
-    for (size_t count = 0; count <= LENGTH_OF(paths); count++) {
+    uint64_t seed = 1, paths[2 * 200];
+    for (size_t count = 0; 2 * count <= LENGTH_OF(paths); count++) {
         uint64_t sum = 0;
         for (size_t i = 0; i < count; i++)
             sum += paths[i] = random_next(&seed) >> count % 64;
-        const uint64_t *sorted = sort_paths(&sorter, paths, count);
+        const uint64_t *sorted = sort_paths(paths, count);
         bool rising = true;
         for (size_t i = 0; i < count; sum -= sorted[i++])
             rising &= !i || sorted[i - 1] <= sorted[i];
         ck_assert(rising && sum == 0);
     }
-    path_sorter_free(&sorter);
 }
 END_TEST
 

@@ -2,33 +2,7 @@
 #include "methods/prefix/backtrack.h"
 
 #include "base/memory.h"
-
-#include <stdlib.h>
-
-struct backtrack *backtrack_new(void)
-{
-    struct backtrack *search = memory_aligned(sizeof *search);
-    if (!search)
-        return NULL;
-    search->out_of_memory = false;
-    search->paths = NULL;
-    search->path_capacity = 0;
-    return search;
-}
-
-void backtrack_free(struct backtrack *search)
-{
-    if (search)
-        free(search->paths);
-    free(search);
-}
-
-static uint32_t without_tail_rows(uint32_t rows)
-{
-    for (int i = 0; i < BACKTRACK_TAIL_ROWS; i++)
-        rows &= rows - 1;
-    return rows;
-}
+#include "methods/prefix/walk.h"
 
 /* To reach the top rows, a diagonal must stay in its word after it has left the board's side. */
 static bool diagonals_fit(uint32_t rows, uint32_t columns)
@@ -51,7 +25,7 @@ static void add_levels(struct backtrack *search, uint32_t rows, const uint32_t *
 static void collect_paths(struct backtrack *search)
 {
     struct backtrack_level *level = &search->levels[search->last + 1];
-    if (!TRY_RESERVE(search->paths, search->path_capacity, search->found + level->height)) {
+    if (!TRY_RESERVE(search->paths, search->path_capacity, 2 * (search->found + level->height))) {
         search->out_of_memory = true;
         search->top = search->last + 1;
         return;
@@ -66,7 +40,7 @@ static void collect_paths(struct backtrack *search)
 void backtrack_start(struct backtrack *search, enum backtrack_mode mode, uint32_t rows,
                      uint32_t columns, const uint32_t *open)
 {
-    uint32_t lower_rows = without_tail_rows(rows);
+    uint32_t lower_rows = rows ^ lowest_bits(rows, BACKTRACK_TAIL_ROWS);
     if (!lower_rows)
         mode = BACKTRACK_LIST;
     if (mode == BACKTRACK_COUNT_TOP_LAST && !diagonals_fit(lower_rows, columns))

@@ -45,6 +45,7 @@ struct backtrack_level {
     uint32_t open; /* the squares that the board had open at the start */
 };
 
+/* Starts as zeros, but for the levels. Its owner frees `paths`. */
 struct backtrack {
     enum backtrack_mode mode;
     uint32_t columns; /* that were free */
@@ -52,7 +53,8 @@ struct backtrack {
     int last;         /* the last level that takes steps */
     int top, here;    /* the first level that may hold boards, and the one at work */
     uint64_t found;
-    /* A list leaves `found` paths here, in any order: the columns, the first row's highest. */
+    /* A list leaves `found` paths here, in any order: the columns, the first row's highest.
+     * There is room for as many again, to sort them. */
     uint64_t *paths;
     size_t path_capacity;
     bool out_of_memory; /* for the paths, which ends the search early */
@@ -65,10 +67,6 @@ struct backtrack_kernel {
 
 extern const struct backtrack_kernel backtrack_avx512, backtrack_avx2, backtrack_neon,
     backtrack_portable;
-
-/* NULL without memory. */
-struct backtrack *backtrack_new(void);
-void backtrack_free(struct backtrack *search);
 
 /* `rows` and `columns` have a bit for each empty one, and equally many. `open` has each row's open
  * squares, all in those columns. */

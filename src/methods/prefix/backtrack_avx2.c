@@ -30,27 +30,9 @@ static inline unsigned bits_of(verdict chosen)
     return (unsigned)_mm256_movemask_ps((__m256)((lanes)chosen == 0)) ^ 0xff;
 }
 
-static inline lanes but_not(lanes a, lanes b, lanes c)
-{
-    return a & ~(b | c);
-}
-
-static inline lanes narrowed(lanes a, lanes b)
-{
-    return a & (b | (lanes)(b == 0));
-}
-
 static inline lanes pack(lanes a, unsigned bits)
 {
     return (lanes)_mm256_permutevar8x32_epi32((__m256i)a, (__m256i)packing[bits]);
-}
-
-/* Hides that the lanes are equal, or the compiler would shift by one count, which is slower. */
-static inline lanes spread(uint32_t word)
-{
-    lanes words = (lanes){0} + word;
-    __asm__("" : "+v"(words));
-    return words;
 }
 
 #include "methods/prefix/backtrack_step.h"

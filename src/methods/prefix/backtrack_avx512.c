@@ -26,6 +26,7 @@ static inline unsigned bits_of(verdict chosen)
     return chosen;
 }
 
+#define HAS_OWN_LOGIC
 static inline lanes but_not(lanes a, lanes b, lanes c)
 {
     return (lanes)_mm512_ternarylogic_epi32((__m512i)b, (__m512i)c, (__m512i)a, 0x02);
@@ -40,16 +41,6 @@ static inline lanes narrowed(lanes a, lanes b)
 static inline lanes pack(lanes a, unsigned bits)
 {
     return (lanes)_mm512_mask_compress_epi32((__m512i)a, (__mmask16)bits, (__m512i)a);
-}
-
-/* Hides that the lanes are equal, or the compiler would shift by one count, which is slower. */
-static inline lanes spread(uint32_t word)
-{
-    lanes words = (lanes){0} + word;
-#ifndef EMULATED_AVX512
-    __asm__("" : "+v"(words));
-#endif
-    return words;
 }
 
 #include "methods/prefix/backtrack_step.h"

@@ -30,25 +30,10 @@ static inline unsigned bits_of(verdict chosen)
     return vaddvq_u32(chosen & (lanes){1, 2, 4, 8});
 }
 
-static inline lanes but_not(lanes a, lanes b, lanes c)
-{
-    return a & ~(b | c);
-}
-
-static inline lanes narrowed(lanes a, lanes b)
-{
-    return a & (b | vceqzq_u32(b));
-}
-
 static inline lanes pack(lanes a, unsigned bits)
 {
     uint8x16_t order = vreinterpretq_u8_u32(vld1q_u32(packing[bits]));
     return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(a), order));
-}
-
-static inline lanes spread(uint32_t word)
-{
-    return vdupq_n_u32(word);
 }
 
 #include "methods/prefix/backtrack_step.h"

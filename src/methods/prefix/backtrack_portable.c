@@ -12,21 +12,6 @@ static const uint8_t packing[1 << LANES][LANES] = {
     {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3},
 };
 
-static inline lanes spread(uint32_t word)
-{
-    return (lanes){word, word, word, word};
-}
-
-static inline lanes but_not(lanes a, lanes b, lanes c)
-{
-    return a & ~(b | c);
-}
-
-static inline lanes narrowed(lanes a, lanes b)
-{
-    return a & (b | (lanes)(b == 0));
-}
-
 static inline verdict nonzero(lanes a)
 {
     return a == 0;

@@ -2,9 +2,6 @@
  * The file that includes this one defines:
  *
  *   LANES, lanes         that many 32-bit words, on which C's operators work lane by lane
- *   spread(word)         that word in every lane
- *   but_not(a, b, c)     a & ~(b | c)
- *   narrowed(a, b)       a & b, but a where b is 0
  *   verdict              a yes or no for each lane
  *   nonzero(a)           yes where a is not 0
  *   and_meet(v, a, b)    yes where v is yes and a shares a bit with b
@@ -27,6 +24,30 @@
 #else
 #define UNROLLED _Pragma("GCC unroll 8")
 #endif
+
+/* AVX-512 has shorter ways to these two, which the compiler does not find. */
+#ifndef HAS_OWN_LOGIC
+INLINE lanes but_not(lanes a, lanes b, lanes c)
+{
+    return a & ~(b | c);
+}
+
+/* a & b, but a where b is 0. */
+INLINE lanes narrowed(lanes a, lanes b)
+{
+    return a & (b | (lanes)(b == 0));
+}
+#endif
+
+/* On x86 it hides that the lanes are equal, or the compiler would shift by one count: slower. */
+INLINE lanes spread(uint32_t word)
+{
+    lanes words = (lanes){0} + word;
+#if defined(__AVX2__) && !defined(EMULATED_AVX512)
+    __asm__("" : "+v"(words));
+#endif
+    return words;
+}
 
 INLINE lanes lowest_bit(lanes words)
 {

@@ -1,22 +1,15 @@
 #include "methods/prefix/cross.h"
 
-#include "base/memory.h"
+#include "base/macros.h"
 
 enum {
     FLIP_ROWS = 1,
     FLIP_COLUMNS = 2,
     TRANSPOSE = 4,
-    FLIPS = 4, /* the symmetries that do not transpose */
-    SYMMETRIES = 8,
+    FLIPS = 4,         /* the symmetries that do not transpose */
     CENTRAL_LINES = 4, /* for odd N they are the same two twice */
     QUEENS_WITH_CENTRE = 3,
     TOP_ROWS = 3,
-};
-
-struct planting {
-    struct forest *forest;
-    size_t capacity;
-    bool room_beside_centre; /* the depth allows those two queens too */
 };
 
 static struct placement image_of(int n, const struct placement *placement, int symmetry)
@@ -47,10 +40,9 @@ static int compare(const struct placement *a, const struct placement *b)
 
 /* Which member stands for its class changes the size of the search by half. From the top down, the
  * first one is best; with the top rows last, its transpose is. */
-static void plant_if_first_of_class(struct planting *planting, const struct placement *cross,
+static void plant_if_first_of_class(struct forest *forest, const struct placement *cross,
                                     int symmetries)
 {
-    struct forest *forest = planting->forest;
     int n = forest->rules.n, unchanged = 1;
     for (int symmetry = 1; symmetry < symmetries; symmetry++) {
         struct placement image = image_of(n, cross, symmetry);
@@ -59,44 +51,38 @@ static void plant_if_first_of_class(struct planting *planting, const struct plac
             return;
         unchanged += order == 0;
     }
-    bool transpose = n <= CROSS_TOP_LAST_MAX_N && symmetries == SYMMETRIES;
-    if (!TRY_RESERVE(forest->roots, planting->capacity, forest->root_count + 1)) {
-        forest->out_of_memory = true;
-        return;
-    }
-    forest->roots[forest->root_count++] = (struct root){
-        .placement = transpose ? image_of(n, cross, TRANSPOSE) : *cross,
-        .weight = (uint8_t)(symmetries / unchanged),
-    };
+    bool transpose = n <= CROSS_TOP_LAST_MAX_N && symmetries == BOARD_SYMMETRIES;
+    struct placement member = transpose ? image_of(n, cross, TRANSPOSE) : *cross;
+    forest_plant_one(forest, (struct root){member, (uint8_t)(symmetries / unchanged)});
 }
 
 /* A queen on the very centre is the same under every symmetry, so it saves nothing, and its few
  * solutions would take a third of the time. The rows on either side tell the flips apart. */
-static void plant_beside_centre(struct planting *planting, const struct placement *centre)
+static void plant_beside_centre(struct forest *forest, const struct placement *centre)
 {
-    const struct rules *rules = &planting->forest->rules;
+    const struct rules *rules = &forest->rules;
     struct pacer unpaced = {0};
     struct walk walk;
     walk_start(&walk, rules, centre,
                (centre->rows >> 1 | centre->rows << 1) & first_lines(rules->n));
     while (walk_next(&walk, &unpaced))
-        plant_if_first_of_class(planting, walk_placement(&walk), FLIPS);
+        plant_if_first_of_class(forest, walk_placement(&walk), FLIPS);
 }
 
 /* Fills the central rows, then the central columns. */
-static void fill_lines(struct planting *planting, const struct placement *cross, int line)
+static void fill_lines(struct forest *forest, const struct placement *cross, int line)
 {
     if (line == CENTRAL_LINES) {
-        if (__builtin_popcount(cross->rows) == 1 && planting->room_beside_centre)
-            plant_beside_centre(planting, cross);
+        if (__builtin_popcount(cross->rows) == 1 && forest->least_depth >= QUEENS_WITH_CENTRE)
+            plant_beside_centre(forest, cross);
         else
-            plant_if_first_of_class(planting, cross, SYMMETRIES);
+            plant_if_first_of_class(forest, cross, BOARD_SYMMETRIES);
         return;
     }
-    int n = planting->forest->rules.n, at = (n - 1 + line % 2) / 2;
+    int n = forest->rules.n, at = (n - 1 + line % 2) / 2;
     bool is_row = line < CENTRAL_LINES / 2;
     if ((is_row ? cross->rows : cross->columns) >> at & 1) {
-        fill_lines(planting, cross, line + 1);
+        fill_lines(forest, cross, line + 1);
         return;
     }
     for (int i = 0; i < n; i++) {
@@ -104,7 +90,7 @@ static void fill_lines(struct planting *planting, const struct placement *cross,
         if (is_safe(cross, square)) {
             struct placement larger = *cross;
             place_queen(&larger, square);
-            fill_lines(planting, &larger, line + 1);
+            fill_lines(forest, &larger, line + 1);
         }
     }
 }
@@ -123,10 +109,9 @@ void plant_crosses(struct forest *forest, int depth)
 {
     int n = forest->rules.n;
     bool room = depth == DEPTH_DEFAULT || depth >= QUEENS_WITH_CENTRE;
-    struct planting planting = {.forest = forest, .room_beside_centre = room};
-    fill_lines(&planting, &(struct placement){0}, 0);
     forest->goal = rows_after_cross;
     forest->least_depth = MIN(n, n % 2 == 0 ? CENTRAL_LINES
                                  : room     ? QUEENS_WITH_CENTRE
                                             : CENTRAL_LINES / 2);
+    fill_lines(forest, &(struct placement){0}, 0);
 }

@@ -7,6 +7,7 @@
 #include "problem/refuter.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { SAMPLE_PROBES = 16, WORK_PER_START = 500, WORK_PER_BOARD = 50 };
 
@@ -17,11 +18,10 @@ struct prefix_solver {
     struct rules rules;
     enum backtrack_mode count_mode;
     const struct backtrack_kernel *kernel;
-    struct backtrack *search;
-    struct path_sorter sorter;
     struct pool pool;
     struct refuter *refuter; /* NULL without constraints */
     bool is_impossible;
+    struct backtrack search; /* last, so that the levels need not be cleared */
 };
 
 static struct rules rules_of(const struct problem *problem)
@@ -45,17 +45,6 @@ static bool place_given_queens(const struct problem *problem, struct placement *
     return true;
 }
 
-/* Of the squares that no given queen attacks. */
-struct blocking {
-    int squares, blocked;
-};
-
-static void tally(struct blocking *blocking, bool blocked)
-{
-    blocking->squares++;
-    blocking->blocked += blocked;
-}
-
 /* Given queens only make the search smaller. Blocked squares make it uneven, and then it pays to
  * choose each row with care: from about 2 in 5 of them, or when one line has few squares left. */
 static bool suits_constraints(const struct problem *problem)
@@ -66,20 +55,20 @@ static bool suits_constraints(const struct problem *problem)
     struct placement given = {0};
     if (!place_given_queens(problem, &given))
         return true;
-    struct blocking board = {0}, lines[2 * WALK_MAX_N] = {0};
-    for (int i = 0; i < n * n; i++) {
-        struct square square = {i / n, i % n};
-        if (!is_safe(&given, square))
-            continue;
-        bool blocked = problem_is_blocked(problem, square);
-        tally(&board, blocked);
-        tally(&lines[square.row], blocked);
-        tally(&lines[n + square.column], blocked);
-    }
-    for (int line = 0; line < 2 * n; line++)
-        if (4 * lines[line].blocked > 3 * lines[line].squares)
+    int board_excess = 0;
+    for (int line = 0; line < 2 * n; line++) {
+        int squares = 0, blocked = 0; /* of those that no given queen attacks */
+        for (int i = 0; i < n; i++) {
+            struct square square =
+                line < n ? (struct square){line, i} : (struct square){i, line - n};
+            squares += is_safe(&given, square);
+            blocked += is_safe(&given, square) && problem_is_blocked(problem, square);
+        }
+        if (4 * blocked > 3 * squares)
             return false;
-    return 5 * board.blocked <= 2 * board.squares;
+        board_excess += 5 * blocked - 2 * squares;
+    }
+    return board_excess <= 0;
 }
 
 /* The vector solver is quick to find all boards, but slow to find the first. The choice also fixes
@@ -156,10 +145,7 @@ static bool is_refuted(const struct prefix_solver *solver, const struct placemen
 static void free_solver(void *opaque)
 {
     struct prefix_solver *solver = opaque;
-    if (!solver)
-        return;
-    backtrack_free(solver->search);
-    path_sorter_free(&solver->sorter);
+    free(solver->search.paths);
     pool_free(solver->pool);
     free(solver);
 }
@@ -167,10 +153,13 @@ static void free_solver(void *opaque)
 static void *new_solver(const struct plan *plan, const struct solver_settings *settings,
                         struct error *error)
 {
-    struct prefix_solver *solver = memory_zeroed(1, sizeof *solver);
-    if (solver && problem_is_constrained(plan->problem))
+    struct prefix_solver *solver = memory_aligned(sizeof *solver);
+    if (!solver)
+        return null_for_no_memory(error);
+    memset(solver, 0, offsetof(struct prefix_solver, search.levels));
+    if (problem_is_constrained(plan->problem))
         solver->refuter = refuter_new(&solver->pool, plan->problem);
-    if (!solver || solver->pool.failed || !(solver->search = backtrack_new())) {
+    if (solver->pool.failed) {
         free_solver(solver);
         return null_for_no_memory(error);
     }
@@ -191,12 +180,12 @@ static bool complete(struct prefix_solver *solver, const struct placement *place
     uint32_t open[WALK_MAX_N];
     for (int row = 0; row < n; row++)
         open[row] = open_squares(&solver->rules, placement, row);
-    backtrack_start(solver->search, mode, empty_rows(n, placement),
+    backtrack_start(&solver->search, mode, empty_rows(n, placement),
                     first_lines(n) & ~placement->columns, open);
     size_t work = WORK_PER_START;
     while (work && pace(pacer, work))
-        work = backtrack_run(solver->search, solver->kernel, WORK_PER_POLL);
-    return solver->search->out_of_memory ? OUT_OF_MEMORY(error) : !pacer->stopped;
+        work = backtrack_run(&solver->search, solver->kernel, WORK_PER_POLL);
+    return solver->search.out_of_memory ? OUT_OF_MEMORY(error) : !pacer->stopped;
 }
 
 static bool count_task(void *opaque, const struct task *task, const struct control *control,
@@ -210,7 +199,7 @@ static bool count_task(void *opaque, const struct task *task, const struct contr
         return true;
     if (!complete(solver, &root.placement, solver->count_mode, &pacer, error))
         return false;
-    result->subtotal = root.weight * solver->search->found;
+    result->subtotal = root.weight * solver->search.found;
     return true;
 }
 
@@ -225,10 +214,8 @@ static bool emit_completions(struct prefix_solver *solver, const struct placemen
 {
     if (!complete(solver, placement, BACKTRACK_LIST, pacer, error))
         return false;
-    const struct backtrack *search = solver->search;
-    const uint64_t *paths = sort_paths(&solver->sorter, search->paths, search->found);
-    if (search->found && !paths)
-        return OUT_OF_MEMORY(error);
+    const struct backtrack *search = &solver->search;
+    const uint64_t *paths = sort_paths(search->paths, search->found);
     uint32_t columns[WALK_MAX_N];
     for (int row = 0; row < WALK_MAX_N; row++)
         columns[row] = placement->column[row];
@@ -282,7 +269,7 @@ static bool sample_task(void *opaque, const struct task *task, const struct cont
         if (!complete(solver, &part, solver->count_mode, &pacer, error))
             return false;
         sample->seconds += parts * (clock_now() - start);
-        sample->count += parts * root.weight * (double)solver->search->found;
+        sample->count += parts * root.weight * (double)solver->search.found;
     }
     return true;
 }

@@ -1,15 +1,6 @@
 #include "methods/prefix/sort.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
-
 enum { DIGIT_BITS = 10, DIGITS = 1 << DIGIT_BITS, FEW_PATHS = 64 };
-
-void path_sorter_free(struct path_sorter *sorter)
-{
-    free(sorter->spare);
-}
 
 static void sort_by_insertion(uint64_t *paths, size_t count)
 {
@@ -36,15 +27,13 @@ static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, int 
         to[places[(from[i] >> shift) % DIGITS]++] = from[i];
 }
 
-const uint64_t *sort_paths(struct path_sorter *sorter, uint64_t *paths, size_t count)
+const uint64_t *sort_paths(uint64_t *paths, size_t count)
 {
     if (count <= FEW_PATHS) {
         sort_by_insertion(paths, count);
         return paths;
     }
-    if (!TRY_RESERVE(sorter->spare, sorter->capacity, count))
-        return NULL;
-    uint64_t *spare = sorter->spare, used_bits = 0;
+    uint64_t *spare = paths + count, used_bits = 0;
     for (size_t i = 0; i < count; i++)
         used_bits |= paths[i];
     for (int shift = 0; shift < 64 && used_bits >> shift; shift += DIGIT_BITS) {

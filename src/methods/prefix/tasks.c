@@ -28,17 +28,16 @@ struct splitter {
     struct forest forest;
     int depth;
     struct cursor cursor;
-    size_t checkpoint_count;
+    size_t checkpoint_count, nearest;       /* the checkpoint before the task last sought */
     struct cursor checkpoints[CHECKPOINTS]; /* in rising order, from the start */
 };
 
 void forest_plant_one(struct forest *forest, struct root root)
 {
-    forest->roots = memory_zeroed(1, sizeof root);
-    forest->root_count = 1;
-    forest->out_of_memory = !forest->roots;
-    if (forest->roots)
-        *forest->roots = root;
+    if (TRY_RESERVE(forest->roots, forest->root_capacity, forest->root_count + 1))
+        forest->roots[forest->root_count++] = root;
+    else
+        forest->out_of_memory = true;
 }
 
 uint32_t leading_rows(int n, const struct placement *root, int depth)
@@ -192,25 +191,17 @@ void forest_splitter_free(void *opaque)
     free(splitter);
 }
 
-static const struct cursor *checkpoint_before(const struct splitter *splitter, uint64_t number)
-{
-    size_t low = 0, high = splitter->checkpoint_count;
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        if (splitter->checkpoints[middle].passed <= number)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &splitter->checkpoints[low];
-}
-
 /* A task is its weight, then the column of each row. */
 void forest_seek(void *opaque, uint64_t number, struct task *task)
 {
     struct splitter *splitter = opaque;
     struct cursor *cursor = &splitter->cursor;
-    const struct cursor *checkpoint = checkpoint_before(splitter, number);
+    const struct cursor *first = splitter->checkpoints, *checkpoint = first + splitter->nearest;
+    while (checkpoint + 1 < first + splitter->checkpoint_count && checkpoint[1].passed <= number)
+        checkpoint++;
+    while (checkpoint->passed > number)
+        checkpoint--;
+    splitter->nearest = (size_t)(checkpoint - first);
     if (cursor->passed > number || cursor->passed < checkpoint->passed)
         *cursor = *checkpoint;
     struct pacer unpaced = {0};

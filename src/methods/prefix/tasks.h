@@ -12,7 +12,7 @@ struct root {
 struct forest {
     struct rules rules;
     struct root *roots;
-    size_t root_count;
+    size_t root_count, root_capacity;
     bool out_of_memory; /* some root is missing */
     /* The rows that a task fills at this depth. */
     uint32_t (*goal)(int n, const struct placement *root, int depth);
@@ -21,7 +21,6 @@ struct forest {
     int first_default, last_default;
 };
 
-/* For a forest of one tree. */
 void forest_plant_one(struct forest *forest, struct root root);
 
 /* The goal of a textbook task: the first `depth` rows. */
