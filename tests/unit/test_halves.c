@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "method_kit.h"
+#include "methods/choice.h"
 #include "methods/halves/tasks.h"
 #include "methods/method.h"
 #include "system/alloc.h"
@@ -296,11 +297,12 @@ END_TEST
 START_TEST(refuses_what_it_cannot_count)
 {
     struct problem problem = {.n = _i == 0 ? MAX_N + 1 : 8};
-    struct plan plan = {&problem, method, _i != 1, .depth = DEPTH_DEFAULT};
+    struct plan_request request = {&problem, PURPOSE_COUNT, method, DEPTH_DEFAULT,
+                                   .no_symmetry = _i == 1};
     if (_i == 2)
         problem_add_queen(&problem, (struct square){0, 0});
     struct error error;
-    ck_assert(method->new_splitter(&plan, &endless, &error) == NULL);
+    ck_assert(!plan_choose(&request, &(struct plan){0}, &error));
     ck_assert_int_eq(error.status, STATUS_USAGE);
     problem_free(&problem);
 }

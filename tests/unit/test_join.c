@@ -105,17 +105,17 @@ static void check_part(const struct word_list *part, const struct word_list *all
     ck_assert_uint_eq(part->tied, tied);
 }
 
-static void check_splitting(const struct list_loops *loops, size_t count)
+static void check_splitting(const struct join_kernel *kernel, bool wide, size_t count)
 {
-    size_t bytes = loops->word_bytes;
+    size_t bytes = word_bytes(wide);
     struct word_list all = random_list(count, bytes, 1, UINT64_MAX);
     for (size_t position = 0; position < 8 * bytes; position += 1 + position % 2 * 5) {
         uint64_t bit = (uint64_t)1 << position;
         struct word_list from = copy_of(&all, bytes), in_place = {.words = from.words};
         struct word_list with = empty_list(count, bytes), filtered = empty_list(count, bytes);
-        loops->filter(&all, bit | 4, &filtered);
+        kernel->split(&all, bit | 4, NULL, &filtered, wide);
         check_part(&filtered, &all, bytes, bit | 4, false);
-        loops->split(&from, bit, &with, &in_place);
+        kernel->split(&from, bit, &with, &in_place, wide);
         check_part(&with, &all, bytes, bit, true);
         check_part(&in_place, &all, bytes, bit, false);
         free(from.words);
@@ -129,43 +129,38 @@ START_TEST(splits_keep_order_and_ties)
 {
     FOR_EACH_KERNEL
     {
-        check_splitting(&kernel->wide, sizes[_i]);
-        check_splitting(&kernel->narrow, sizes[_i]);
+        check_splitting(kernel, true, sizes[_i]);
+        check_splitting(kernel, false, sizes[_i]);
     }
 }
 END_TEST
 
-static void check_measuring(const struct list_loops *loops, size_t count)
+static void check_measuring(const struct join_kernel *kernel, bool wide, size_t count)
 {
-    size_t bytes = loops->word_bytes;
-    uint64_t every_bit = UINT64_MAX >> (64 - 8 * bytes), used = 0;
-    struct word_list sparse = random_list(count, bytes, 7, UINT64_MAX);
-    for (size_t i = 0; i < count; i++)
-        used |= word_at(&sparse, bytes, i);
-    ck_assert_uint_eq(loops->bits_in_use(&sparse), used);
-    free(sparse.words);
+    size_t bytes = word_bytes(wide);
+    uint64_t every_bit = UINT64_MAX >> (64 - 8 * bytes);
 
     /* The lists have just one bit in common, and every word has it. */
     for (uint64_t bit = 1; count && bit & every_bit; bit <<= 1) {
         uint64_t first = random_word(1);
         struct word_list lists[2] = {random_list(count, bytes, 0, first | bit),
                                      random_list(count + 40, bytes, 0, ~first | bit)};
-        struct busy_bit busy = loops->busiest(lists, every_bit);
+        struct busy_bit busy = kernel->busiest(lists, every_bit, wide);
         ck_assert(busy.bit == bit && busy.share[0] == 1 && busy.share[1] == 1);
         uint64_t other = bit == 1 ? 2 : 1;
-        ck_assert_uint_eq(loops->busiest(lists, other).bit, other);
+        ck_assert_uint_eq(kernel->busiest(lists, other, wide).bit, other);
         free(lists[0].words);
         free(lists[1].words);
     }
 }
 
-START_TEST(finds_the_bits_in_use_and_the_busiest)
+START_TEST(finds_the_busiest_bit)
 {
     FOR_EACH_KERNEL
     {
         size_t count = _i < SIZES ? sizes[_i] : 140000;
-        check_measuring(&kernel->wide, count);
-        check_measuring(&kernel->narrow, count);
+        check_measuring(kernel, true, count);
+        check_measuring(kernel, false, count);
     }
 }
 END_TEST
@@ -333,7 +328,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, splits_keep_order_and_ties, 0, SIZES);
-    tcase_add_loop_test(tests, finds_the_bits_in_use_and_the_busiest, 0, SIZES + 1);
+    tcase_add_loop_test(tests, finds_the_busiest_bit, 0, SIZES + 1);
     tcase_add_loop_test(tests, pairs_up_words_that_fit, 0, SIZES);
     tcase_add_loop_test(tests, adds_a_queen_to_groups, 0, SIZES);
     tcase_add_loop_test(tests, folds_wide_words, 0, SIZES);

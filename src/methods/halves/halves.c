@@ -5,6 +5,7 @@
 #include "methods/halves/partition.h"
 
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { THIRDS = 3, SYMMETRIES = 8 };
@@ -20,8 +21,6 @@ enum {
     LINE_WORDS = JOIN_SLACK / 8 /* lists start on multiples of this */
 };
 
-enum goal { LIST_ONLY, LIST_AND_JOIN };
-
 struct halves_solver {
     struct pool pool;
     int n;
@@ -30,48 +29,13 @@ struct halves_solver {
     void *tables;
     uint64_t *arena; /* both lists of a chunk, then the join's scratch space */
     size_t arena_words, list_words;
-    size_t cold_words; /* at its start: likely to be used, and not yet touched for `sample` */
     bool probes_first; /* most tasks would overflow the arena */
+    bool has_sampled;
 
-    enum goal goal;
     struct halves_walk walk;
     uint64_t thirds;
     double scaled_thirds;
 };
-
-static void *new_splitter(struct plan *plan, const struct control *control, struct error *error)
-{
-    (void)control;
-    int n = plan->problem->n;
-    if (n > HALVES_MAX_N || problem_is_constrained(plan->problem) || !plan->symmetry) {
-        error_set(error, STATUS_USAGE,
-                  "the halves method needs symmetry, no constraints and N up to %d", HALVES_MAX_N);
-        return NULL;
-    }
-    struct halves_numbering *numbering = halves_numbering_new(n);
-    if (!numbering)
-        return null_for_no_memory(error);
-    plan->depth = n / 2;
-    plan->tasks = halves_task_count(numbering);
-    return numbering;
-}
-
-static void free_splitter(void *splitter)
-{
-    halves_numbering_free(splitter);
-}
-
-static void seek(void *splitter, uint64_t number, struct task *task)
-{
-    struct halves_task halves = halves_task_at(splitter, number);
-    task->size = sizeof halves;
-    memcpy(task->data, &halves, sizeof halves);
-}
-
-static double weight(const void *splitter, uint64_t number)
-{
-    return halves_task_cost(splitter, number);
-}
 
 /* Roughly, for both lists together. */
 static double words_in_heavy_task(int n)
@@ -108,7 +72,6 @@ static void *new_solver(const struct plan *plan, const struct solver_settings *s
     solver->list_words = MIN(bytes / sizeof(uint64_t) / ARENA_WORDS_PER_WORD, useful);
     solver->arena_words = solver->list_words * ARENA_WORDS_PER_WORD;
     solver->arena = room_for_words(&pool, solver->arena_words * sizeof(uint64_t));
-    solver->cold_words = MIN(solver->arena_words, (size_t)(2 * heavy));
     solver->probes_first = heavy > (double)solver->list_words;
     solver->pool = pool;
     if (!pool.failed)
@@ -160,8 +123,6 @@ static bool solve_at_once(struct halves_solver *solver, const struct chunk *chun
         if (!whole || !lists[half].count)
             return whole;
     }
-    if (solver->goal == LIST_ONLY)
-        return true;
     struct join join = {
         .kernel = solver->kernel,
         .walk = &solver->walk,
@@ -193,7 +154,7 @@ static void probe(struct halves_solver *solver, const struct chunk *chunk, doubl
         uint64_t open = ~(chunk->needed[half] | chunk->banned[half]);
         busiest[half] = (struct busy_bit){open & -open, {0.5F, 0.5F}};
         if (open && lists[TOP].count && lists[BOTTOM].count)
-            busiest[half] = solver->kernel->wide.busiest(lists, open);
+            busiest[half] = solver->kernel->busiest(lists, open, true);
     }
 }
 
@@ -223,9 +184,7 @@ static void solve_chunk(struct halves_solver *solver, const struct chunk *chunk)
     enum half half = !busiest[TOP].bit || (busiest[BOTTOM].bit && sizes[BOTTOM] > sizes[TOP]);
     const struct busy_bit *busy = &busiest[half];
     assert(busy->bit); /* else only equal words are left, and too few of those to fill memory */
-    enum branches branches = BOTH_BRANCHES;
-    if (solver->walk.sampling)
-        branches = walk_pick(&solver->walk, busy->share[half], busy->share[!half]);
+    enum branches branches = walk_pick(&solver->walk, busy->share[half], busy->share[!half]);
     for (enum branches branch = FIRST_BRANCH; branch <= SECOND_BRANCH; branch++)
         if (branches & branch) {
             struct chunk smaller = branch_of(*chunk, half, busy->bit, branch == FIRST_BRANCH);
@@ -233,8 +192,7 @@ static void solve_chunk(struct halves_solver *solver, const struct chunk *chunk)
         }
 }
 
-static bool solve(struct halves_solver *solver, const struct task *task, struct halves_walk walk,
-                  enum goal goal)
+static bool solve(struct halves_solver *solver, const struct task *task, struct halves_walk walk)
 {
     int n = solver->n;
     struct chunk chunk = {0};
@@ -243,7 +201,6 @@ static bool solve(struct halves_solver *solver, const struct task *task, struct 
         chunk = branch_of(chunk, TOP, dividing_diagonal(n, i), chunk.task.part >> i & 1);
     solver->thirds = 0;
     solver->scaled_thirds = 0;
-    solver->goal = goal;
     solver->walk = walk;
     solver->walk.scale = 1;
     solver->walk.mark = clock_now();
@@ -262,22 +219,9 @@ static bool count(void *opaque, const struct task *task, const struct control *c
 {
     (void)error;
     struct halves_solver *solver = opaque;
-    if (!solve(solver, task, (struct halves_walk){.pacer.control = control}, LIST_AND_JOIN))
+    if (!solve(solver, task, (struct halves_walk){.pacer.control = control}))
         return false;
     *result = (struct task_result){.subtotal = solver->thirds};
-    return true;
-}
-
-/* A long run pays for fresh pages only once, so a sample must not be charged for them. */
-static bool warm_arena(struct halves_solver *solver, const struct control *control)
-{
-    while (solver->cold_words) {
-        size_t some = MIN(solver->cold_words, WORK_PER_POLL / 2);
-        solver->cold_words -= some;
-        memset(solver->arena + solver->cold_words, 0, some * sizeof *solver->arena);
-        if (!control->poll(control->context))
-            return false;
-    }
     return true;
 }
 
@@ -287,15 +231,15 @@ static bool sample(void *opaque, const struct task *task, const struct control *
     (void)error;
     struct halves_solver *solver = opaque;
     struct halves_walk walk = {.pacer.control = control, .sampling = true, .random = seed};
-    if (!warm_arena(solver, control))
-        return false;
-    /* In a run, a task finds slabs that earlier ones have made. Short tasks gain by that. */
-    if (words_in_heavy_task(solver->n) <= LONG_LIST_WORDS) {
-        if (!solve(solver, task, walk, LIST_ONLY))
+    /* In a run, a task finds the pages that earlier ones have touched, and a short one gains by the
+     * slabs that they have made. So those samples are timed on a second pass. */
+    if (!solver->has_sampled || words_in_heavy_task(solver->n) <= LONG_LIST_WORDS) {
+        if (!solve(solver, task, walk))
             return false;
+        solver->has_sampled = true;
         lister_forget(solver->lister, RIGHT);
     }
-    if (!solve(solver, task, walk, LIST_AND_JOIN))
+    if (!solve(solver, task, walk))
         return false;
     *guess = (struct sample){.count = solver->scaled_thirds, .seconds = solver->walk.seconds};
     return true;
@@ -313,10 +257,10 @@ const struct method halves_method = {
                 [SIMD_PORTABLE] = &join_portable},
     /* Tasks of a large count fill the caches and memory. */
     .burn_in = {.n = 22, .n_if_long = 25, .tasks = 64, .repeats = 2},
-    .new_splitter = new_splitter,
-    .free_splitter = free_splitter,
-    .seek = seek,
-    .weight = weight,
+    .new_splitter = halves_splitter,
+    .free_splitter = free,
+    .seek = halves_seek,
+    .weight = halves_task_cost,
     .new_solver = new_solver,
     .free_solver = free_solver,
     .count = count,

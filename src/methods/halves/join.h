@@ -3,6 +3,7 @@
 #ifndef METHODS_HALVES_JOIN_H
 #define METHODS_HALVES_JOIN_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -34,25 +35,20 @@ struct folding {
     uint64_t staying, shift[32], mask[32];
 };
 
-/* The loops that exist for both widths. */
-struct list_loops {
-    size_t word_bytes;
-    /* The union of the words. */
-    uint64_t (*bits_in_use)(const struct word_list *list);
-    /* The bit among `candidates` on which most pairs clash, judged from a sample of the words.
-     * Neither the candidates nor a list may be empty. */
-    struct busy_bit (*busiest)(const struct word_list lists[2], uint64_t candidates);
-    /* Appends each word to one list or the other. `without` may trail `from` in the same array. */
-    void (*split)(const struct word_list *from, uint64_t bit, struct word_list *with,
-                  struct word_list *without);
-    /* Appends only the words without the bit. */
-    void (*filter)(const struct word_list *from, uint64_t bit, struct word_list *without);
-};
+static inline size_t word_bytes(bool wide)
+{
+    return wide ? sizeof(uint64_t) : sizeof(uint32_t);
+}
 
 struct join_kernel {
     size_t block; /* the most words that count_pairs takes in its first list */
-    struct list_loops wide, narrow;
-
+    /* The bit among `candidates` on which most pairs clash, judged from a sample of the words.
+     * Neither the candidates nor a list may be empty. */
+    struct busy_bit (*busiest)(const struct word_list lists[2], uint64_t candidates, bool wide);
+    /* Appends each word to one list or the other; those with the bit are dropped if `with` is NULL.
+     * `without` may trail `from` in the same array. */
+    void (*split)(const struct word_list *from, uint64_t bit, struct word_list *with,
+                  struct word_list *without, bool wide);
     /* Adds a queen to placements. For each row of `open`, takes the words of groups[rows ^ row]
      * that fit squares[row], and writes their unions with it, masked by `keep`. Returns how many.
      */

@@ -25,12 +25,6 @@ INLINE char *append(char *to, vector v, unsigned lanes, bool wide)
     return to + (size_t)__builtin_popcountll(lanes) * word_bytes(wide);
 }
 
-INLINE vector low_halves(wide_vector first, wide_vector second)
-{
-    __m256 mixed = _mm256_shuffle_ps((__m256)first, (__m256)second, _MM_SHUFFLE(2, 0, 2, 0));
-    return (vector)_mm256_permute4x64_epi64((__m256i)mixed, _MM_SHUFFLE(3, 1, 2, 0));
-}
-
 INLINE wide_vector count_bits(vector v)
 {
     __m256i in_nibble =

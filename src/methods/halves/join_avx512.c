@@ -27,12 +27,6 @@ INLINE char *append(char *to, vector v, unsigned lanes, bool wide)
     return to + (size_t)__builtin_popcountll(lanes) * word_bytes(wide);
 }
 
-INLINE vector low_halves(wide_vector first, wide_vector second)
-{
-    __m512i even_lanes = (__m512i)(lane_numbers() * 2);
-    return (vector)_mm512_permutex2var_epi32((__m512i)first, even_lanes, (__m512i)second);
-}
-
 INLINE wide_vector count_bits(vector v)
 {
     __m512i in_nibble = _mm512_set4_epi32(0x04030302, 0x03020201, 0x03020201, 0x02010100);

@@ -41,6 +41,8 @@ static void fold(uint32_t *to, const uint64_t *from, size_t count, const struct 
 {
     enum { VECTORS = JOIN_SLACK / VECTOR_BYTES < 4 ? JOIN_SLACK / VECTOR_BYTES : 4 };
     size_t lanes = lane_count(true);
+    unsigned low_halves = first_lanes(2 * lanes, false) &
+                          (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0x5555 : 0xaaaa);
     for (size_t i = 0; i < count; i += VECTORS * lanes) {
         wide_vector v[VECTORS], folded[VECTORS];
         for (size_t k = 0; k < VECTORS; k++) {
@@ -50,10 +52,8 @@ static void fold(uint32_t *to, const uint64_t *from, size_t count, const struct 
         for (int move = 0; move < folding->moves; move++)
             for (size_t k = 0; k < VECTORS; k++)
                 folded[k] |= v[k] >> folding->shift[move] & folding->mask[move];
-        for (size_t k = 0; k < VECTORS; k += 2) {
-            vector narrow = low_halves(folded[k], folded[k + 1]);
-            memcpy(to + i + k * lanes, &narrow, sizeof narrow);
-        }
+        for (size_t k = 0; k < VECTORS; k++)
+            append((char *)(to + i + k * lanes), (vector)folded[k], low_halves, false);
     }
 }
 
@@ -65,20 +65,6 @@ INLINE vector load_padded(const struct word_list *list, size_t index, bool wide)
     if (left >= lane_count(wide))
         return v;
     return v & (vector)(lane_numbers() < broadcast(left << wide, false));
-}
-
-INLINE uint64_t bits_in_use(const struct word_list *list, bool wide)
-{
-    wide_vector any = {0};
-    size_t i = 0;
-#pragma GCC unroll 4
-    for (; i + lane_count(wide) <= list->count; i += lane_count(wide))
-        any |= (wide_vector)load(list->words, i, wide);
-    any |= (wide_vector)load_padded(list, i, wide);
-    uint64_t bits = 0;
-    for (size_t lane = 0; lane < lane_count(true); lane++)
-        bits |= any[lane];
-    return wide ? bits : (uint32_t)(bits | bits >> 32);
 }
 
 typedef uint32_t eight_words __attribute__((vector_size(32)));
@@ -126,13 +112,11 @@ INLINE struct busy_bit busiest(const struct word_list lists[2], uint64_t candida
     for (int side = 0; side < 2; side++)
         sampled[side] = sample_users(&lists[side], users[side], wide);
     for (uint32_t k = 0; k < word_bytes(wide); k++) {
-        /* A bit from a fuller byte saves more of count_pairs' tables. */
         uint32_t byte = (uint8_t)(candidates >> 8 * k);
-        uint32_t favour = wide ? 1 : 4 + (uint32_t)__builtin_popcount(byte);
 #pragma GCC unroll 1
         for (uint32_t j = 0; j < 8; j++) {
             uint32_t bit = 8 * k + j, clashes = (users[0] + 8 * k)[j] * (users[1] + 8 * k)[j];
-            uint32_t score = (((clashes * favour >> 2) + 1) << 6 | bit) & -(byte >> j & 1);
+            uint32_t score = ((clashes + 1) << 6 | bit) & -(byte >> j & 1);
             best = score > best ? score : best;
         }
     }

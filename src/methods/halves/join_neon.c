@@ -25,11 +25,6 @@ INLINE char *append(char *to, vector v, unsigned lanes, bool wide)
     return to + (lengths[lanes] << wide);
 }
 
-INLINE vector low_halves(wide_vector first, wide_vector second)
-{
-    return vmovn_high_u64(vmovn_u64(first), second);
-}
-
 INLINE wide_vector count_bits(vector v)
 {
     return vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8((uint8x16_t)v))));

@@ -21,12 +21,6 @@ INLINE char *append(char *to, vector v, unsigned lanes, bool wide)
     return to;
 }
 
-INLINE vector low_halves(wide_vector first, wide_vector second)
-{
-    return (vector){(uint32_t)first[0], (uint32_t)first[1], (uint32_t)second[0],
-                    (uint32_t)second[1]};
-}
-
 INLINE wide_vector count_bits(vector v)
 {
     v -= v >> 1 & 0x55555555;

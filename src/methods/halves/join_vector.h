@@ -6,7 +6,6 @@
 
 #include "methods/halves/join.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -20,16 +19,8 @@ INLINE unsigned lanes_matching(vector v, vector mask, vector value, bool wide);
 /* Stores the chosen lanes side by side and returns their end. May write a whole vector. */
 INLINE char *append(char *to, vector v, unsigned lanes, bool wide);
 
-/* The low half of each wide lane, in order. */
-INLINE vector low_halves(wide_vector first, wide_vector second);
-
 /* The number of bits in each wide lane. */
 INLINE wide_vector count_bits(vector v);
-
-INLINE size_t word_bytes(bool wide)
-{
-    return wide ? sizeof(uint64_t) : sizeof(uint32_t);
-}
 
 INLINE size_t lane_count(bool wide)
 {

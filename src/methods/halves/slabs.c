@@ -7,18 +7,18 @@
 #include <assert.h>
 #include <string.h>
 
-enum { MOST_KEPT = 8192, BUCKET_BITS = 12, STORE_SLABS = 5 };
+enum { KEPT_BITS = 13, STORE_SLABS = 5 };
 
 struct kept_slab {
     struct quadrant quadrant;
     struct slab slab;
-    uint16_t bucket, next; /* entry 0 is unused, and ends a chain */
+    uint64_t era;
 };
 
-/* The slabs of one side, in a hash table. */
+/* The slabs of one side, in a hash table where a newcomer takes the place of the old. */
 struct store {
     struct kept_slab *kept;
-    uint16_t count, buckets[1 << BUCKET_BITS];
+    uint64_t era; /* slabs of earlier ones are forgotten */
     uint64_t *words;
     struct word_group *groups;
     size_t word_count, group_count, most_groups;
@@ -47,7 +47,7 @@ struct slab_maker *slab_maker_new(struct pool *pool, int n, const struct join_ke
     maker->most_words = most_words;
     for (int i = 0; i < 2; i++) {
         struct store *store = &maker->stores[i];
-        store->kept = pool_aligned(pool, (MOST_KEPT + 1) * sizeof *store->kept);
+        store->kept = pool_zeroed(pool, 1 << KEPT_BITS, sizeof *store->kept);
         store->words = room_for_words(pool, STORE_SLABS * bytes + JOIN_SLACK);
         store->most_groups = MAX(most_words / 2, sets / 2 + 1);
         store->groups = pool_aligned(pool, store->most_groups * sizeof *store->groups);
@@ -123,15 +123,8 @@ static size_t grow(struct slab_maker *maker, const struct quadrant *quadrant,
 void slabs_forget(struct slab_maker *maker, enum side side)
 {
     struct store *store = &maker->stores[side];
-    for (; store->count; store->count--)
-        store->buckets[store->kept[store->count].bucket] = 0;
+    store->era++;
     store->word_count = store->group_count = 0;
-}
-
-static uint16_t bucket_of(const struct quadrant *quadrant)
-{
-    uint64_t mixed = quadrant->used * 31 + quadrant->banned + quadrant->columns;
-    return (uint16_t)(random_next(&mixed) >> (64 - BUCKET_BITS));
 }
 
 bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct halves_walk *walk,
@@ -139,16 +132,16 @@ bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct
 {
     struct store *store = &maker->stores[quadrant->side];
     find_subsets(maker, quadrant->rows);
-    uint16_t bucket = bucket_of(quadrant);
-    for (uint16_t i = store->buckets[bucket]; i; i = store->kept[i].next)
-        if (memcmp(&store->kept[i].quadrant, quadrant, sizeof *quadrant) == 0) {
-            *slab = store->kept[i].slab;
-            return true;
-        }
+    uint64_t mixed =
+        quadrant->used * 31 + quadrant->banned + quadrant->columns + (uintptr_t)quadrant->board;
+    struct kept_slab *kept = &store->kept[random_next(&mixed) >> (64 - KEPT_BITS)];
+    *slab = kept->slab;
+    if (kept->era == store->era && memcmp(&kept->quadrant, quadrant, sizeof *quadrant) == 0)
+        return true;
 
     const uint32_t *first = &maker->first_of_size[__builtin_popcount(quadrant->columns)];
     size_t group_count = first[1] - first[0];
-    if (store->count == MOST_KEPT || store->group_count + group_count > store->most_groups ||
+    if (store->group_count + group_count > store->most_groups ||
         store->word_count > (STORE_SLABS - 2) * maker->most_words)
         slabs_forget(maker, quadrant->side);
     uint64_t *words = store->words + store->word_count;
@@ -162,9 +155,7 @@ bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct
     store->word_count += word_count;
     store->group_count += group_count;
     assert(store->word_count <= STORE_SLABS * maker->most_words);
-    assert(store->group_count <= store->most_groups && store->count < MOST_KEPT);
-    store->kept[++store->count] =
-        (struct kept_slab){*quadrant, *slab, bucket, store->buckets[bucket]};
-    store->buckets[bucket] = store->count;
+    assert(store->group_count <= store->most_groups);
+    *kept = (struct kept_slab){*quadrant, *slab, store->era};
     return true;
 }

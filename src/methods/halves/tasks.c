@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-enum { MAX_LINES = HALVES_MAX_N / 2 };
+enum { MAX_LINES = HALVES_MAX_N / 2, MAX_CLASS = 12870 /* 16 choose 8 */ };
 
 /* A left pattern, with all the right patterns that it goes with. */
 struct bundle {
@@ -12,13 +12,13 @@ struct bundle {
     uint32_t left, rights;
 };
 
-struct halves_numbering {
+struct numbering {
     int n;
-    /* All patterns, by their number of ones and then by falling rank. */
-    uint32_t *patterns, end_of_class[MAX_LINES + 1], class_size[MAX_LINES + 1];
-    struct bundle *bundles;
+    /* The patterns with each number of ones, by rising rank. */
+    uint16_t classes[MAX_LINES + 1][MAX_CLASS];
+    uint32_t class_size[MAX_LINES + 1];
+    struct bundle bundles[1 << MAX_LINES];
     size_t bundle_count;
-    uint64_t pairs;
 };
 
 /* The patterns in rising order of key, each key followed by its complement. */
@@ -32,57 +32,38 @@ static int right_class(int n, uint32_t left)
     return n / 2 - __builtin_popcount(left);
 }
 
-struct halves_numbering *halves_numbering_new(int n)
+void *halves_splitter(struct plan *plan, const struct control *control, struct error *error)
 {
-    struct halves_numbering *numbering = memory_zeroed(1, sizeof *numbering);
+    (void)control;
+    struct numbering *numbering = memory_zeroed(1, sizeof *numbering);
     if (!numbering)
-        return NULL;
-    uint32_t count = all_lines(n) + 1, filled[MAX_LINES + 1], *size = numbering->class_size;
-    numbering->n = n;
-    numbering->patterns = memory_zeroed(count, sizeof *numbering->patterns);
-    numbering->bundles = memory_zeroed(count, sizeof *numbering->bundles);
-    if (!numbering->patterns || !numbering->bundles) {
-        halves_numbering_free(numbering);
-        return NULL;
+        return null_for_no_memory(error);
+    int n = numbering->n = plan->problem->n;
+    for (uint32_t rank = 0; rank <= all_lines(n); rank++) {
+        uint32_t pattern = pattern_of_rank(n, rank);
+        int ones = __builtin_popcount(pattern);
+        numbering->classes[ones][numbering->class_size[ones]++] = (uint16_t)pattern;
     }
-    for (uint32_t pattern = 0; pattern < count; pattern++)
-        size[__builtin_popcount(pattern)]++;
-    for (uint32_t ones = 0, start = 0; ones <= MAX_LINES; start += size[ones++]) {
-        filled[ones] = start;
-        numbering->end_of_class[ones] = start + size[ones];
-    }
-
-    for (uint32_t rank = count; rank-- > 0;) {
-        /* The patterns not yet filed are those whose key is no larger. */
+    uint32_t rights[MAX_LINES + 1]; /* of each class: those whose key is not above the left one's */
+    memcpy(rights, numbering->class_size, sizeof rights);
+    uint64_t pairs = 0;
+    for (uint32_t rank = all_lines(n) + 1; rank-- > 0;) {
         uint32_t left = pattern_of_rank(n, rank);
+        int class = right_class(n, left);
+        while (spoke_key(n, numbering->classes[class][rights[class] - 1]) > spoke_key(n, left))
+            rights[class]--;
         if (n % 2 || rank % 2 == 0) {
-            int class = right_class(n, left);
-            uint32_t rights = numbering->end_of_class[class] - filled[class];
             numbering->bundles[numbering->bundle_count++] =
-                (struct bundle){numbering->pairs, left, rights};
-            numbering->pairs += rights;
-        }
-        for (uint32_t done = rank; rank % 2 == 0 && done < MIN(rank + 2, count); done++) {
-            uint32_t pattern = pattern_of_rank(n, count > 1 ? done ^ 1 : done);
-            numbering->patterns[filled[__builtin_popcount(pattern)]++] = pattern;
+                (struct bundle){pairs, left, rights[class]};
+            pairs += rights[class];
         }
     }
+    plan->depth = n / 2;
+    plan->tasks = pairs << dividing_diagonals(n);
     return numbering;
 }
 
-void halves_numbering_free(struct halves_numbering *numbering)
-{
-    free(numbering->patterns);
-    free(numbering->bundles);
-    free(numbering);
-}
-
-uint64_t halves_task_count(const struct halves_numbering *numbering)
-{
-    return numbering->pairs << dividing_diagonals(numbering->n);
-}
-
-static const struct bundle *bundle_of(const struct halves_numbering *numbering, uint64_t pair)
+static const struct bundle *bundle_of(const struct numbering *numbering, uint64_t pair)
 {
     size_t low = 0, high = numbering->bundle_count;
     while (high - low > 1) {
@@ -92,17 +73,24 @@ static const struct bundle *bundle_of(const struct halves_numbering *numbering, 
     return &numbering->bundles[low];
 }
 
-struct halves_task halves_task_at(const struct halves_numbering *numbering, uint64_t number)
+static struct halves_task task_at(const struct numbering *numbering, uint64_t number)
 {
     int dividers = dividing_diagonals(numbering->n);
     uint64_t pair = number >> dividers;
     const struct bundle *bundle = bundle_of(numbering, pair);
-    uint32_t end = numbering->end_of_class[right_class(numbering->n, bundle->left)];
+    const uint16_t *rights = numbering->classes[right_class(numbering->n, bundle->left)];
     return (struct halves_task){
         .left = bundle->left,
-        .right = numbering->patterns[end - bundle->rights + (pair - bundle->first)],
+        .right = rights[bundle->rights - 1 - (pair - bundle->first)],
         .part = (uint32_t)(number - (pair << dividers)),
     };
+}
+
+void halves_seek(void *splitter, uint64_t number, struct task *task)
+{
+    struct halves_task halves = task_at(splitter, number);
+    task->size = sizeof halves;
+    memcpy(task->data, &halves, sizeof halves);
 }
 
 /* How far a pattern's ones lie outwards of the middle of the spoke, in half lines. */
@@ -116,12 +104,13 @@ static int lean_of(int lines, uint32_t pattern)
 
 /* Fitted to timings at N = 20 to 24. Tasks are cheaper when their columns are unevenly spread, and
  * when a small left key rules out most upper and lower spokes, as it does right ones. */
-double halves_task_cost(const struct halves_numbering *numbering, uint64_t number)
+double halves_task_cost(const void *splitter, uint64_t number)
 {
+    const struct numbering *numbering = splitter;
     int n = numbering->n, lines = MAX(n / 2, 1);
     const struct bundle *bundle = bundle_of(numbering, number >> dividing_diagonals(n));
     double share = (double)bundle->rights / numbering->class_size[right_class(n, bundle->left)];
-    struct halves_task task = halves_task_at(numbering, number);
+    struct halves_task task = task_at(numbering, number);
     double left = lean_of(lines, task.left), right = lean_of(lines, task.right);
     double leaning = (left + right) * (left + right) + (left - right) * (left - right) / 2;
     double surplus = 2 * __builtin_popcount(task.left) - lines;

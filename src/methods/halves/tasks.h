@@ -5,7 +5,7 @@
 #ifndef METHODS_HALVES_TASKS_H
 #define METHODS_HALVES_TASKS_H
 
-#include <stdint.h>
+#include "methods/method.h"
 
 enum { HALVES_MAX_N = 32, HALVES_LAST_UNSPLIT_N = 28 };
 
@@ -30,14 +30,11 @@ static inline int dividing_diagonals(int n)
     return n > HALVES_LAST_UNSPLIT_N ? n - HALVES_LAST_UNSPLIT_N : 0;
 }
 
-struct halves_numbering;
-
-struct halves_numbering *halves_numbering_new(int n);
-void halves_numbering_free(struct halves_numbering *numbering);
-uint64_t halves_task_count(const struct halves_numbering *numbering);
-struct halves_task halves_task_at(const struct halves_numbering *numbering, uint64_t number);
+/* The method's splitter, which free() releases. A task's data is a struct halves_task. */
+void *halves_splitter(struct plan *plan, const struct control *control, struct error *error);
+void halves_seek(void *splitter, uint64_t number, struct task *task);
 
 /* A rough guess, 1 for a heavy task. */
-double halves_task_cost(const struct halves_numbering *numbering, uint64_t number);
+double halves_task_cost(const void *splitter, uint64_t number);
 
 #endif

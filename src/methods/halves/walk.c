@@ -13,6 +13,8 @@ void walk_rescale(struct halves_walk *walk, double scale)
 
 enum branches walk_pick(struct halves_walk *walk, double split_share, double other_share)
 {
+    if (!walk->sampling)
+        return BOTH_BRANCHES;
     /* The shares are guesses, so no branch may be left without a chance. */
     double first = split_share * (1 - other_share) + 0.1, second = 1 - split_share + 0.1;
     double chance = first / (first + second);
