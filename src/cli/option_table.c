@@ -80,27 +80,6 @@ static const char *read_part(const char *text, void *field)
     return read_whole(text, &parts->at[parts->count++]);
 }
 
-static const char *read_int(const char *text, void *field)
-{
-    uint64_t value;
-    if (!value_whole(text, &value) || value > INT_MAX)
-        return "a whole number below 2^31";
-    *(int *)field = (int)value;
-    return NULL;
-}
-
-static const char *read_cores(const char *text, void *field)
-{
-    return read_int(text, field) || !*(int *)field ? "a number of cores, from 1" : NULL;
-}
-
-static const char *read_repeats(const char *text, void *field)
-{
-    return read_int(text, field) || *(int *)field < 1 || *(int *)field > MOST_REPEATS
-               ? "a number from 1 to 1000"
-               : NULL;
-}
-
 static const char *read_diagonals(const char *text, void *field)
 {
     uint64_t first, last;
@@ -227,6 +206,14 @@ const char *option_read(const struct option_entry *entry, const char *text, stru
     void *field = (char *)options + entry->field;
     if (entry->read)
         return entry->read(text, field);
+    if (entry->most) {
+        static char range[64];
+        uint64_t value;
+        snprintf(range, sizeof range, "a whole number from %d to %d", entry->least, entry->most);
+        *(int *)field =
+            value_whole(text, &value) && value <= (uint64_t)entry->most ? (int)value : -1;
+        return *(int *)field < entry->least ? range : NULL;
+    }
     const char *const *names = entry->choices + !**entry->choices;
     *(int *)field = *text ? index_among(entry->choices, text, strlen(text)) : -1;
     return *(int *)field < 0 ? one_of(*names, names + 1) : NULL;
@@ -289,7 +276,7 @@ const struct option_entry option_table[] = {
      .help = "cap for each rank (default 1G)"},
     {NULL, "schedule", 0, "NAME", COUNT | SCALE, AT(schedules), read_schedules,
      .help = "dynamic, block or cyclic; scale takes a list"},
-    {NULL, "repeat", 0, "R", SCALE, AT(repeats), read_repeats,
+    {NULL, "repeat", 0, "R", SCALE, AT(repeats), NULL, .least = 1, .most = MOST_REPEATS,
      .help = "scale takes the median of R runs; -k may be a list"},
     {NULL, "unique", 0, NULL, COUNT | LIST | CHECK | MERGE, AT(unique), read_flag,
      .help = "solutions up to rotation and reflection"},
@@ -310,7 +297,7 @@ const struct option_entry option_table[] = {
      .help = "share to solve again (default: audit 0.01, confirm 1)"},
     {NULL, "part", 0, "I", CONFIRM, AT(parts), read_part,
      .help = "a part for confirm to compute again; repeatable"},
-    {NULL, "cores", 0, "C", ESTIMATE, AT(cores), read_cores,
+    {NULL, "cores", 0, "C", ESTIMATE, AT(cores), NULL, .least = 1, .most = INT_MAX,
      .help = "estimate the wall time on so many cores"},
     {NULL, "solutions-only", 0, NULL, ESTIMATE, AT(solutions_only), read_flag,
      .help = "estimate the number alone, by annealing, at any N"},
@@ -329,7 +316,7 @@ const struct option_entry option_table[] = {
      .help = "columns, pairs or grid, where check is in doubt", .choices = shape_names},
     {NULL, "queen-mark", 0, "C", PLANNERS | CHECK, AT(queen_mark), read_mark,
      .help = "the character that draws a queen"},
-    {NULL, "size", 'n', "N", CHECK | CONFIRM, AT(size), read_int,
+    {NULL, "size", 'n', "N", CHECK | CONFIRM, AT(size), NULL, .most = INT_MAX,
      .help = "the size that check or confirm expects"},
     {NULL, "board", 0, "FILE", PLANNERS | CHECK, AT(boards), read_another,
      .help = "a CSPLib, PyCSP3 or drawn board; several make a series"},

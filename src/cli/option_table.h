@@ -22,6 +22,7 @@ struct option_entry {
     const char *(*read)(const char *text, void *field);
     const char *help;           /* NULL to name all the good values */
     const char *const *choices; /* in place of `read`: the names of an enum's values, then NULL */
+    int least, most;            /* in place of `read`: the range of an int */
 };
 
 /* Ends with an entry that has no name. */
