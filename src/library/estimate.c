@@ -29,9 +29,8 @@ static void take_sample(void *context, double log_count)
     set_duration(run);
 }
 
-static bool has_time(void *context, const struct plan *plan)
+static bool has_time(void *context)
 {
-    (void)plan;
     struct sampling *run = context;
     double share = (clock_now() - run->start) / run->duration;
     run->call.share_done = fmax(run->call.share_done, fmin(share, 1));

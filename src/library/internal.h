@@ -67,12 +67,13 @@ void *call_split(struct call *call, struct plan_request request, struct plan *pl
 void *solver_new(const struct plan *plan, const struct call *call, struct error *error);
 
 /* The callbacks are optional. `tick` runs often on the caller's thread, and ends the work with
- * false. The others run on any thread, one at a time. */
+ * false. `take_sample` runs on any thread, one at a time. */
 struct threads_work {
     struct plan_request request;
-    const struct plan *plan; /* in place of the request, for a method without a splitter */
-    bool (*tick)(void *context, const struct plan *plan);
-    nqueens_board_callback *take_board;                   /* for a list or a solve */
+    const struct plan *plan;       /* in place of the request, for a method without a splitter */
+    struct completion *completion; /* for a solve */
+    nqueens_board_callback *take_board; /* for a list, which has one thread */
+    bool (*tick)(void *context);
     void (*take_sample)(void *context, double log_count); /* to sample until `tick` says to end */
     void *context;
 

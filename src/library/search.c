@@ -67,25 +67,10 @@ nqueens_status nqueens_list(const nqueens_problem *problem, const nqueens_option
     return status_of(&call.error, error);
 }
 
-static int offer_board(void *completion, const int *columns, int n)
-{
-    (void)n;
-    completion_offer(completion, (const uint32_t *)columns);
-    return 1;
-}
-
-static bool keep_pace(void *completion, const struct plan *plan)
-{
-    return completion_keep_pace(completion, plan);
-}
-
 static bool search_tree(void *call, struct completion *completion, struct error *error)
 {
     (void)error; /* the call's own */
-    struct threads_work work = {.request.purpose = PURPOSE_SOLVE,
-                                .tick = keep_pace,
-                                .take_board = offer_board,
-                                .context = completion};
+    struct threads_work work = {.request.purpose = PURPOSE_SOLVE, .completion = completion};
     return threads_run(call, &work);
 }
 

@@ -49,7 +49,8 @@ static bool poll(void *context)
         pool->call->share_done = MAX(pool->call->share_done, share);
         if (!call_poll(pool->call))
             pool->ended = true;
-        else if (work->tick && !work->tick(work->context, &pool->plan))
+        else if (work->completion ? !completion_keep_pace(work->completion, &pool->plan)
+                                  : work->tick && !work->tick(work->context))
             pool->ended = work->ended_early = true;
     }
     return !pool->ended;
@@ -61,13 +62,14 @@ static bool emit(void *context, const uint32_t *columns)
     struct thread_pool *pool = thread->pool;
     struct threads_work *work = pool->work;
     thread->sum += pool->plan.method->scale;
-    if (pool->size > 1)
+    if (work->completion) {
         pthread_mutex_lock(&pool->lock);
-    if (!pool->ended &&
+        completion_offer(work->completion, columns);
+        pthread_mutex_unlock(&pool->lock);
+    }
+    if (work->completion ||
         work->take_board(work->context, (const int *)columns, pool->plan.problem->n))
         pool->ended = work->ended_early = true;
-    if (pool->size > 1)
-        pthread_mutex_unlock(&pool->lock);
     return !pool->ended;
 }
 
@@ -139,9 +141,8 @@ static void *run_thread(void *context)
     return NULL;
 }
 
-static bool start_thread(struct thread_pool *pool, struct pool_thread *thread)
+static bool start_thread(struct pool_thread *thread)
 {
-    thread->pool = pool;
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
@@ -154,10 +155,11 @@ static bool start_thread(struct thread_pool *pool, struct pool_thread *thread)
 static bool run_pool(struct thread_pool *pool, struct pool_thread *threads)
 {
     struct error *error = &pool->call->error;
-    threads[0].pool = pool;
+    for (size_t i = 0; i < pool->size; i++)
+        threads[i].pool = pool;
     threads[0].is_caller = true;
     size_t started = 1;
-    while (started < pool->size && start_thread(pool, &threads[started]))
+    while (started < pool->size && start_thread(&threads[started]))
         started++;
     /* The first poll then ends the work. */
     if (started < pool->size)

@@ -32,7 +32,7 @@ struct completion {
     struct pacer pacer;
     struct repair repair;
     struct learner learner;
-    bool is_filled, has_learner;
+    bool is_filled;
 
     double tree_start, seconds_beside_tree;
     uint32_t *spare; /* for the formula's board, and then for the tree's */
@@ -110,7 +110,6 @@ static void try_repair(struct completion *search, uint64_t swaps)
 static void start_learner(struct completion *search)
 {
     struct refutation *refutation = &search->result->refutation;
-    search->has_learner = true;
     if (has_memory(search, learner_init(&search->learner, search->problem, search->repair.seed)) &&
         has_memory(search, search->problem->n > PROBLEM_MAX_CONSTRAINED_N
                                ? learner_refute(&search->learner, refutation)
@@ -125,7 +124,7 @@ static void run_round(struct completion *search)
     try_repair(search, ROUND_SWAPS);
     if (search->repair.board.size > PROBLEM_MAX_CONSTRAINED_N)
         return;
-    if (!search->has_learner && is_open(search))
+    if (!search->learner.tree.grid && is_open(search))
         start_learner(search);
     if (!is_open(search) || !learner_run(&search->learner, ROUND_WORK))
         pace(&search->pacer, ROUND_WORK);

@@ -34,7 +34,7 @@ struct narrow {
 
 static void *create(struct pool *pool, const struct free_board *board)
 {
-    struct narrow *narrow = pool_aligned(pool, sizeof *narrow);
+    struct narrow *narrow = pool_zeroed(pool, 1, sizeof *narrow);
     if (!narrow || !packing_init(&narrow->packing, pool, board))
         return NULL;
     narrow->board = board;

@@ -1,7 +1,5 @@
 #include "methods/constrained/packing.h"
 
-#include <stdlib.h>
-
 static void set_bit(uint64_t *words, size_t bit)
 {
     words[bit / 64] |= UINT64_C(1) << bit % 64;
@@ -77,12 +75,9 @@ static void add_field(struct packing *packing, const struct free_board *board, e
     }
 }
 
-static bool find_spared_squares(struct packing *packing, size_t squares)
+static void find_spared_squares(struct packing *packing, size_t squares, uint64_t *on_track)
 {
     size_t words = packing->words;
-    uint64_t *on_track = memory_zeroed(packing->tracks * words, sizeof *on_track);
-    if (!on_track)
-        return false;
     for (size_t bit = 0; bit < 64 * words; bit++)
         for (int i = 0; i < TRACKS_PER_SQUARE && packing->open.word[bit / 64] >> bit % 64 & 1; i++)
             set_bit(on_track + packing->squares[packing->bits[bit].square].track[i] * words, bit);
@@ -95,20 +90,10 @@ static bool find_spared_squares(struct packing *packing, size_t squares)
             }
             packing->spared[(square * words + word) / 2][word % 2] = ~on_any | on_all;
         }
-    free(on_track);
-    return true;
 }
 
 bool packing_init(struct packing *packing, struct pool *pool, const struct free_board *board)
 {
-    size_t size = (size_t)board->size;
-    *packing = (struct packing){
-        .field_ending_at =
-            pool_zeroed(pool, PACKING_MAX_WORDS * 64, sizeof *packing->field_ending_at),
-        .bits = pool_zeroed(pool, PACKING_MAX_WORDS * 64, sizeof *packing->bits),
-        .square_number = pool_zeroed(pool, size + 1, sizeof *packing->square_number),
-        .squares = pool_zeroed(pool, PACKING_MAX_WORDS * 64 / 2, sizeof *packing->squares),
-    };
     uint16_t *numbers = pool_zeroed(pool, 6 * (size_t)board->n + 1, sizeof *numbers);
     if (pool->failed)
         return false;
@@ -121,5 +106,8 @@ bool packing_init(struct packing *packing, struct pool *pool, const struct free_
         }
     packing->words = (field.start + field.width + 127) / 128 * 2;
     packing->spared = pool_aligned(pool, squares * packing->words / 2 * sizeof *packing->spared);
-    return packing->spared && find_spared_squares(packing, squares);
+    uint64_t *on_track = pool_zeroed(pool, packing->tracks * packing->words, sizeof *on_track);
+    if (!pool->failed)
+        find_spared_squares(packing, squares, on_track);
+    return !pool->failed;
 }

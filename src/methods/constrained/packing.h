@@ -34,17 +34,17 @@ struct packing {
     size_t words; /* even, for pairs that fill a vector register */
     size_t tracks;
     union words open, field_starts, field_ends;
-    uint64_t *field_ending_at; /* by bit: the mask of a field within its word */
-    struct packed_bit *bits;
-    uint16_t (*square_number)[PACKING_MAX_SIZE]; /* by row and column */
-    struct packed_square *squares;
+    uint64_t field_ending_at[PACKING_MAX_WORDS * 64]; /* by bit: a field's mask in its word */
+    struct packed_bit bits[PACKING_MAX_WORDS * 64];
+    uint16_t square_number[PACKING_MAX_SIZE][PACKING_MAX_SIZE]; /* by row and column */
+    struct packed_square squares[PACKING_MAX_WORDS * 64 / 2];
     word_pair *spared; /* `words / 2` for each square: all but the other squares on its tracks */
 };
 
 /* True of every board with up to 64 free rows, and of larger ones with few open squares. */
 bool packing_fits(const struct free_board *board);
 
-/* False without memory. */
+/* The packing starts as all zero. False without memory. */
 bool packing_init(struct packing *packing, struct pool *pool, const struct free_board *board);
 
 #endif
