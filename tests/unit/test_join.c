@@ -111,13 +111,13 @@ static void check_splitting(const struct join_kernel *kernel, bool wide, size_t 
     struct word_list all = random_list(count, bytes, 1, UINT64_MAX);
     for (size_t position = 0; position < 8 * bytes; position += 1 + position % 2 * 5) {
         uint64_t bit = (uint64_t)1 << position;
-        struct word_list from = copy_of(&all, bytes), in_place = {.words = from.words};
+        struct word_list from = copy_of(&all, bytes);
         struct word_list with = empty_list(count, bytes), filtered = empty_list(count, bytes);
         kernel->split(&all, bit | 4, NULL, &filtered, wide);
         check_part(&filtered, &all, bytes, bit | 4, false);
-        kernel->split(&from, bit, &with, &in_place, wide);
+        kernel->split(&from, bit, &with, &from, wide);
         check_part(&with, &all, bytes, bit, true);
-        check_part(&in_place, &all, bytes, bit, false);
+        check_part(&from, &all, bytes, bit, false);
         free(from.words);
         free(with.words);
         free(filtered.words);

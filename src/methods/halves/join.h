@@ -45,8 +45,8 @@ struct join_kernel {
     /* The bit among `candidates` on which most pairs clash, judged from a sample of the words.
      * Neither the candidates nor a list may be empty. */
     struct busy_bit (*busiest)(const struct word_list lists[2], uint64_t candidates, bool wide);
-    /* Appends each word to one list or the other; those with the bit are dropped if `with` is NULL.
-     * `without` may trail `from` in the same array. */
+    /* Deals the words out to two lists; those with the bit are dropped if `with` is NULL.
+     * `without` may be `from`. */
     void (*split)(const struct word_list *from, uint64_t bit, struct word_list *with,
                   struct word_list *without, bool wide);
     /* Adds a queen to placements. For each row of `open`, takes the words of groups[rows ^ row]

@@ -2,6 +2,7 @@
 #ifndef METHODS_HALVES_JOIN_LISTS_H
 #define METHODS_HALVES_JOIN_LISTS_H
 
+#include "base/macros.h"
 #include "methods/halves/join_vector.h"
 
 static size_t add_queen(uint64_t *to, const uint64_t *from, const struct word_group *groups,
@@ -39,7 +40,7 @@ static size_t pair_up(uint64_t *to, const uint64_t *a, size_t a_count, const uin
 
 static void fold(uint32_t *to, const uint64_t *from, size_t count, const struct folding *folding)
 {
-    enum { VECTORS = JOIN_SLACK / VECTOR_BYTES < 4 ? JOIN_SLACK / VECTOR_BYTES : 4 };
+    enum { VECTORS = MIN(JOIN_SLACK / VECTOR_BYTES, 4) };
     size_t lanes = lane_count(true);
     unsigned low_halves = first_lanes(2 * lanes, false) &
                           (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0x5555 : 0xaaaa);
@@ -57,52 +58,34 @@ static void fold(uint32_t *to, const uint64_t *from, size_t count, const struct 
     }
 }
 
-/* The vector of words at `index`, with zeros for those past the end. */
-INLINE vector load_padded(const struct word_list *list, size_t index, bool wide)
-{
-    vector v = load(list->words, index, wide);
-    size_t left = list->count - index;
-    if (left >= lane_count(wide))
-        return v;
-    return v & (vector)(lane_numbers() < broadcast(left << wide, false));
-}
-
-typedef uint32_t eight_words __attribute__((vector_size(32)));
-
 /* Counts the users of each bit in a sample spread over the list, and returns the sample's size.
  * The counters are four bits wide at first, then eight, then whole words. */
 INLINE size_t sample_users(const struct word_list *list, uint32_t *users, bool wide)
 {
     enum { NIBBLE_MAX = 15, WORDS_PER_ROUND = 4096, MOST_ROUNDS = 16 };
-    size_t lanes = lane_count(wide), rounds = 1 + list->count / WORDS_PER_ROUND;
-    rounds = rounds < MOST_ROUNDS ? rounds : MOST_ROUNDS;
-    size_t step = list->count / (rounds * NIBBLE_MAX), index = 0, sampled = 0;
-    step = step < lanes ? lanes : step;
+    size_t lanes = lane_count(wide), rounds = MIN(1 + list->count / WORDS_PER_ROUND, MOST_ROUNDS);
+    size_t step = MAX(list->count / (rounds * NIBBLE_MAX), lanes), index = 0, sampled = 0;
     for (size_t bit = 0; bit < 8 * word_bytes(wide); bit++)
         users[bit] = 0;
     for (; rounds && index < list->count; rounds--) {
         vector nibbles[4] = {{0}};
         for (int i = 0; i < NIBBLE_MAX && index < list->count; i++, index += step) {
-            vector v = load_padded(list, index, wide);
+            vector v = load(list->words, index, wide);
+            if (list->count - index < lanes) /* clears the words past the end */
+                v &= (vector)(lane_numbers() < broadcast((list->count - index) << wide, false));
             for (int j = 0; j < 4; j++)
                 nibbles[j] += v >> j & 0x11111111;
             sampled += lanes;
         }
-        uint32_t sums[2][8]; /* byte k of sums[h][j] is for bit 32 h + 8 k + j */
-        for (int j = 0; j < 8; j++) {
+#pragma GCC unroll 8
+        for (size_t j = 0; j < 8; j++) {
             uint64_t sum = sum_of_lanes((wide_vector)(nibbles[j % 4] >> (j & 4) & 0x0f0f0f0f));
-            sums[0][j] = (uint32_t)(wide ? sum : sum + (sum >> 32));
-            sums[1][j] = (uint32_t)(sum >> 32);
-        }
-        for (size_t k = 0; k < word_bytes(wide); k++) {
-            eight_words sum, known;
-            memcpy(&sum, sums[k / 4], sizeof sum);
-            memcpy(&known, users + 8 * k, sizeof known);
-            known += sum >> 8 * (k % 4) & 0xff;
-            memcpy(users + 8 * k, &known, sizeof known);
+            sum += wide ? 0 : sum >> 32;
+            for (size_t k = 0; k < word_bytes(wide); k++)
+                users[8 * k + j] += (uint8_t)(sum >> 8 * k);
         }
     }
-    return sampled < list->count ? sampled : list->count;
+    return MIN(sampled, list->count);
 }
 
 INLINE struct busy_bit busiest(const struct word_list lists[2], uint64_t candidates, bool wide)
@@ -115,20 +98,14 @@ INLINE struct busy_bit busiest(const struct word_list lists[2], uint64_t candida
         uint32_t byte = (uint8_t)(candidates >> 8 * k);
 #pragma GCC unroll 1
         for (uint32_t j = 0; j < 8; j++) {
-            uint32_t bit = 8 * k + j, clashes = (users[0] + 8 * k)[j] * (users[1] + 8 * k)[j];
-            uint32_t score = ((clashes + 1) << 6 | bit) & -(byte >> j & 1);
-            best = score > best ? score : best;
+            uint32_t clashes = (users[0] + 8 * k)[j] * (users[1] + 8 * k)[j];
+            best = MAX(best, ((clashes + 1) << 6 | (8 * k + j)) & -(byte >> j & 1));
         }
     }
     struct busy_bit busy = {.bit = (uint64_t)1 << best % 64};
     for (int side = 0; side < 2; side++)
         busy.share[side] = (float)users[side][best % 64] / (float)sampled[side];
     return busy;
-}
-
-INLINE char *end_of(const struct word_list *list, bool wide)
-{
-    return (char *)list->words + list->count * word_bytes(wide);
 }
 
 /* `with` is NULL or not, as a constant. */
@@ -144,7 +121,7 @@ INLINE void split(const struct word_list *from, uint64_t bit, struct word_list *
         tied_without += (size_t)__builtin_popcount(clear & first_lanes(count - i, wide));
     }
 
-    char *users = with ? end_of(with, wide) : NULL, *start = end_of(without, wide), *rest = start;
+    char *users = with ? with->words : NULL, *start = without->words, *rest = start;
     /* All loads of a batch come first, so that none waits for the address of a store. */
     for (i = 0; i + BATCH * lanes <= count; i += BATCH * lanes) {
         vector v[BATCH];
@@ -169,12 +146,9 @@ INLINE void split(const struct word_list *from, uint64_t bit, struct word_list *
     }
 
     size_t kept = (size_t)(rest - start) / word_bytes(wide);
-    without->count += kept;
-    without->tied += tied_without;
-    if (with) {
-        with->count += count - kept;
-        with->tied += from->tied - tied_without;
-    }
+    if (with)
+        *with = (struct word_list){with->words, count - kept, from->tied - tied_without};
+    *without = (struct word_list){start, kept, tied_without};
 }
 
 #endif

@@ -270,10 +270,9 @@ static bool list_chunk(struct half_listing *listing, const struct chunk *chunk, 
 /* Puts the tied words behind the others. */
 static struct word_list finished_list(const struct half_listing *listing)
 {
-    uint64_t *end = listing->space.words + listing->count[0];
     size_t tied = listing->count[1];
     assert(words_listed(listing) <= listing->space.capacity);
-    memcpy(end, listing->space.spare, tied * sizeof *end);
+    memcpy(listing->space.words + listing->count[0], listing->space.spare, tied * sizeof(uint64_t));
     return (struct word_list){listing->space.words, words_listed(listing), tied};
 }
 

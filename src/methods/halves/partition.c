@@ -10,6 +10,7 @@
 enum {
     NARROW_WORDS = 1 << 16, /* longer lists stay wide, which bounds the pairs of a block */
     NARROW_BITS = 32,
+    FEW_WORDS = 256, /* not worth splitting, even where they make several blocks */
     ALIGNMENT = 64,
 };
 
@@ -38,8 +39,7 @@ static void close_list(struct node *node, int side)
     node->free += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-/* Moves the live high bits to dead low ones. Each shift takes the lowest, and any others that it
- * can. */
+/* Moves the live high bits to dead low ones: with each shift the lowest, and others that fit. */
 static uint32_t plan_folding(uint64_t live, struct folding *folding)
 {
     uint32_t taken = (uint32_t)live;
@@ -77,13 +77,18 @@ static bool narrow_if_possible(struct join *join, struct node *node)
     return true;
 }
 
-/* The shorter list is the block. */
-static bool count_block(struct join *join, const struct node *node)
+/* The shorter list makes the blocks, from its end on. */
+static bool count_in_blocks(struct join *join, const struct node *node)
 {
     int side = node->lists[1].count < node->lists[0].count;
     const struct word_list *others = &node->lists[!side];
-    join->kernel->count_pairs(&node->lists[side], others, (uint32_t)node->live, join->tables,
-                              join->pairs);
+    for (struct word_list rest = node->lists[side], block; rest.count; rest.tied -= block.tied) {
+        size_t count = MIN(rest.count, join->kernel->block);
+        rest.count -= count;
+        block =
+            (struct word_list){(uint32_t *)rest.words + rest.count, count, MIN(rest.tied, count)};
+        join->kernel->count_pairs(&block, others, (uint32_t)node->live, join->tables, join->pairs);
+    }
     return pace(&join->walk->pacer, 2 * others->count + join->kernel->block);
 }
 
@@ -93,8 +98,8 @@ static int side_to_split(const struct word_list lists[2], const float share[2])
 {
     int lower = share[1] < share[0];
     float favour = 1 + 4 * (share[!lower] - share[lower]);
-    return (float)lists[lower].count * favour * favour > (float)lists[!lower].count ? lower
-                                                                                    : !lower;
+    bool favoured = (float)lists[lower].count * favour * favour > (float)lists[!lower].count;
+    return favoured ? lower : !lower;
 }
 
 /* Moves one list's words with the bit to the child, and gives it the other's words without. */
@@ -103,19 +108,16 @@ static bool split_off(struct join *join, struct node *node, int side, uint64_t b
 {
     node->live &= ~bit;
     *child = *node;
-    struct word_list rest = {.words = node->lists[side].words};
-    for (int turn = 0; turn < 2; turn++) {
-        int from = side ^ turn;
-        if (!new_list(join, child, from, node->lists[from].count))
-            return false;
-        struct word_list *made = &child->lists[from];
-        join->kernel->split(&node->lists[from], bit, turn ? NULL : made, turn ? made : &rest,
-                            node->wide);
-        if (!pace(&join->walk->pacer, node->lists[from].count))
-            return false;
-        close_list(child, from);
-    }
-    node->lists[side] = rest;
+    struct word_list *own = &node->lists[side], *other = &node->lists[!side];
+    if (!pace(&join->walk->pacer, own->count + other->count) ||
+        !new_list(join, child, side, own->count))
+        return false;
+    join->kernel->split(own, bit, &child->lists[side], own, node->wide);
+    close_list(child, side);
+    if (!new_list(join, child, !side, other->count))
+        return false;
+    join->kernel->split(other, bit, NULL, &child->lists[!side], node->wide);
+    close_list(child, !side);
     return true;
 }
 
@@ -138,8 +140,9 @@ static bool join_node(struct join *join, struct node *node)
             count_all(join, lists);
             break;
         }
-        if (!node->wide && MIN(lists[0].count, lists[1].count) <= join->kernel->block)
-            return count_block(join, node);
+        if (!node->wide &&
+            MIN(lists[0].count, lists[1].count) <= MAX(join->kernel->block, FEW_WORDS))
+            return count_in_blocks(join, node);
         struct busy_bit busy = join->kernel->busiest(lists, node->live, node->wide);
         int side = side_to_split(lists, busy.share);
         bool large = (double)lists[0].count * (double)lists[1].count > SAMPLED_PAIRS;
@@ -162,6 +165,7 @@ bool halves_join(struct join *join, const struct word_list lists[2])
     for (int side = 0; side < 2; side++) {
         const uint64_t *words = lists[side].words;
         uint64_t used = 0;
+#pragma GCC unroll 8
         for (size_t i = 0; i < lists[side].count; i++)
             used |= words[i];
         root.live &= used;

@@ -91,6 +91,12 @@ static int least_default_rows(int n)
     return n <= 18 ? 14 : 15;
 }
 
+static uint32_t all_but_last_rows(int n, const struct placement *placement, int last)
+{
+    uint32_t empty = empty_rows(n, placement);
+    return lowest_bits(empty, __builtin_popcount(empty) - last);
+}
+
 static void plant_given_queens(struct forest *forest, const struct problem *problem)
 {
     int n = problem->n;
@@ -99,8 +105,7 @@ static void plant_given_queens(struct forest *forest, const struct problem *prob
         forest_plant_one(forest, root);
     forest->goal = leading_rows;
     forest->first_default = MIN(n, 2);
-    uint32_t empty = empty_rows(n, &root.placement);
-    uint32_t spare = lowest_bits(empty, __builtin_popcount(empty) - least_default_rows(n));
+    uint32_t spare = all_but_last_rows(n, &root.placement, least_default_rows(n));
     forest->last_default = spare ? WALK_MAX_N - __builtin_clz(spare) : 0;
 }
 
@@ -201,12 +206,6 @@ static bool count_task(void *opaque, const struct task *task, const struct contr
         return false;
     result->subtotal = root.weight * solver->search.found;
     return true;
-}
-
-static uint32_t all_but_last_rows(int n, const struct placement *placement, int last)
-{
-    uint32_t empty = empty_rows(n, placement);
-    return lowest_bits(empty, __builtin_popcount(empty) - last);
 }
 
 static bool emit_completions(struct prefix_solver *solver, const struct placement *placement,
