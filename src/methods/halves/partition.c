@@ -10,7 +10,7 @@
 enum {
     NARROW_WORDS = 1 << 16, /* longer lists stay wide, which bounds the pairs of a block */
     NARROW_BITS = 32,
-    FEW_WORDS = 256, /* not worth splitting, even where they make several blocks */
+    FEW_WORDS = 512, /* not worth splitting, even where they make several blocks */
     ALIGNMENT = 64,
 };
 
@@ -140,8 +140,7 @@ static bool join_node(struct join *join, struct node *node)
             count_all(join, lists);
             break;
         }
-        if (!node->wide &&
-            MIN(lists[0].count, lists[1].count) <= MAX(join->kernel->block, FEW_WORDS))
+        if (!node->wide && MIN(lists[0].count, lists[1].count) <= FEW_WORDS)
             return count_in_blocks(join, node);
         struct busy_bit busy = join->kernel->busiest(lists, node->live, node->wide);
         int side = side_to_split(lists, busy.share);

@@ -7,7 +7,7 @@
 #include <assert.h>
 #include <string.h>
 
-enum { KEPT_BITS = 13, STORE_SLABS = 5 };
+enum { MOST_KEPT = 8192, STORE_SLABS = 5 };
 
 struct kept_slab {
     struct quadrant quadrant;
@@ -47,7 +47,7 @@ struct slab_maker *slab_maker_new(struct pool *pool, int n, const struct join_ke
     maker->most_words = most_words;
     for (int i = 0; i < 2; i++) {
         struct store *store = &maker->stores[i];
-        store->kept = pool_zeroed(pool, 1 << KEPT_BITS, sizeof *store->kept);
+        store->kept = pool_zeroed(pool, MOST_KEPT, sizeof *store->kept);
         store->words = room_for_words(pool, STORE_SLABS * bytes + JOIN_SLACK);
         store->most_groups = MAX(most_words / 2, sets / 2 + 1);
         store->groups = pool_aligned(pool, store->most_groups * sizeof *store->groups);
@@ -132,9 +132,12 @@ bool slab_make(struct slab_maker *maker, const struct quadrant *quadrant, struct
 {
     struct store *store = &maker->stores[quadrant->side];
     find_subsets(maker, quadrant->rows);
-    uint64_t mixed =
-        quadrant->used * 31 + quadrant->banned + quadrant->columns + (uintptr_t)quadrant->board;
-    struct kept_slab *kept = &store->kept[random_next(&mixed) >> (64 - KEPT_BITS)];
+    /* Slabs that differ only in their columns and their half lie side by side, and never collide.
+     */
+    uint64_t mixed = quadrant->used * 31 + quadrant->banned;
+    uint32_t columns = quadrant->columns >> (quadrant->side == RIGHT ? quadrant->board->n / 2 : 0);
+    size_t offset = 2 * (size_t)columns + (uintptr_t)quadrant->board / sizeof *quadrant->board;
+    struct kept_slab *kept = &store->kept[(random_next(&mixed) + offset) % MOST_KEPT];
     *slab = kept->slab;
     if (kept->era == store->era && memcmp(&kept->quadrant, quadrant, sizeof *quadrant) == 0)
         return true;
