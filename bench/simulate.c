@@ -4,7 +4,7 @@
  * master's own work, and the model's. */
 #include "base/random.h"
 #include "cli/values.h"
-#include "commands/counting.h"
+#include "commands/dispatch.h"
 #include "stand_in.h"
 #include "system/alloc.h"
 #include "system/fields.h"
@@ -91,29 +91,29 @@ static float *draw_task_seconds(const struct split *split, const struct selectio
 }
 
 static bool run_master(const struct experiment *experiment, const struct session *session,
-                       struct counting *counting, const struct selection *selection,
+                       struct dispatch *dispatch, const struct selection *selection,
                        struct error *error)
 {
     if (!experiment->journal)
-        return counting_run(session, counting, selection, error);
-    struct recording recording = {0};
-    struct journal_start start = {experiment->journal, &counting->split->plan, experiment->shard,
-                                  counting->ranks, false};
-    counting->recording = &recording;
-    bool ok = recording_read_own(&recording, experiment->journal, &experiment->problem, error) &&
-              recording_open(&recording, session, &start, error) &&
-              recording_close(&recording, counting_run(session, counting, selection, error), error);
-    counting->recording = NULL;
-    recording_free(&recording);
+        return dispatch_run(session, dispatch, selection, error);
+    struct journals journals = {0};
+    struct journal_start start = {experiment->journal, &dispatch->split->plan, experiment->shard,
+                                  dispatch->ranks, false};
+    dispatch->journals = &journals;
+    bool ok = journals_read_own(&journals, experiment->journal, &experiment->problem, error) &&
+              journals_open(&journals, session, &start, error) &&
+              journals_close(&journals, dispatch_run(session, dispatch, selection, error), error);
+    dispatch->journals = NULL;
+    journals_free(&journals);
     return ok;
 }
 
-static void print_outcome(const struct counting *counting, double work, double real_seconds)
+static void print_outcome(const struct dispatch *dispatch, double work, double real_seconds)
 {
-    const struct activity *activity = &counting->activity;
+    const struct activity *activity = &dispatch->activity;
     struct fields fields = {0};
-    fields_integer(&fields, "tasks", counting->tally.tasks);
-    fields_integer(&fields, "tasks_done", counting->tally.done);
+    fields_integer(&fields, "tasks", dispatch->tally.tasks);
+    fields_integer(&fields, "tasks_done", dispatch->tally.done);
     fields_integer(&fields, "batches", stand_in_traffic().batches);
     fields_integer(&fields, "messages", stand_in_traffic().messages);
     fields_real(&fields, "longest_task", activity->longest_task, 6);
@@ -137,16 +137,16 @@ static bool simulate(struct experiment *experiment, const struct split *split, s
     stand_in_start(&experiment->model);
 
     struct session session = {.cluster = cluster_assemble(), .kernel = "auto"};
-    struct counting counting = {
+    struct dispatch dispatch = {
         .split = split,
         .ranks = experiment->model.ranks,
         .tally = tally_of(&split->plan, split->splitter, parts, NULL),
     };
     double start = __real_clock_now();
-    bool ok = run_master(experiment, &session, &counting, &selection, error);
+    bool ok = run_master(experiment, &session, &dispatch, &selection, error);
     if (ok)
-        print_outcome(&counting, work, __real_clock_now() - start);
-    activity_free(&counting.activity);
+        print_outcome(&dispatch, work, __real_clock_now() - start);
+    activity_free(&dispatch.activity);
     cluster_dismiss(session.cluster, ok ? STATUS_OK : error->status);
     free(task_seconds);
     selection_free(&selection);

@@ -16,13 +16,13 @@ static const double LATENCY_SECONDS = 1e-4, POLL_SECONDS = 1e-3, HEARTBEAT_SECON
 static const double SOLUTIONS_PER_SECOND = 2e9;
 
 struct modelled_worker {
-    double briefed_at, free_at, report_seconds;
+    double briefed_at, free_at, bulletin_seconds;
 };
 
-/* A report on its way to the master. */
+/* A bulletin on its way to the master. */
 struct flight {
     double lands_at;
-    uint64_t order; /* keeps a worker's reports in order when they land together */
+    uint64_t order; /* keeps a worker's bulletins in order when they land together */
     struct packet *packet;
 };
 
@@ -83,45 +83,46 @@ static struct packet *pop_flight(void)
     return first;
 }
 
-/* Sends the report at `time`, on the worker's clock, and begins the next. */
-static void report_at(int rank, struct report *report, double time)
+/* Sends the bulletin at `time`, on the worker's clock, and begins the next. */
+static void bulletin_at(int rank, struct bulletin *bulletin, double time)
 {
-    report->to = time;
-    report->busy = time - report->from;
-    memcpy(report->kernel, every_rank.kernel, sizeof report->kernel);
-    struct packet *packet = message_begin_report();
-    message_seal_report(packet, report, solved);
+    bulletin->to = time;
+    bulletin->busy = time - bulletin->from;
+    memcpy(bulletin->kernel, every_rank.kernel, sizeof bulletin->kernel);
+    struct packet *packet = message_begin_bulletin();
+    message_seal_bulletin(packet, bulletin, solved);
     packet->from = rank;
     push_flight(workers[rank].briefed_at + time + LATENCY_SECONDS, packet);
-    *report = (struct report){.head = report->head, .from = time};
+    *bulletin = (struct bulletin){.head = bulletin->head, .from = time};
 }
 
-/* Nothing changes a batch once it is sent, so all of its reports are known at once. They follow
+/* Nothing changes a batch once it is sent, so all of its bulletins are known at once. They follow
  * the rule of cluster/worker.c: when one is due, even inside a task, and at the batch's end. */
 static void work_through(int rank, const struct packet *batch, double noticed_at)
 {
     struct modelled_worker *worker = &workers[rank];
     double time = fmax(worker->free_at, noticed_at) - worker->briefed_at;
-    struct report report = {.head = {MESSAGE_REPORT, message_head_of(batch).job}, .from = time};
+    struct bulletin bulletin = {.head = {MESSAGE_BULLETIN, message_head_of(batch).job},
+                                .from = time};
     struct task task;
     uint64_t position;
     for (size_t at = 0; message_next_task(batch, &at, &position, &task);) {
         double seconds = model.task_seconds[position];
         for (;;) {
-            double wait = report.solved ? worker->report_seconds : HEARTBEAT_SECONDS;
-            double due = fmax(time, report.from + wait);
+            double wait = bulletin.solved ? worker->bulletin_seconds : HEARTBEAT_SECONDS;
+            double due = fmax(time, bulletin.from + wait);
             if (due >= time + seconds)
                 break;
-            report_at(rank, &report, due);
+            bulletin_at(rank, &bulletin, due);
         }
         time += seconds;
-        RESERVE(solved, solved_capacity, report.solved + 1);
-        solved[report.solved++] = (struct solved_task){
+        RESERVE(solved, solved_capacity, bulletin.solved + 1);
+        solved[bulletin.solved++] = (struct solved_task){
             .reply = {position, {.subtotal = (uint64_t)(seconds * SOLUTIONS_PER_SECOND)}, seconds}};
         now += model.task_cost;
     }
-    report.ends_batch = true;
-    report_at(rank, &report, time);
+    bulletin.ends_batch = true;
+    bulletin_at(rank, &bulletin, time);
     worker->free_at = worker->briefed_at + time;
     traffic.batches++;
 }
@@ -131,7 +132,7 @@ static void brief(int rank, const struct packet *job, double noticed_at)
     struct assignment assignment;
     message_read_job(job, &assignment);
     workers[rank] =
-        (struct modelled_worker){noticed_at, noticed_at, assignment.pace.report_seconds};
+        (struct modelled_worker){noticed_at, noticed_at, assignment.pace.bulletin_seconds};
     problem_free(&assignment.problem);
 }
 
@@ -151,8 +152,8 @@ void transport_send(int to, struct packet *packet)
     } else if (head.kind == MESSAGE_BATCH) {
         work_through(to, packet, noticed_at);
     } else if (head.kind == MESSAGE_STOP) {
-        struct report last = {.head = {MESSAGE_REPORT, head.job}, .ends_job = true};
-        report_at(to, &last, noticed_at - workers[to].briefed_at);
+        struct bulletin last = {.head = {MESSAGE_BULLETIN, head.job}, .ends_job = true};
+        bulletin_at(to, &last, noticed_at - workers[to].briefed_at);
     }
     packet_release(packet);
 }
@@ -172,7 +173,7 @@ void transport_wait(double idle_since)
     now += POLL_SECONDS;
 }
 
-void transport_barrier(void)
+void transport_end_startup(void)
 {
 }
 

@@ -19,7 +19,7 @@ struct board_set board_set_of(int n)
 
 void board_set_free(struct board_set *set)
 {
-    free(set->records);
+    free(set->items);
     free(set->table);
 }
 
@@ -28,16 +28,16 @@ bool board_set_is_full(const struct board_set *set)
     return (set->count + 1) * (set->key_words + 1) > MOST_WORDS;
 }
 
-static uint64_t *record_at(const struct board_set *set, size_t index)
+static uint64_t *item_at(const struct board_set *set, size_t index)
 {
-    return set->records + index * (set->key_words + 1);
+    return set->items + index * (set->key_words + 1);
 }
 
 /* Keys compare as their boards do. */
 static uint64_t *pack_as_next(struct board_set *set, const uint32_t *columns)
 {
-    RESERVE(set->records, set->capacity, (set->count + 1) * (set->key_words + 1));
-    uint64_t *key = record_at(set, set->count);
+    RESERVE(set->items, set->capacity, (set->count + 1) * (set->key_words + 1));
+    uint64_t *key = item_at(set, set->count);
     size_t bits = set->bits, per_word = 64 / bits;
     for (size_t word = 0, row = 0; word < set->key_words; word++) {
         uint64_t packed = 0;
@@ -50,7 +50,7 @@ static uint64_t *pack_as_next(struct board_set *set, const uint32_t *columns)
 
 static int compare(const struct board_set *set, const uint64_t *key, size_t index)
 {
-    const uint64_t *other = record_at(set, index);
+    const uint64_t *other = item_at(set, index);
     for (size_t word = 0; word < set->key_words; word++)
         if (key[word] != other[word])
             return key[word] < other[word] ? -1 : 1;
@@ -71,7 +71,7 @@ static uint32_t *entry_of(const struct board_set *set, const uint64_t *key)
     return &set->table[slot];
 }
 
-/* The number of the record with this key, from 1, or 0. Brings the table up to date first. */
+/* The number of the item with this key, from 1, or 0. Brings the table up to date first. */
 static size_t find(struct board_set *set, const uint64_t *key)
 {
     if (2 * set->count >= set->table_size) {
@@ -82,7 +82,7 @@ static size_t find(struct board_set *set, const uint64_t *key)
         set->indexed = 0;
     }
     for (; set->indexed < set->count; set->indexed++)
-        *entry_of(set, record_at(set, set->indexed)) = (uint32_t)set->indexed + 1;
+        *entry_of(set, item_at(set, set->indexed)) = (uint32_t)set->indexed + 1;
     return *entry_of(set, key);
 }
 
@@ -92,7 +92,7 @@ uint64_t board_set_add(struct board_set *set, const uint32_t *columns, uint64_t 
     if (!set->in_order || (set->count && compare(set, key, set->count - 1) <= 0)) {
         size_t found = find(set, key);
         if (found)
-            return record_at(set, found - 1)[set->key_words];
+            return item_at(set, found - 1)[set->key_words];
         set->in_order = false;
     }
     key[set->key_words] = line;

@@ -10,11 +10,11 @@
  * which costs a cache miss for each board, is not built. */
 struct board_set {
     size_t n, bits, key_words;
-    uint64_t *records; /* a key, then a line; the record after the last is scratch */
+    uint64_t *items; /* a key, then a line; the item after the last is scratch */
     size_t count, capacity;
     bool in_order;
-    size_t cursor;   /* the record after the last one that was found */
-    uint32_t *table; /* record numbers from 1 */
+    size_t cursor;   /* the item after the last one that was found */
+    uint32_t *table; /* item numbers from 1 */
     size_t table_size, indexed;
 };
 

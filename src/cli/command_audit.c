@@ -10,11 +10,11 @@ enum { MOST_TASKS_TOLD = 40 };
 
 static void tell_summary(const struct invocation *invocation, const struct audit *audit)
 {
-    const struct plan *plan = &audit->recording.history->plan;
+    const struct plan *plan = &audit->journals.history->plan;
     const struct activity *activity = &audit->activity;
     struct text words = {0};
     text_printf(&words, "N=%d: audit with seed %" PRIu64 "\n  drew task%s", plan->problem->n,
-                audit->recording.draw.seed, audit->drawn == 1 ? "" : "s");
+                audit->journals.draw.seed, audit->drawn == 1 ? "" : "s");
     for (uint64_t i = 0; i < MIN(audit->drawn, MOST_TASKS_TOLD); i++)
         text_printf(&words, "%s %" PRIu64, i ? "," : "", audit->tasks[i]);
     if (audit->drawn > MOST_TASKS_TOLD)
@@ -28,21 +28,21 @@ static void tell_summary(const struct invocation *invocation, const struct audit
 
 static void add_fields(const struct audit *audit, struct fields *fields)
 {
-    const struct history *history = audit->recording.history;
+    const struct history *history = audit->journals.history;
     fields_integer(fields, "n", (uint64_t)history->plan.problem->n);
     fields_flag(fields, "complete", audit->complete);
     fields_integer(fields, "tasks_recorded", audit->recorded);
     fields_integer(fields, "tasks_audited", audit->audited);
     fields_integer(fields, "tasks_disputed", audit->disputed);
-    fields_integer(fields, "seed", audit->recording.draw.seed);
+    fields_integer(fields, "seed", audit->journals.draw.seed);
     run_plan_fields(&history->plan, fields);
     fields_integer(fields, "ranks", (uint64_t)audit->activity.ranks);
     fields_real(fields, "seconds", audit->activity.seconds, 6);
     run_activity_fields(&audit->activity, fields);
     fields_string(fields, "version", PACKAGE_VERSION);
-    gaps_tell_disputes(&audit->recording, fields);
+    gaps_tell_disputes(&audit->journals, fields);
     fields_flag(fields, "symmetric_disputed", audit->symmetric_differs);
-    struct result result = result_of_journals(&audit->recording);
+    struct result result = result_of_journals(&audit->journals);
     gaps_tell_doubt(&result);
     gaps_tell_warnings(history, &result, fields);
     struct text tasks = {0};
@@ -54,7 +54,7 @@ static void add_fields(const struct audit *audit, struct fields *fields)
 
 static bool present(struct invocation *invocation, const struct audit *audit, struct error *error)
 {
-    enum status status = invocation->verdict = audit_status(audit);
+    enum status status = invocation->status = audit_status(audit);
     tell_summary(invocation, audit);
     struct text plain = {0};
     if (status != STATUS_STOPPED) {
@@ -83,7 +83,7 @@ bool command_audit(struct invocation *invocation, struct error *error)
 {
     const struct options *options = invocation->options;
     struct audit_request request = {
-        .journals = names_of_words(&options->operands),
+        .paths = names_of_words(&options->operands),
         .own_journal = options->journal,
         .fraction = options->fraction > 0 ? options->fraction : AUDIT_DEFAULT_FRACTION,
         .shard = options->shard,
@@ -92,7 +92,7 @@ bool command_audit(struct invocation *invocation, struct error *error)
     bool ok = audit_run(&invocation->session, &request, &audit, error);
     /* A mismatch must be heard of even if the disk had no room for it. */
     if (!ok && audit.activity.ranks)
-        gaps_tell_disputes(&audit.recording, NULL);
+        gaps_tell_disputes(&audit.journals, NULL);
     ok = ok && present(invocation, &audit, error);
     audit_free(&audit);
     return ok;

@@ -41,7 +41,7 @@ static bool present(struct invocation *invocation, const struct burn_in *burn_in
     for (size_t i = 0; i < burn_in->groups.count; i++)
         host_fields(&burn_in->of_host[i], burn_in->of_rank, invocation->cluster->rank_info,
                     &rows[i], &findings);
-    invocation->verdict = burn_in->verdict == BURN_IN_FAIL ? STATUS_CHECK_FAILED : STATUS_OK;
+    invocation->status = burn_in->verdict == BURN_IN_FAIL ? STATUS_CHECK_FAILED : STATUS_OK;
     if (options->json || options->csv || options->output)
         text_printf(&summary, "%sburn-in: %s\n", findings.data, verdict_names[burn_in->verdict]);
     invocation_tell(invocation, &summary);

@@ -9,10 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool expect_boards(void *checker, const char *records, uint64_t count, struct error *error)
+static bool expect_boards(void *checker, const char *bytes, uint64_t count, struct error *error)
 {
     (void)error;
-    const uint32_t *columns = (const uint32_t *)records;
+    const uint32_t *columns = (const uint32_t *)bytes;
     for (; count; count--, columns += checker_n(checker))
         checker_expect(checker, columns);
     return true;
@@ -71,7 +71,7 @@ static bool check(struct invocation *invocation, struct problem *problem, const 
     bool passed = false;
     bool ok = (!options->complete || find_missing(invocation, checker, problem, error)) &&
               checker_finish(checker, options->complete, &passed, error);
-    invocation->verdict = MAX(invocation->verdict, passed ? STATUS_OK : STATUS_CHECK_FAILED);
+    invocation->status = MAX(invocation->status, passed ? STATUS_OK : STATUS_CHECK_FAILED);
     checker_free(checker);
     return ok;
 }
@@ -85,7 +85,7 @@ static bool tell_unread(struct invocation *invocation, const char *path, struct 
     fields_string(&fields, "verdict", "UNREAD");
     fields_string(&fields, "error", error->message);
     text_printf(&plain, "%s: UNREAD: %s\n", path, error->message);
-    invocation->verdict = STATUS_USAGE;
+    invocation->status = STATUS_USAGE;
     *error = (struct error){0};
     return invocation_print(invocation, &fields, &plain, error);
 }

@@ -120,7 +120,7 @@ static void add_fields(const struct confirmation *confirmation, struct fields *f
     fields_real(fields, "seconds", confirmation->activity.seconds, 6);
     run_activity_fields(&confirmation->activity, fields);
     fields_string(fields, "version", PACKAGE_VERSION);
-    gaps_tell_warnings(confirmation->recording.history, NULL, fields);
+    gaps_tell_warnings(confirmation->journals.history, NULL, fields);
     add_parts(confirmation, fields);
     fields_integer(fields, "parts_empty", confirmation->empty_chunks);
     result_published_field(confirmation->is_published, confirmation->differs_from_published,
@@ -136,18 +136,18 @@ static bool present(struct invocation *invocation, const struct confirmation *co
     struct text plain = {0};
     struct fields fields = {0};
     tell_summary(invocation, confirmation);
-    invocation->verdict = confirmation_status(confirmation);
-    if (invocation->verdict != STATUS_STOPPED)
+    invocation->status = confirmation_status(confirmation);
+    if (invocation->status != STATUS_STOPPED)
         write_plain(confirmation, &plain);
-    if (confirmation->recording.history)
-        gaps_tell_disputes(&confirmation->recording, NULL);
-    if (confirmation->disputed && confirmation->recording.history)
+    if (confirmation->journals.history)
+        gaps_tell_disputes(&confirmation->journals, NULL);
+    if (confirmation->disputed && confirmation->journals.history)
         note("to settle that, give the same command with another host");
     add_fields(confirmation, &fields);
     if (!invocation_print(invocation, &fields, &plain, error))
         return false;
     size_t agreeing = confirmation->parts_in_state[PART_AGREES] - confirmation->empty_chunks;
-    return invocation->verdict != STATUS_STOPPED ||
+    return invocation->status != STATUS_STOPPED ||
            FAIL(error, STATUS_STOPPED, "stopped by %s with %zu of %zu parts computed%s; %s",
                 stop_cause(), agreeing, confirmation->part_count - confirmation->empty_chunks,
                 agreeing ? ", and none differs" : "",

@@ -34,7 +34,7 @@ static bool present(struct invocation *invocation, const struct count *count,
                     const struct series_item *item, struct error *error)
 {
     const struct result *result = &count->result;
-    const struct history *history = result->journal_unread ? NULL : count->recording.history;
+    const struct history *history = result->journal_unread ? NULL : count->journals.history;
     struct text summary = {0}, plain = {0}, html = {0};
     struct fields fields = {0};
     bool in_series = options_ask_for_series(invocation->options);
@@ -44,7 +44,7 @@ static bool present(struct invocation *invocation, const struct count *count,
     gaps_tell_warnings(history, result, &fields);
     series_fields(&item->row, &fields);
     result_twice_fields(result, &fields);
-    invocation->verdict = result_status(result);
+    invocation->status = result_status(result);
     bool ok = invocation_print(invocation, &fields, &plain, error);
     /* Even under -q, a count that could not be written must not be lost. */
     if (!ok && error->status != STATUS_OK && (invocation->options->quiet || in_series))
@@ -67,7 +67,7 @@ static bool present(struct invocation *invocation, const struct count *count,
         return FAIL(error, STATUS_STOPPED, "%s", "");
     }
     if (history)
-        gaps_tell_disputes(&count->recording, NULL);
+        gaps_tell_disputes(&count->journals, NULL);
     char words[64];
     snprintf(words, sizeof words, "check failed for N=%d:", result->plan->problem->n);
     return gaps_refuse_total(result, words, error);

@@ -8,9 +8,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-static bool write_boards(void *writer, const char *records, uint64_t count, struct error *error)
+static bool write_boards(void *writer, const char *bytes, uint64_t count, struct error *error)
 {
-    return board_writer_put(writer, records, count, error);
+    return board_writer_put(writer, bytes, count, error);
 }
 
 /* Refuses at once where the number of boards is known to be too large. */

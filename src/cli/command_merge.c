@@ -12,10 +12,10 @@ static bool present(struct invocation *invocation, const struct result *result, 
     result_write_plain(result, "", &plain);
     result_fields(result, &fields);
     gaps_tell_missing(result, &fields);
-    gaps_tell_disputes(result->recording, &fields);
-    gaps_tell_warnings(result->recording->history, result, &fields);
+    gaps_tell_disputes(result->journals, &fields);
+    gaps_tell_warnings(result->journals->history, result, &fields);
     result_twice_fields(result, &fields);
-    invocation->verdict = result_status(result);
+    invocation->status = result_status(result);
     if (!invocation_print(invocation, &fields, &plain, error))
         return false;
     if (result->state == RESULT_DOUBTFUL)
@@ -26,12 +26,12 @@ static bool present(struct invocation *invocation, const struct result *result, 
 bool command_merge(struct invocation *invocation, struct error *error)
 {
     const struct options *options = invocation->options;
-    struct recording recording = {.takes_second = true};
+    struct journals journals = {.takes_second = true};
     struct result result;
-    bool ok = recording_read(&recording, names_of_words(&options->operands), NULL, error) &&
-              recording_distrust(&recording, names_of_words(&options->distrusted), error) &&
-              count_merge(&invocation->session, &recording, options->unique, &result, error) &&
+    bool ok = journals_read(&journals, names_of_words(&options->operands), NULL, error) &&
+              journals_distrust(&journals, names_of_words(&options->distrusted), error) &&
+              count_merge(&invocation->session, &journals, options->unique, &result, error) &&
               present(invocation, &result, error);
-    recording_free(&recording);
+    journals_free(&journals);
     return ok;
 }

@@ -5,10 +5,10 @@
 
 #include <inttypes.h>
 
-static bool publish(struct invocation *invocation, const struct recording *recording,
+static bool publish(struct invocation *invocation, const struct journals *journals,
                     struct error *error)
 {
-    struct result result = result_of_journals(recording);
+    struct result result = result_of_journals(journals);
     result.wants_unique = result.has_symmetric;
     result_decide(&result);
     if (result.state == RESULT_DOUBTFUL)
@@ -23,16 +23,16 @@ static bool publish(struct invocation *invocation, const struct recording *recor
     result_write_summary(&result, &summary);
     invocation_tell(invocation, &summary);
     struct fields fields = {0};
-    gaps_tell_warnings(recording->history, &result, &fields);
+    gaps_tell_warnings(journals->history, &result, &fields);
     return invocation_print(invocation, &fields, &record, error);
 }
 
 bool command_publish(struct invocation *invocation, struct error *error)
 {
-    struct recording recording = {.takes_second = true};
+    struct journals journals = {.takes_second = true};
     bool ok =
-        recording_read(&recording, names_of_words(&invocation->options->operands), NULL, error) &&
-        publish(invocation, &recording, error);
-    recording_free(&recording);
+        journals_read(&journals, names_of_words(&invocation->options->operands), NULL, error) &&
+        publish(invocation, &journals, error);
+    journals_free(&journals);
     return ok;
 }

@@ -14,12 +14,12 @@ static bool write_board(struct invocation *invocation, int n, const uint32_t *co
     struct style style = options_style(invocation->options);
     struct formatter *formatter = formatter_new(style, n);
     struct board_writer *writer = board_writer_new(style, n, &invocation->output);
-    char *record = alloc_zeroed(formatter_record_size(formatter) + FORMATTER_SLACK, 1);
-    formatter_write(formatter, columns, record);
+    char *bytes = alloc_zeroed(formatter_board_size(formatter) + FORMATTER_SLACK, 1);
+    formatter_write(formatter, columns, bytes);
     stop_enforce(!invocation->output.target);
-    bool written = board_writer_put(writer, record, 1, error) && board_writer_finish(writer, error);
+    bool written = board_writer_put(writer, bytes, 1, error) && board_writer_finish(writer, error);
     stop_enforce(false);
-    free(record);
+    free(bytes);
     board_writer_free(writer);
     formatter_free(formatter);
     return written;
@@ -88,7 +88,7 @@ static void add_search_fields(const struct solve *solve, bool in_series, struct 
     /* A board proves itself, whoever has worked on the journal. */
     bool rests_on_journal = solve->result.solvability == UNSOLVABLE && !solve->result.method;
     if (tree->journal)
-        gaps_tell_warnings(rests_on_journal ? tree->recording.history : NULL, NULL, fields);
+        gaps_tell_warnings(rests_on_journal ? tree->journals.history : NULL, NULL, fields);
 }
 
 static bool solve_one(struct invocation *invocation, struct series_item *item, struct error *error)

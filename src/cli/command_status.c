@@ -152,10 +152,10 @@ static void write_plain(const struct overview *overview, uint64_t starts, struct
                     overview->ranks == 1 ? "" : "s");
 }
 
-static bool present(struct invocation *invocation, const struct recording *recording,
+static bool present(struct invocation *invocation, const struct journals *journals,
                     const struct overview *overview, struct error *error)
 {
-    const struct history *history = recording->history;
+    const struct history *history = journals->history;
     uint64_t starts = starts_sum(&history->starts).counting;
     const struct result *result = &overview->result;
     struct text plain = {0};
@@ -170,24 +170,24 @@ static bool present(struct invocation *invocation, const struct recording *recor
     fields_integer(&fields, "damaged_lines", history->damaged_lines);
     fields_real(&fields, "work_done", tally_work_done(&result->tally), 4);
     add_shards(&overview->shards, &fields, &plain);
-    add_hosts(&recording->verdict, &fields, &plain);
-    gaps_tell_disputes(recording, &fields);
+    add_hosts(&journals->verdict, &fields, &plain);
+    gaps_tell_disputes(journals, &fields);
     gaps_tell_warnings(history, result, &fields);
     gaps_tell_doubt(result);
     if (result->state == RESULT_DOUBTFUL)
-        invocation->verdict = STATUS_CHECK_FAILED;
+        invocation->status = STATUS_CHECK_FAILED;
     return invocation_print(invocation, &fields, &plain, error);
 }
 
 bool command_status(struct invocation *invocation, struct error *error)
 {
-    struct recording recording = {.takes_second = true};
+    struct journals journals = {.takes_second = true};
     struct overview overview = {0};
     bool ok =
-        recording_read(&recording, names_of_words(&invocation->options->operands), NULL, error) &&
-        overview_of(&recording, &overview, error) &&
-        present(invocation, &recording, &overview, error);
+        journals_read(&journals, names_of_words(&invocation->options->operands), NULL, error) &&
+        overview_of(&journals, &overview, error) &&
+        present(invocation, &journals, &overview, error);
     free(overview.shards.at);
-    recording_free(&recording);
+    journals_free(&journals);
     return ok;
 }

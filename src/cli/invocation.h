@@ -15,7 +15,7 @@ struct invocation {
     struct output output, report, tasks;
     struct output json_copy; /* of the result, if it has a name: see batch.h */
     bool header_written;
-    enum status verdict; /* the exit status of a command that ran to its end */
+    enum status status; /* the exit status of a command that ran to its end */
 };
 
 /* A command returns false when its output is not complete, so that no -o file appears. */

@@ -140,7 +140,7 @@ int main(int argc, char **argv)
         batch_begin(&job, &options);
     bool done = parsed && run_command(&invocation, &job, &error);
     /* A reader that has gone is no error, but neither does it undo a failed check. */
-    enum status status = done || error.status == STATUS_OK ? invocation.verdict : explain(&error);
+    enum status status = done || error.status == STATUS_OK ? invocation.status : explain(&error);
     batch_end(&job, status);
     options_free(&options);
     cluster_dismiss(invocation.cluster, status);

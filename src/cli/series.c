@@ -124,7 +124,7 @@ bool series_run(struct invocation *invocation, enum purpose purpose, int largest
         done++;
     bool ok = done == sources.count;
     for (size_t i = 0; i < done; i++)
-        invocation->verdict = rows[i].unknown ? STATUS_STOPPED : invocation->verdict;
+        invocation->status = rows[i].unknown ? STATUS_STOPPED : invocation->status;
     /* A series that was stopped still shows the problems that it finished. */
     if (options_ask_for_series(options) && (ok || error->status == STATUS_STOPPED))
         ok &= sum_up(invocation, rows, done, sources.count, clock_now() - start, error);

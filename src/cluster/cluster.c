@@ -17,20 +17,20 @@
 enum { SHUTDOWN_SECONDS = 120 };
 static const double PATIENCE_SECONDS = 5, HURRIED_PATIENCE_SECONDS = 1.5;
 
-static void take_report(struct cluster *cluster, struct packet *packet)
+static void take_bulletin(struct cluster *cluster, struct packet *packet)
 {
-    struct report report = message_report(packet);
+    struct bulletin bulletin = message_bulletin(packet);
     struct rank_info *info = &cluster->rank_info[packet->from];
-    info->peak_memory = MAX(info->peak_memory, report.peak_memory);
+    info->peak_memory = MAX(info->peak_memory, bulletin.peak_memory);
     cluster_set_lost(cluster, packet->from, false);
-    if (report.signal)
-        stop_pass_on(report.signal);
-    if (report.ends_job && report.head.job == cluster->job && cluster->awaited[packet->from]) {
+    if (bulletin.signal)
+        stop_pass_on(bulletin.signal);
+    if (bulletin.ends_job && bulletin.head.job == cluster->job && cluster->awaited[packet->from]) {
         cluster->awaited[packet->from] = false;
         cluster->awaited_count--;
     }
-    if (cluster->listener.on_report)
-        cluster->listener.on_report(cluster->listener.context, packet);
+    if (cluster->listener.on_bulletin)
+        cluster->listener.on_bulletin(cluster->listener.context, packet);
     else
         packet_release(packet);
 }
@@ -39,11 +39,11 @@ static void exchange(void *context)
 {
     struct cluster *cluster = context;
     watchdog_during_job();
-    /* Bounded, so that a steady stream of reports cannot put off a save or a stop. */
+    /* Bounded, so that a steady stream of bulletins cannot put off a save or a stop. */
     struct packet *packet;
     for (int left = 2 * cluster->ranks + 16; left && (packet = transport_receive()); left--)
-        if (message_head_of(packet).kind == MESSAGE_REPORT)
-            take_report(cluster, packet);
+        if (message_head_of(packet).kind == MESSAGE_BULLETIN)
+            take_bulletin(cluster, packet);
         else
             worker_receive(cluster->own_worker, packet);
     if (cluster->listener.on_quiet)

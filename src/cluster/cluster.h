@@ -6,10 +6,10 @@
 #include "cluster/worker.h"
 #include "methods/method.h"
 
-/* Where reports go while a job runs. */
+/* Where bulletins go while a job runs. */
 struct listener {
-    void (*on_report)(void *context, struct packet *report); /* must release it */
-    void (*on_quiet)(void *context);                         /* all reports have been handed over */
+    void (*on_bulletin)(void *context, struct packet *bulletin); /* must release it */
+    void (*on_quiet)(void *context); /* all bulletins have been handed over */
     void *context;
 };
 
@@ -42,7 +42,7 @@ void cluster_set_lost(struct cluster *cluster, int rank, bool lost);
 /* Fails unless every rank can run the kernel. */
 bool cluster_check_kernel(const struct cluster *cluster, const char *name, struct error *error);
 
-/* Notes the kernel that each of the first `ranks` would take, until its reports say otherwise. */
+/* Notes the kernel that each of the first `ranks` would take, until its bulletins say otherwise. */
 void cluster_expect_kernels(struct cluster *cluster, const struct method *method,
                             const char *wanted, int ranks);
 

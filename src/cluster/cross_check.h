@@ -20,7 +20,7 @@ enum fault {
     FAULT_SELF_CHECK, /* found by the method itself */
 };
 
-/* One rank's record over any number of cross-checks. Starts as {0}. */
+/* One rank's health over any number of cross-checks. Starts as {0}. */
 struct rank_health {
     enum fault fault;
     bool silent;

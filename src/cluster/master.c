@@ -18,7 +18,7 @@ struct master {
     const struct job *job;
     struct activity *activity;
     struct scheduler *scheduler;
-    struct packet_queue *early;     /* by rank: reports of boards whose turn has not come */
+    struct packet_queue *early;     /* by rank: bulletins of boards whose turn has not come */
     struct packet_queue unfinished; /* an empty packet for each batch, `from` its rank, in order */
     struct packet *job_message;
     double *job_sent_at; /* by rank; NAN until its first batch */
@@ -88,17 +88,17 @@ static void end_unless(struct master *master, bool caller_goes_on)
 }
 
 static void take_answers(struct master *master, const struct packet *packet,
-                         const struct report *report)
+                         const struct bulletin *bulletin)
 {
     const struct job *job = master->job;
     struct rank_info *info = &master->cluster->rank_info[packet->from];
-    master->activity->nodes += report->unfinished_nodes;
-    for (uint64_t i = 0; i < report->solved; i++) {
+    master->activity->nodes += bulletin->unfinished_nodes;
+    for (uint64_t i = 0; i < bulletin->solved; i++) {
         struct solved_task solved = message_solved_task(packet, i);
         struct job_answer answer = {
             .position = solved.reply.position,
             .answer = {selection_task(job->selection, solved.reply.position), solved.reply.result,
-                       info->host, info->kernel, solved.reply.seconds, report->route},
+                       info->host, info->kernel, solved.reply.seconds, bulletin->route},
             .sample = solved.sample,
             .rank = packet->from,
         };
@@ -116,14 +116,14 @@ static void take_answers(struct master *master, const struct packet *packet,
 static void deliver_boards(struct master *master, struct packet *packet)
 {
     const struct job *job = master->job;
-    struct report report = message_report(packet);
-    if (report.boards && !master->ended_by_caller)
-        end_unless(master, job->on_boards(job->context, message_records(packet), report.boards));
+    struct bulletin bulletin = message_bulletin(packet);
+    if (bulletin.boards && !master->ended_by_caller)
+        end_unless(master, job->on_boards(job->context, message_boards(packet), bulletin.boards));
     /* Time spent waiting for a slow reader is not silence of the workers. */
     awake_clock_skip(&master->scheduler_clock);
     if (!master->ended)
         transport_send(packet->from,
-                       message_of_number(MESSAGE_CREDIT, report.head.job, packet->body.length));
+                       message_of_number(MESSAGE_CREDIT, bulletin.head.job, packet->body.length));
     packet_release(packet);
 }
 
@@ -136,67 +136,69 @@ static void take_boards(struct master *master, struct packet *packet)
     packet_push(&master->early[packet->from], packet);
     while (master->unfinished.first &&
            (packet = packet_pop(&master->early[master->unfinished.first->from]))) {
-        if (message_report(packet).ends_batch)
+        if (message_bulletin(packet).ends_batch)
             packet_release(packet_pop(&master->unfinished));
         deliver_boards(master, packet);
     }
 }
 
-static void record_work(struct master *master, int rank, const struct report *report)
+static void take_work(struct master *master, int rank, const struct bulletin *bulletin)
 {
     /* What a rank does after the end, until it hears of it, is not part of the run. */
-    double offset = master->job_sent_at[rank], span = report->to - report->from;
+    double offset = master->job_sent_at[rank], span = bulletin->to - bulletin->from;
     double end = master->ended ? master->activity->seconds : master->seconds;
-    double from = offset + report->from, to = fmin(end, offset + report->to);
+    double from = offset + bulletin->from, to = fmin(end, offset + bulletin->to);
     if (to > from)
-        activity_add_work(master->activity, rank, from, to, report->busy * (to - from) / span,
-                          report->waiting * (to - from) / span);
-    memcpy(master->cluster->rank_info[rank].kernel, report->kernel, sizeof report->kernel);
+        activity_add_work(master->activity, rank, from, to, bulletin->busy * (to - from) / span,
+                          bulletin->waiting * (to - from) / span);
+    memcpy(master->cluster->rank_info[rank].kernel, bulletin->kernel, sizeof bulletin->kernel);
 }
 
-static void take_failure(struct master *master, struct packet *packet, const struct report *report)
+static void take_failure(struct master *master, struct packet *packet,
+                         const struct bulletin *bulletin)
 {
     const struct job *job = master->job;
     const struct rank_info *info = &master->cluster->rank_info[packet->from];
-    uint64_t task = selection_task(job->selection, report->failed_position);
-    bool failed_check = report->failure == STATUS_CHECK_FAILED;
+    uint64_t task = selection_task(job->selection, bulletin->failed_position);
+    bool failed_check = bulletin->failure == STATUS_CHECK_FAILED;
     if (!master->failed)
-        error_set(master->error, report->failure, "%stask %" PRIu64 " failed on rank %d on %s: %s",
+        error_set(master->error, bulletin->failure,
+                  "%stask %" PRIu64 " failed on rank %d on %s: %s",
                   failed_check ? "check failed: " : "", task, packet->from, info->host,
-                  message_records(packet));
+                  message_boards(packet));
     if (failed_check && job->on_failed_check)
         job->on_failed_check(
             job->context,
             &(struct answer){
-                task, {.subtotal = FAILED_CHECK}, info->host, info->kernel, 0, report->route});
+                task, {.subtotal = FAILED_CHECK}, info->host, info->kernel, 0, bulletin->route});
     master->failed = true;
     master->activity->of_rank[packet->from].failed_check |= failed_check;
     end_unless(master, false);
     packet_release(packet);
 }
 
-static void on_report(void *context, struct packet *packet)
+static void on_bulletin(void *context, struct packet *packet)
 {
     struct master *master = context;
-    struct report report = message_report(packet);
+    struct bulletin bulletin = message_bulletin(packet);
     int rank = packet->from;
     if (rank < master->job->ranks) {
         read_clock(master);
         scheduler_hear(master->scheduler, rank, master->scheduler_clock.seconds);
     }
-    if (report.head.job != master->cluster->job || report.ends_job) {
+    if (bulletin.head.job != master->cluster->job || bulletin.ends_job) {
         packet_release(packet);
         return;
     }
-    if (report.failure) {
-        take_failure(master, packet, &report);
+    if (bulletin.failure) {
+        take_failure(master, packet, &bulletin);
         return;
     }
-    record_work(master, rank, &report);
-    take_answers(master, packet, &report);
+    take_work(master, rank, &bulletin);
+    take_answers(master, packet, &bulletin);
     while (send_batch(master, rank))
         continue;
-    if (master->job->settings.work == WORK_LIST && report_has_news(&report))
+    if (master->job->settings.work == WORK_LIST && bulletin_has_news(&bulletin))
         take_boards(master, packet);
     else
         packet_release(packet);
@@ -237,7 +239,7 @@ static void on_quiet(void *context)
 static struct pace pace_for(int ranks)
 {
     return (struct pace){
-        .report_seconds = fmin(2, 1.5 * scheduler_batch_seconds(ranks)),
+        .bulletin_seconds = fmin(2, 1.5 * scheduler_batch_seconds(ranks)),
         .window = (size_t)MAX(SMALLEST_WINDOW, MIN(LARGEST_WINDOW, ALL_WINDOWS / ranks)),
     };
 }
@@ -271,7 +273,7 @@ bool master_run(struct cluster *cluster, const struct job *job, struct activity 
     }
     cluster_expect_kernels(cluster, job->plan->method, job->settings.kernel, job->ranks);
 
-    cluster->listener = (struct listener){on_report, on_quiet, &master};
+    cluster->listener = (struct listener){on_bulletin, on_quiet, &master};
     while (!master.ended)
         worker_step(cluster->own_worker);
     cluster_await_stops(cluster);

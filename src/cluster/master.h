@@ -31,7 +31,7 @@ struct job {
     /* Each is optional, and ends the job by returning false. Answers that were on their way are
      * still handed over after that; boards are not. */
     bool (*on_answer)(void *context, const struct job_answer *answer);
-    bool (*on_boards)(void *context, const char *records, uint64_t count);
+    bool (*on_boards)(void *context, const char *bytes, uint64_t count);
     bool (*on_tick)(void *context, double seconds); /* many times a second */
     /* Optional. Hears of each task that fails its self-check, as an answer of FAILED_CHECK. */
     void (*on_failed_check)(void *context, const struct answer *attempt);

@@ -111,32 +111,32 @@ bool message_next_task(const struct packet *batch, size_t *offset, uint64_t *pos
     return true;
 }
 
-struct packet *message_begin_report(void)
+struct packet *message_begin_bulletin(void)
 {
-    return packet_new(&(struct report){0}, sizeof(struct report));
+    return packet_new(&(struct bulletin){0}, sizeof(struct bulletin));
 }
 
-void message_seal_report(struct packet *packet, const struct report *report,
-                         const struct solved_task *solved)
+void message_seal_bulletin(struct packet *packet, const struct bulletin *bulletin,
+                           const struct solved_task *solved)
 {
-    memcpy(packet->body.data, report, sizeof *report);
-    text_add(&packet->body, solved, report->solved * sizeof *solved);
+    memcpy(packet->body.data, bulletin, sizeof *bulletin);
+    text_add(&packet->body, solved, bulletin->solved * sizeof *solved);
 }
 
-struct report message_report(const struct packet *packet)
+struct bulletin message_bulletin(const struct packet *packet)
 {
-    return *(const struct report *)packet->body.data;
+    return *(const struct bulletin *)packet->body.data;
 }
 
-const char *message_records(const struct packet *packet)
+const char *message_boards(const struct packet *packet)
 {
-    return packet->body.data + sizeof(struct report);
+    return packet->body.data + sizeof(struct bulletin);
 }
 
 struct solved_task message_solved_task(const struct packet *packet, uint64_t index)
 {
     struct solved_task solved;
-    uint64_t from_end = ((const struct report *)packet->body.data)->solved - index;
+    uint64_t from_end = ((const struct bulletin *)packet->body.data)->solved - index;
     memcpy(&solved, packet->body.data + packet->body.length - from_end * sizeof solved,
            sizeof solved);
     return solved;

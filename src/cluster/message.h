@@ -10,10 +10,10 @@
 enum message_kind {
     MESSAGE_JOB,    /* comes before a worker's first batch */
     MESSAGE_BATCH,  /* tasks to solve, in order */
-    MESSAGE_CREDIT, /* the master has written out so many bytes of the worker's reports */
-    MESSAGE_STOP,   /* drop the job and send a last report */
+    MESSAGE_CREDIT, /* the master has written out so many bytes of the worker's bulletins */
+    MESSAGE_STOP,   /* drop the job and send a last bulletin */
     MESSAGE_EXIT,
-    MESSAGE_REPORT,    /* the only one from worker to master */
+    MESSAGE_BULLETIN,  /* the only one from worker to master */
     MESSAGE_HEARTBEAT, /* see watchdog.h */
 };
 
@@ -32,15 +32,15 @@ struct job_settings {
     size_t memory;
     uint64_t seed; /* for samples */
 
-    /* For lists. A record is a board in that style, or else its `uint32_t columns[n]`. */
+    /* For lists. A board travels in that style, or else as its `uint32_t columns[n]`. */
     bool formatted, unique;
     struct style style;
     uint64_t limit; /* no more boards than this are of use */
 };
 
 struct pace {
-    double report_seconds; /* a finished task waits no longer than this to be reported */
-    size_t window;         /* bytes of boards that may be on their way or waiting at the master */
+    double bulletin_seconds; /* a finished task waits no longer than this to be reported */
+    size_t window;           /* bytes of boards that may be on their way or waiting at the master */
 };
 
 /* A job as a worker sees it. The plan points at the problem. */
@@ -56,8 +56,8 @@ struct solved_task {
     struct sample sample;
 };
 
-/* Followed by the records of the boards, then the solved tasks. All are from one batch. */
-struct report {
+/* Followed by the boards, then the solved tasks. All are from one batch. */
+struct bulletin {
     struct message_head head;
     double from, to;      /* seconds since the worker received the job */
     double busy, waiting; /* seconds in between with a task in hand; of those, without a core */
@@ -66,20 +66,20 @@ struct report {
     char kernel[KERNEL_NAME_SIZE];
     enum route route;
     int signal;
-    enum status failure; /* of a task. Such a report is followed only by the message */
+    enum status failure; /* of a task. Such a bulletin is followed only by the message */
     uint64_t failed_position;
     bool ends_batch, ends_job;
 };
 
-/* False for a report that only shows that the worker is alive. */
-static inline bool report_has_news(const struct report *report)
+/* False for a bulletin that only shows that the worker is alive. */
+static inline bool bulletin_has_news(const struct bulletin *bulletin)
 {
-    return report->boards || report->solved || report->ends_batch;
+    return bulletin->boards || bulletin->solved || bulletin->ends_batch;
 }
 
 struct message_head message_head_of(const struct packet *packet);
 
-/* Any kind but a job, a batch or a report. */
+/* Any kind but a job, a batch or a bulletin. */
 struct packet *message_of_number(enum message_kind kind, uint32_t job, uint64_t number);
 uint64_t message_number(const struct packet *packet);
 
@@ -96,12 +96,12 @@ struct errand message_errand(const struct packet *batch);
 bool message_next_task(const struct packet *batch, size_t *offset, uint64_t *position,
                        struct task *task);
 
-/* Until the report is sealed, records can be added to the end of its body. */
-struct packet *message_begin_report(void);
-void message_seal_report(struct packet *packet, const struct report *report,
-                         const struct solved_task *solved);
-struct report message_report(const struct packet *packet);
-const char *message_records(const struct packet *packet);
+/* Until the bulletin is sealed, boards can be added to the end of its body. */
+struct packet *message_begin_bulletin(void);
+void message_seal_bulletin(struct packet *packet, const struct bulletin *bulletin,
+                           const struct solved_task *solved);
+struct bulletin message_bulletin(const struct packet *packet);
+const char *message_boards(const struct packet *packet);
 struct solved_task message_solved_task(const struct packet *packet, uint64_t index);
 
 #endif

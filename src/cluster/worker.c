@@ -13,7 +13,7 @@
 #include <string.h>
 
 enum { MASTER = 0, LARGEST_CHUNK = 256 << 10 };
-static const double EXCHANGE_SECONDS = 5e-4, LONGEST_REPORT_SECONDS = 1;
+static const double EXCHANGE_SECONDS = 5e-4, LONGEST_BULLETIN_SECONDS = 1;
 
 /* A worker's part in one job. */
 struct worker_job {
@@ -24,18 +24,18 @@ struct worker_job {
     void *solver;
     struct error error; /* STATUS_OK until a task fails */
     struct formatter *formatter;
-    size_t record_size;
-    size_t uncredited; /* bytes of reports that the master has not yet written out */
+    size_t board_size;
+    size_t uncredited; /* bytes of bulletins that the master has not yet written out */
     uint64_t boards;
     double start;
     double paused; /* seconds spent on messages or waiting for credit, which are not work */
 
-    /* The report that is being put together. */
+    /* The bulletin that is being put together. */
     struct packet *packet;
-    struct report report;
+    struct bulletin bulletin;
     struct solved_task *solved;
     size_t solved_capacity;
-    double paused_before_report;
+    double paused_before_bulletin;
     struct core_wait core_wait;
     double waited_in_pauses; /* for a core: with a task in hand, that is not idleness */
 };
@@ -108,57 +108,58 @@ static double job_seconds(const struct worker_job *job)
     return clock_now() - job->start;
 }
 
-static void begin_report(struct worker_job *job)
+static void begin_bulletin(struct worker_job *job)
 {
     packet_release(job->packet);
-    job->packet = message_begin_report();
-    job->report = (struct report){.head = {MESSAGE_REPORT, job->number}, .from = job_seconds(job)};
-    job->paused_before_report = job->paused;
+    job->packet = message_begin_bulletin();
+    job->bulletin =
+        (struct bulletin){.head = {MESSAGE_BULLETIN, job->number}, .from = job_seconds(job)};
+    job->paused_before_bulletin = job->paused;
     job->core_wait = core_wait_start();
     job->waited_in_pauses = 0;
 }
 
-static void send_report(struct worker_job *job)
+static void send_bulletin(struct worker_job *job)
 {
-    struct report *report = &job->report;
+    struct bulletin *bulletin = &job->bulletin;
     double waited = core_wait_read(&job->core_wait);
-    report->to = job_seconds(job);
-    double idle = job->paused - job->paused_before_report - job->waited_in_pauses;
-    report->busy = MAX(0, report->to - report->from - MAX(0, idle));
-    report->waiting = MIN(report->waiting + waited + job->waited_in_pauses, report->busy);
-    snprintf(report->kernel, sizeof report->kernel, "%s", instruction_set_names[job->kernel]);
-    report->route = job->route;
-    message_seal_report(job->packet, report, job->solved);
-    if (report_has_news(report))
+    bulletin->to = job_seconds(job);
+    double idle = job->paused - job->paused_before_bulletin - job->waited_in_pauses;
+    bulletin->busy = MAX(0, bulletin->to - bulletin->from - MAX(0, idle));
+    bulletin->waiting = MIN(bulletin->waiting + waited + job->waited_in_pauses, bulletin->busy);
+    snprintf(bulletin->kernel, sizeof bulletin->kernel, "%s", instruction_set_names[job->kernel]);
+    bulletin->route = job->route;
+    message_seal_bulletin(job->packet, bulletin, job->solved);
+    if (bulletin_has_news(bulletin))
         job->uncredited += job->packet->body.length;
     transport_send(MASTER, job->packet);
     job->packet = NULL;
-    begin_report(job);
+    begin_bulletin(job);
 }
 
-static void send_empty_report(struct report report)
+static void send_empty_bulletin(struct bulletin bulletin)
 {
-    report.head.kind = MESSAGE_REPORT;
-    report.signal = stop_signal();
-    report.peak_memory = rank_info_own_peak_memory();
-    transport_send(MASTER, packet_new(&report, sizeof report));
+    bulletin.head.kind = MESSAGE_BULLETIN;
+    bulletin.signal = stop_signal();
+    bulletin.peak_memory = rank_info_own_peak_memory();
+    transport_send(MASTER, packet_new(&bulletin, sizeof bulletin));
 }
 
 static void exchange(struct worker *worker)
 {
     if (stop_signal() && !worker->signal_reported) {
         worker->signal_reported = true;
-        send_empty_report((struct report){0});
+        send_empty_bulletin((struct bulletin){0});
     }
     worker->exchange(worker->context);
     worker->exchanged_at = clock_now();
 }
 
-static bool is_report_due(const struct worker_job *job, double now)
+static bool is_bulletin_due(const struct worker_job *job, double now)
 {
-    bool news = report_has_news(&job->report);
-    return now - job->start - job->report.from >
-           (news ? job->assignment.pace.report_seconds : LONGEST_REPORT_SECONDS);
+    bool news = bulletin_has_news(&job->bulletin);
+    return now - job->start - job->bulletin.from >
+           (news ? job->assignment.pace.bulletin_seconds : LONGEST_BULLETIN_SECONDS);
 }
 
 static bool must_wait(const struct worker_job *job)
@@ -174,15 +175,15 @@ static bool poll(void *context)
     struct worker_job *job = &worker->job;
     double since = clock_now();
     for (double now = since; now - worker->exchanged_at > EXCHANGE_SECONDS || must_wait(job);) {
-        job->report.waiting += core_wait_read(&job->core_wait);
+        job->bulletin.waiting += core_wait_read(&job->core_wait);
         if (now > since)
             transport_wait(since);
         exchange(worker);
         job->waited_in_pauses += core_wait_read(&job->core_wait);
         job->paused += worker->exchanged_at - now;
         now = worker->exchanged_at;
-        if (is_report_due(job, now))
-            send_report(job);
+        if (is_bulletin_due(job, now))
+            send_bulletin(job);
         if (is_stopped(worker))
             break;
     }
@@ -197,17 +198,17 @@ static bool emit(void *context, const uint32_t *columns)
     if (assignment->settings.unique && !board_is_smallest_of_class(assignment->problem.n, columns))
         return true;
     struct text *body = &job->packet->body;
-    RESERVE(body->data, body->capacity, body->length + job->record_size + FORMATTER_SLACK);
+    RESERVE(body->data, body->capacity, body->length + job->board_size + FORMATTER_SLACK);
     if (job->formatter)
         formatter_write(job->formatter, columns, body->data + body->length);
     else
-        memcpy(body->data + body->length, columns, job->record_size);
-    body->length += job->record_size;
-    job->report.boards++;
+        memcpy(body->data + body->length, columns, job->board_size);
+    body->length += job->board_size;
+    job->bulletin.boards++;
     if (++job->boards < assignment->settings.limit &&
         body->length < MIN(LARGEST_CHUNK, assignment->pace.window / 4))
         return true;
-    send_report(job);
+    send_bulletin(job);
     return poll(worker);
 }
 
@@ -230,16 +231,16 @@ static bool solve(struct worker *worker, const struct task *task, struct solved_
     return method->count(job->solver, task, &control, &solved->reply.result, &job->error);
 }
 
-static bool solve_for_report(struct worker *worker, const struct task *task,
-                             struct solved_task *solved)
+static bool solve_for_bulletin(struct worker *worker, const struct task *task,
+                               struct solved_task *solved)
 {
     struct worker_job *job = &worker->job;
     double start = clock_now() - job->paused;
     if (!solve(worker, task, solved))
         return false;
     solved->reply.seconds = MAX(0, clock_now() - job->paused - start);
-    RESERVE(job->solved, job->solved_capacity, job->report.solved + 1);
-    job->solved[job->report.solved++] = *solved;
+    RESERVE(job->solved, job->solved_capacity, job->bulletin.solved + 1);
+    job->solved[job->bulletin.solved++] = *solved;
     return true;
 }
 
@@ -266,11 +267,11 @@ static bool prepare_solver(struct worker_job *job)
 
 static void send_failure(const struct worker_job *job, uint64_t position)
 {
-    struct report report = {.head = {MESSAGE_REPORT, job->number},
-                            .route = job->route,
-                            .failure = job->error.status,
-                            .failed_position = position};
-    struct packet *packet = packet_new(&report, sizeof report);
+    struct bulletin bulletin = {.head = {MESSAGE_BULLETIN, job->number},
+                                .route = job->route,
+                                .failure = job->error.status,
+                                .failed_position = position};
+    struct packet *packet = packet_new(&bulletin, sizeof bulletin);
     text_add(&packet->body, job->error.message, strlen(job->error.message) + 1);
     transport_send(MASTER, packet);
 }
@@ -280,18 +281,18 @@ static void solve_batch(struct worker *worker, const struct packet *batch)
     struct worker_job *job = &worker->job;
     if (is_stopped(worker))
         return;
-    begin_report(job);
+    begin_bulletin(job);
     struct task task;
     struct solved_task solved = {0};
     follow_errand(job, message_errand(batch));
     bool whole = true;
     for (size_t at = 0; whole && message_next_task(batch, &at, &solved.reply.position, &task);) {
         solved.reply.result.nodes = 0;
-        whole = poll(worker) && prepare_solver(job) && solve_for_report(worker, &task, &solved);
+        whole = poll(worker) && prepare_solver(job) && solve_for_bulletin(worker, &task, &solved);
     }
-    job->report.unfinished_nodes = whole ? 0 : solved.reply.result.nodes;
-    job->report.ends_batch = whole;
-    send_report(job);
+    job->bulletin.unfinished_nodes = whole ? 0 : solved.reply.result.nodes;
+    job->bulletin.ends_batch = whole;
+    send_bulletin(job);
     if (job->error.status != STATUS_OK)
         send_failure(job, solved.reply.position);
 }
@@ -305,8 +306,8 @@ static void begin_job(struct worker_job *job, const struct packet *packet)
     const struct job_settings *settings = &job->assignment.settings;
     int n = job->assignment.problem.n;
     job->formatter = settings->formatted ? formatter_new(settings->style, n) : NULL;
-    job->record_size =
-        job->formatter ? formatter_record_size(job->formatter) : (size_t)n * sizeof(uint32_t);
+    job->board_size =
+        job->formatter ? formatter_board_size(job->formatter) : (size_t)n * sizeof(uint32_t);
 }
 
 bool worker_step(struct worker *worker)
@@ -326,7 +327,7 @@ bool worker_step(struct worker *worker)
     } else if (head.kind == MESSAGE_BATCH) {
         solve_batch(worker, packet);
     } else if (head.kind == MESSAGE_STOP) {
-        send_empty_report((struct report){.head.job = head.job, .ends_job = true});
+        send_empty_bulletin((struct bulletin){.head.job = head.job, .ends_job = true});
         end_job(&worker->job);
     }
     packet_release(packet);

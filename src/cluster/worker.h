@@ -1,4 +1,5 @@
-/* Solves the batches that the master sends, and reports back. Every rank has one, rank 0 too. */
+/* Solves the batches that the master sends, and sends back bulletins. Every rank has one, rank 0
+ * too. */
 #ifndef CLUSTER_WORKER_H
 #define CLUSTER_WORKER_H
 

@@ -2,25 +2,25 @@
 #ifndef COMMANDS_AUDIT_H
 #define COMMANDS_AUDIT_H
 
-#include "commands/counting.h"
+#include "commands/dispatch.h"
 
 #define AUDIT_DEFAULT_FRACTION 0.01
 
 struct audit_request {
-    struct name_list journals;
+    struct name_list paths;
     const char *own_journal; /* where it writes; NULL for each task's own journal */
     double fraction;
     struct shard shard; /* {0, 0} for all tasks */
 };
 
 struct audit {
-    struct recording recording; /* with the draw */
-    uint64_t recorded;          /* tasks that had an answer, and no dispute */
-    uint64_t *tasks;            /* that it drew, in rising order */
-    uint64_t drawn, audited;    /* the second also in earlier starts */
-    uint64_t disputed;          /* tasks of its shard */
-    uint64_t outvoted;          /* answers that this start has shown wrong, or got wrong */
-    bool thorough;              /* the total is contradicted, so every task takes another kernel */
+    struct journals journals; /* with the draw */
+    uint64_t recorded;        /* tasks that had an answer, and no dispute */
+    uint64_t *tasks;          /* that it drew, in rising order */
+    uint64_t drawn, audited;  /* the second also in earlier starts */
+    uint64_t disputed;        /* tasks of its shard */
+    uint64_t outvoted;        /* answers that this start has shown wrong, or got wrong */
+    bool thorough;            /* the total is contradicted, so every task takes another kernel */
     bool complete, symmetric_differs;
     struct activity activity;
 };

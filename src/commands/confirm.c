@@ -146,16 +146,16 @@ static bool choose_parts(const struct confirm_request *request, struct confirmat
 static bool read_own_journal(const struct session *session, const struct confirm_request *request,
                              struct confirmation *confirmation, struct error *error)
 {
-    struct recording *recording = &confirmation->recording;
-    if (!recording_read_own(recording, request->journal, &confirmation->record->problem, error))
+    struct journals *journals = &confirmation->journals;
+    if (!journals_read_own(journals, request->journal, &confirmation->record->problem, error))
         return false;
-    if (starts_sum(&recording->history->starts).counting)
+    if (starts_sum(&journals->history->starts).counting)
         return FAIL(error, STATUS_USAGE,
                     "%s is the journal of a count; confirm needs a folder of its own",
                     request->journal);
-    recording->draw =
-        draw_choose(session, recording->history, request->fraction, WHOLE_PLAN, &(bool){false});
-    confirmation->seed = recording->draw.seed;
+    journals->draw =
+        draw_choose(session, journals->history, request->fraction, WHOLE_PLAN, &(bool){false});
+    confirmation->seed = journals->draw.seed;
     return true;
 }
 
@@ -192,30 +192,30 @@ static void compare(struct confirmation *confirmation, struct parts parts,
 static bool compute(const struct session *session, struct confirmation *confirmation,
                     struct parts parts, struct error *error)
 {
-    struct recording *recording = confirmation->recording.history ? &confirmation->recording : NULL;
+    struct journals *journals = confirmation->journals.history ? &confirmation->journals : NULL;
     struct part_sums sums = {alloc_zeroed(parts.of, sizeof *sums.at), parts.of};
-    struct counting counting = {
+    struct dispatch dispatch = {
         .split = &confirmation->split,
         .ranks = session->cluster->ranks,
         .confirming = true,
-        .recording = recording,
+        .journals = journals,
         .listener = {add_to_part, &sums},
     };
-    struct journal_start start = {confirmation->recording.own_journal.data,
-                                  &confirmation->split.plan, WHOLE_PLAN, counting.ranks, true};
-    bool ok = !recording || recording_open(recording, session, &start, error);
+    struct journal_start start = {confirmation->journals.own_journal.data,
+                                  &confirmation->split.plan, WHOLE_PLAN, dispatch.ranks, true};
+    bool ok = !journals || journals_open(journals, session, &start, error);
     if (ok) {
-        ok = counting_run_parts(session, &counting, parts, error);
-        ok = recording ? recording_close(recording, ok, error) : ok;
+        ok = dispatch_run_parts(session, &dispatch, parts, error);
+        ok = journals ? journals_close(journals, ok, error) : ok;
     }
-    if (ok && recording) {
+    if (ok && journals) {
         free(sums.at);
-        sums.at = tally_by_shard(&recording->verdict, parts.of);
+        sums.at = tally_by_shard(&journals->verdict, parts.of);
     }
-    confirmation->activity = counting.activity;
+    confirmation->activity = dispatch.activity;
     /* A stop leaves to the next start what a journal can still settle. */
-    if (!recording || !stop_requested())
-        confirmation->disputed = counting.tally.disputed + counting.tally.unconfirmed;
+    if (!journals || !stop_requested())
+        confirmation->disputed = dispatch.tally.disputed + dispatch.tally.unconfirmed;
     compare(confirmation, parts, sums.at);
     free(sums.at);
     return ok;
@@ -243,7 +243,7 @@ void confirmation_free(struct confirmation *confirmation)
 {
     activity_free(&confirmation->activity);
     planning_free(&confirmation->split);
-    recording_free(&confirmation->recording);
+    journals_free(&confirmation->journals);
     record_free(confirmation->record);
     free(confirmation->parts);
 }

@@ -2,7 +2,7 @@
 #ifndef COMMANDS_CONFIRM_H
 #define COMMANDS_CONFIRM_H
 
-#include "commands/counting.h"
+#include "commands/dispatch.h"
 #include "record/record.h"
 
 struct confirm_request {
@@ -27,7 +27,7 @@ struct confirmed_part {
 struct confirmation {
     struct record *record;
     struct split split;
-    struct recording recording; /* has no history without a journal */
+    struct journals journals; /* has no history without a journal */
     uint64_t seed;
 
     bool has_total; /* a checkpoint has one only if it lists every part */

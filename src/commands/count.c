@@ -12,28 +12,28 @@ static void add_host(void *hosts, const struct job_answer *answer)
 
 /* False, with STATUS_STOPPED, after a stop. */
 static bool count_fixed_by(const struct session *session, const struct problem *problem,
-                           enum turn turn, struct counting counting, uint64_t *count,
+                           enum turn turn, struct dispatch dispatch, uint64_t *count,
                            struct error *error)
 {
     struct plan_request request = {.problem = problem, .depth = DEPTH_DEFAULT, .fixed_by = turn};
     struct split split;
     if (!planning_choose(&request, &split, error) || !planning_split(&split, error))
         return false;
-    counting.split = &split;
-    bool ran = counting_run_parts(session, &counting, parts_of_shard(&WHOLE_PLAN), error);
-    *count = (uint64_t)(counting.tally.subtotal / split.plan.method->scale);
-    activity_free(&counting.activity);
+    dispatch.split = &split;
+    bool ran = dispatch_run_parts(session, &dispatch, parts_of_shard(&WHOLE_PLAN), error);
+    *count = (uint64_t)(dispatch.tally.subtotal / split.plan.method->scale);
+    activity_free(&dispatch.activity);
     planning_free(&split);
-    if (ran && counting.tally.disputed)
+    if (ran && dispatch.tally.disputed)
         return FAIL(error, STATUS_CHECK_FAILED, "two counts of the symmetric solutions differ");
     return ran &&
-           (counting.tally.done == counting.tally.tasks || FAIL(error, STATUS_STOPPED, "%s", ""));
+           (dispatch.tally.done == dispatch.tally.tasks || FAIL(error, STATUS_STOPPED, "%s", ""));
 }
 
 /* If the result is complete but for the symmetric solutions, counts them, unless it is stopped.
- * `recording` may be NULL. If it is open, it gets them once they have passed the checks. */
+ * `journals` may be NULL. If they are open, they get the counts that have passed the checks. */
 static bool add_symmetric(const struct session *session, struct result *result,
-                          struct recording *recording, struct error *error)
+                          struct journals *journals, struct error *error)
 {
     result_decide(result);
     if (result->state != RESULT_INCOMPLETE || result->tally.done < result->tally.tasks)
@@ -41,22 +41,22 @@ static bool add_symmetric(const struct session *session, struct result *result,
     const struct problem *problem = result->plan->problem;
     struct symmetric_counts *counts = &result->symmetric;
     struct names hosts = {0};
-    struct counting counting = {.ranks = session->cluster->ranks,
-                                .verdict = recording ? &recording->verdict : NULL,
+    struct dispatch dispatch = {.ranks = session->cluster->ranks,
+                                .verdict = journals ? &journals->verdict : NULL,
                                 .listener = {add_host, &hosts}};
     result->has_symmetric =
-        count_fixed_by(session, problem, TURN_HALF, counting, &counts->half_turn, error) &&
-        count_fixed_by(session, problem, TURN_QUARTER, counting, &counts->quarter_turn, error);
+        count_fixed_by(session, problem, TURN_HALF, dispatch, &counts->half_turn, error) &&
+        count_fixed_by(session, problem, TURN_QUARTER, dispatch, &counts->quarter_turn, error);
     result_decide(result);
     bool ok = result->has_symmetric || error->status == STATUS_STOPPED;
-    if (recording && recording->files && result->state == RESULT_COMPLETE)
-        journal_add_symmetric(recording->files[0], *counts);
+    if (journals && journals->files && result->state == RESULT_COMPLETE)
+        journal_add_symmetric(journals->files[0], *counts);
     /* One of these hosts has erred, and nothing says which. */
-    if (recording &&
+    if (journals &&
         (result->state == RESULT_DOUBTFUL || (!ok && error->status == STATUS_CHECK_FAILED)))
-        recording_suspect(recording,
-                          (struct name_list){(const char *const *)hosts.strings, hosts.count},
-                          &(struct error){0});
+        journals_suspect(journals,
+                         (struct name_list){(const char *const *)hosts.strings, hosts.count},
+                         &(struct error){0});
     names_free(&hosts);
     return ok;
 }
@@ -65,22 +65,22 @@ static bool count_tasks(const struct session *session, const struct count_reques
                         struct count *count, struct error *error)
 {
     struct result *result = &count->result;
-    struct recording *recording = request->journal ? &count->recording : NULL;
-    struct counting counting = {
+    struct journals *journals = request->journal ? &count->journals : NULL;
+    struct dispatch dispatch = {
         .split = &count->split,
         .schedule = result->schedule,
         .ranks = result->ranks,
-        .recording = recording,
+        .journals = journals,
         .listener = request->listener,
     };
-    bool ok = counting_run_parts(session, &counting, parts_of_shard(&result->shard), error);
-    count->activity = counting.activity;
-    result->tally = counting.tally;
-    if (recording) {
+    bool ok = dispatch_run_parts(session, &dispatch, parts_of_shard(&result->shard), error);
+    count->activity = dispatch.activity;
+    result->tally = dispatch.tally;
+    if (journals) {
         result->stopped = stop_requested();
-        result_take_journals(result, recording, count->split.splitter);
+        result_take_journals(result, journals, count->split.splitter);
     }
-    return ok && add_symmetric(session, result, recording, error);
+    return ok && add_symmetric(session, result, journals, error);
 }
 
 static bool count_without_journal(const struct session *session,
@@ -99,14 +99,14 @@ static bool read_journal(const struct count_request *request, struct count *coun
                          struct error *error)
 {
     count->result.journal_unread =
-        !recording_read_own(&count->recording, request->journal, request->plan.problem, error);
+        !journals_read_own(&count->journals, request->journal, request->plan.problem, error);
     return !count->result.journal_unread;
 }
 
 static bool has_work_left(struct count *count)
 {
     struct result *result = &count->result;
-    result_take_journals(result, &count->recording, NULL);
+    result_take_journals(result, &count->journals, NULL);
     return result->tally.done < result->tally.tasks ||
            (result->wants_unique && !result->has_symmetric);
 }
@@ -114,17 +114,17 @@ static bool has_work_left(struct count *count)
 static bool record_tasks(const struct session *session, const struct count_request *request,
                          struct count *count, struct error *error)
 {
-    struct recording *recording = &count->recording;
+    struct journals *journals = &count->journals;
     struct result *result = &count->result;
-    struct journal_start start = {recording->own_journal.data, result->plan, result->shard,
+    struct journal_start start = {journals->own_journal.data, result->plan, result->shard,
                                   result->ranks, false};
-    if (!recording_open(recording, session, &start, error) ||
-        !recording_close(recording, count_tasks(session, request, count, error), error))
+    if (!journals_open(journals, session, &start, error) ||
+        !journals_close(journals, count_tasks(session, request, count, error), error))
         return false;
     /* Another job on the same journal may have answered differently. */
     if (result->tally.done == result->tally.tasks && !read_journal(request, count, error))
         return false;
-    result_take_journals(result, recording, count->split.splitter);
+    result_take_journals(result, journals, count->split.splitter);
     return true;
 }
 
@@ -133,7 +133,7 @@ static bool count_with_journal(const struct session *session, const struct count
 {
     struct split *split = &count->split;
     bool read = read_journal(request, count, error);
-    const struct history *history = count->recording.history;
+    const struct history *history = count->journals.history;
     const struct plan *recorded = history->plan.method ? &history->plan : NULL;
     if (!read) {
         if (recorded)
@@ -142,7 +142,7 @@ static bool count_with_journal(const struct session *session, const struct count
         return false;
     }
     if ((recorded && !planning_resume(&request->plan, request->journal, recorded, split, error)) ||
-        !recording_distrust(&count->recording, request->distrusted, error))
+        !journals_distrust(&count->journals, request->distrusted, error))
         return false;
     if (recorded && !has_work_left(count))
         return true;
@@ -201,19 +201,19 @@ void count_free(struct count *count)
 {
     activity_free(&count->activity);
     planning_free(&count->split);
-    recording_free(&count->recording);
+    journals_free(&count->journals);
 }
 
-bool count_merge(const struct session *session, struct recording *recording, bool unique,
+bool count_merge(const struct session *session, struct journals *journals, bool unique,
                  struct result *result, struct error *error)
 {
-    const struct plan *plan = &recording->history->plan;
+    const struct plan *plan = &journals->history->plan;
     if (unique && problem_is_constrained(plan->problem))
         return FAIL(error, STATUS_USAGE, "--unique does not go with the journal's constraints");
     if (unique && plan->method->fixed_by != TURN_NONE)
         return FAIL(error, STATUS_USAGE,
                     "--unique does not go with a count of symmetric solutions");
-    *result = result_of_journals(recording);
+    *result = result_of_journals(journals);
     result->wants_unique = unique;
-    return add_symmetric(session, result, recording, error);
+    return add_symmetric(session, result, journals, error);
 }

@@ -2,7 +2,7 @@
 #ifndef COMMANDS_COUNT_H
 #define COMMANDS_COUNT_H
 
-#include "commands/counting.h"
+#include "commands/dispatch.h"
 
 struct count_request {
     struct plan_request plan;
@@ -16,8 +16,8 @@ struct count_request {
 
 /* It must not move. */
 struct count {
-    struct split split;         /* has no splitter if a finished journal gave the result */
-    struct recording recording; /* has no history without a journal */
+    struct split split;       /* has no splitter if a finished journal gave the result */
+    struct journals journals; /* has no history without a journal */
     struct result result;
     struct activity activity;
 };
@@ -34,7 +34,7 @@ void count_free(struct count *count);
 /* The result of journals that have been read together, with no count of their tasks. With `unique`
  * it counts the symmetric solutions if they are all that is lacking. An incomplete or doubtful
  * count is no failure. */
-bool count_merge(const struct session *session, struct recording *recording, bool unique,
+bool count_merge(const struct session *session, struct journals *journals, bool unique,
                  struct result *result, struct error *error);
 
 #endif

@@ -1,7 +1,7 @@
 #include "commands/listing.h"
 
 #include "commands/agenda.h"
-#include "commands/counting.h"
+#include "commands/dispatch.h"
 #include "problem/published.h"
 #include "system/stop.h"
 
@@ -14,12 +14,12 @@ struct listing_job {
     struct error *error;
 };
 
-static bool on_boards(void *context, const char *records, uint64_t count)
+static bool on_boards(void *context, const char *bytes, uint64_t count)
 {
     struct listing_job *run = context;
     struct listing *listing = run->listing;
     count = MIN(count, listing->limit - listing->boards);
-    run->failed = !listing->take(listing->context, records, count, run->error);
+    run->failed = !listing->take(listing->context, bytes, count, run->error);
     listing->boards += count;
     return !run->failed && listing->boards < listing->limit;
 }
@@ -77,28 +77,28 @@ static bool search(const struct session *session, struct listing *listing, struc
     job.on_tick = on_tick;
     job.context = &run;
     struct parts all = parts_of_shard(&WHOLE_PLAN);
-    const struct verdict *known = listing->journal ? &listing->recording.verdict : NULL;
-    struct counting counting = {.split = split,
+    const struct verdict *known = listing->journal ? &listing->journals.verdict : NULL;
+    struct dispatch dispatch = {.split = split,
                                 .ranks = job.ranks,
-                                .recording = known ? &listing->recording : NULL,
+                                .journals = known ? &listing->journals : NULL,
                                 .list = &job,
                                 .tally = tally_of(&split->plan, split->splitter, all, known)};
     /* A count may have found solutions, but has not kept them. */
-    if (counting.tally.subtotal)
-        counting.tally = tally_of(&split->plan, split->splitter, all, known = NULL);
+    if (dispatch.tally.subtotal)
+        dispatch.tally = tally_of(&split->plan, split->splitter, all, known = NULL);
     struct agenda agenda = {0};
     if (listing->limit)
         agenda_of_parts(session, &split->plan, all, known, false, &agenda);
-    uint64_t done_in_the_end = counting.tally.done + agenda.selection.size;
-    bool ran = counting_run(session, &counting, &agenda.selection, error);
-    listing->activity = counting.activity;
+    uint64_t done_in_the_end = dispatch.tally.done + agenda.selection.size;
+    bool ran = dispatch_run(session, &dispatch, &agenda.selection, error);
+    listing->activity = dispatch.activity;
     selection_free(&agenda.selection);
     if (!ran || run.failed)
         return false;
     if (listing->boards == listing->limit || listing->abandoned)
         return true;
-    if (counting.tally.done < done_in_the_end || listing->boards != counting.tally.subtotal)
-        return stopped(listing, &counting.tally, error);
+    if (dispatch.tally.done < done_in_the_end || listing->boards != dispatch.tally.subtotal)
+        return stopped(listing, &dispatch.tally, error);
     return check_total(listing, error);
 }
 
@@ -106,25 +106,25 @@ static bool search(const struct session *session, struct listing *listing, struc
 static bool search_with_journal(const struct session *session, struct listing *listing,
                                 struct error *error)
 {
-    struct recording *recording = &listing->recording;
+    struct journals *journals = &listing->journals;
     struct split *split = &listing->split;
-    if (!recording_read_own(recording, listing->journal, listing->plan.problem, error))
+    if (!journals_read_own(journals, listing->journal, listing->plan.problem, error))
         return false;
-    const struct plan *recorded = &recording->history->plan;
+    const struct plan *recorded = &journals->history->plan;
     bool ok = recorded->method
                   ? planning_resume(&listing->plan, listing->journal, recorded, split, error) &&
                         planning_split_again(recorded, split, error)
                   : planning_choose(&listing->plan, split, error) && planning_split(split, error);
-    struct journal_start start = {recording->own_journal.data, &split->plan, WHOLE_PLAN,
+    struct journal_start start = {journals->own_journal.data, &split->plan, WHOLE_PLAN,
                                   session->cluster->ranks, false};
-    if (!ok || !recording_open(recording, session, &start, error) ||
-        !recording_close(recording, search(session, listing, error), error))
+    if (!ok || !journals_open(journals, session, &start, error) ||
+        !journals_close(journals, search(session, listing, error), error))
         return false;
     if (listing->boards || listing->abandoned)
         return true;
-    if (!recording_read_own(recording, listing->journal, listing->plan.problem, error))
+    if (!journals_read_own(journals, listing->journal, listing->plan.problem, error))
         return false;
-    struct result result = result_of_journals(recording);
+    struct result result = result_of_journals(journals);
     return (result.state == RESULT_COMPLETE && !result.solutions) ||
            FAIL(error, STATUS_CHECK_FAILED,
                 "check failed: %s; count the problem with the same --journal to settle that",
@@ -144,5 +144,5 @@ void listing_free(struct listing *listing)
 {
     activity_free(&listing->activity);
     planning_free(&listing->split);
-    recording_free(&listing->recording);
+    journals_free(&listing->journals);
 }

@@ -2,14 +2,14 @@
 #ifndef COMMANDS_LISTING_H
 #define COMMANDS_LISTING_H
 
-#include "commands/recording.h"
+#include "commands/journals.h"
 
 struct listing {
     struct plan_request plan;
-    const struct style *style; /* NULL: a record is `uint32_t columns[n]` */
+    const struct style *style; /* NULL: a board is `uint32_t columns[n]` */
     bool unique, any_order;
     uint64_t limit; /* UINT64_MAX for all */
-    bool (*take)(void *context, const char *records, uint64_t count, struct error *error);
+    bool (*take)(void *context, const char *bytes, uint64_t count, struct error *error);
     /* Optional, and called many times a second. False ends the search, which then is no failure,
      * and says nothing about boards. */
     bool (*keep_pace)(void *context, const struct plan *plan);
@@ -20,7 +20,7 @@ struct listing {
 
     /* Set by the run. */
     struct split split;
-    struct recording recording;
+    struct journals journals;
     struct activity activity;
     uint64_t boards;
     bool abandoned; /* keep_pace has ended it */

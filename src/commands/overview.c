@@ -26,11 +26,11 @@ static void mark_begun(struct shard_progress *shard, bool running)
     shard->state = MIN(shard->state, running ? SHARD_RUNNING : SHARD_STALLED);
 }
 
-struct shard_table overview_shards(const struct recording *recording)
+struct shard_table overview_shards(const struct journals *journals)
 {
     struct shard_table table = {.of = 1};
     size_t count;
-    struct start_log *starts = starts_by_shard(&recording->history->starts, &count);
+    struct start_log *starts = starts_by_shard(&journals->history->starts, &count);
     for (size_t i = 0; i < count; i++) {
         table.of = starts[i].start.shard.of > 1 ? starts[i].start.shard.of : table.of;
         if (start_is_running(&starts[i]))
@@ -39,7 +39,7 @@ struct shard_table overview_shards(const struct recording *recording)
     if (table.of > 1 && table.of <= MOST_SHARDS) {
         table.count = table.of;
         table.at = alloc_zeroed(table.count, sizeof *table.at);
-        count_shards(&recording->verdict, &table);
+        count_shards(&journals->verdict, &table);
     }
     for (size_t i = 0; table.count && i < count; i++) {
         if (starts[i].start.shard.of == table.of)
@@ -53,10 +53,10 @@ struct shard_table overview_shards(const struct recording *recording)
     return table;
 }
 
-bool overview_of(const struct recording *recording, struct overview *overview, struct error *error)
+bool overview_of(const struct journals *journals, struct overview *overview, struct error *error)
 {
-    const struct plan *plan = &recording->history->plan;
-    struct starts_summary starts = starts_sum(&recording->history->starts);
+    const struct plan *plan = &journals->history->plan;
+    struct starts_summary starts = starts_sum(&journals->history->starts);
     struct split split = {0};
     if (plan->method->weight && !planning_split_again(plan, &split, error))
         return false;
@@ -64,14 +64,14 @@ bool overview_of(const struct recording *recording, struct overview *overview, s
     struct result *result = &overview->result;
     *result = (struct result){.plan = plan, .shard = WHOLE_PLAN, .ranks = starts.ranks};
     const struct tally *tally = &result->tally;
-    result_take_journals(result, recording, split.splitter);
-    result->sharded = !recording->folders.has_campaign && !starts.several_shards &&
+    result_take_journals(result, journals, split.splitter);
+    result->sharded = !journals->folders.has_campaign && !starts.several_shards &&
                       starts.shard.of > 1 && tally_missing(tally);
     if (result->sharded) {
         result->shard = starts.shard;
-        result_take_journals(result, recording, split.splitter);
+        result_take_journals(result, journals, split.splitter);
     } else {
-        overview->shards = overview_shards(recording);
+        overview->shards = overview_shards(journals);
         overview->running = overview->shards.running_ranks > 0;
         overview->ranks = overview->running ? overview->shards.running_ranks : starts.ranks;
     }

@@ -18,7 +18,7 @@ struct shard_table {
     int running_ranks;
 };
 
-struct shard_table overview_shards(const struct recording *recording);
+struct shard_table overview_shards(const struct journals *journals);
 
 struct overview {
     struct result result;      /* of one shard if that is all that the one journal was for */
@@ -28,6 +28,6 @@ struct overview {
     double seconds_left; /* on those; NAN while nothing is done */
 };
 
-bool overview_of(const struct recording *recording, struct overview *overview, struct error *error);
+bool overview_of(const struct journals *journals, struct overview *overview, struct error *error);
 
 #endif

@@ -143,18 +143,18 @@ static void add_errors(const struct history *history, count128 total, struct rec
 
 void publish_record(const struct result *result, struct text *text)
 {
-    const struct recording *recording = result->recording;
+    const struct journals *journals = result->journals;
     struct record *record = alloc_zeroed(1, sizeof *record);
     record->plan = *result->plan;
     record->total = result->solutions;
     record->has_unique = result->wants_unique;
     record->unique = result->classes.unique;
     record->parts = MAX(1, MIN(result->plan->tasks, MOST_PARTS));
-    struct tally *parts = tally_by_shard(&recording->verdict, record->parts);
+    struct tally *parts = tally_by_shard(&journals->verdict, record->parts);
     for (uint64_t part = 0; part < record->parts; part++)
         record->at[part].sum = parts[part].subtotal;
     free(parts);
-    const struct history *histories[] = {recording->history, recording->second, NULL};
+    const struct history *histories[] = {journals->history, journals->second, NULL};
     add_provenance(histories, record);
     add_checks(result, record);
     for (const struct history **history = histories; *history; history++)

@@ -28,25 +28,25 @@ static void take_symmetric(struct result *result, const struct history *history)
     }
 }
 
-void result_take_journals(struct result *result, const struct recording *recording,
+void result_take_journals(struct result *result, const struct journals *journals,
                           const void *splitter)
 {
-    struct starts_summary starts = starts_sum(&recording->history->starts);
-    result->recording = recording;
+    struct starts_summary starts = starts_sum(&journals->history->starts);
+    result->journals = journals;
     result->tally =
-        tally_of(result->plan, splitter, parts_of_shard(&result->shard), &recording->verdict);
+        tally_of(result->plan, splitter, parts_of_shard(&result->shard), &journals->verdict);
     result->seconds = starts.elapsed_seconds;
     result->core_seconds = starts.core_seconds;
-    take_symmetric(result, recording->history);
-    take_symmetric(result, recording->second);
+    take_symmetric(result, journals->history);
+    take_symmetric(result, journals->second);
 }
 
-struct result result_of_journals(const struct recording *recording)
+struct result result_of_journals(const struct journals *journals)
 {
-    struct result result = {.plan = &recording->history->plan,
+    struct result result = {.plan = &journals->history->plan,
                             .shard = WHOLE_PLAN,
-                            .ranks = starts_sum(&recording->history->starts).ranks};
-    result_take_journals(&result, recording, NULL);
+                            .ranks = starts_sum(&journals->history->starts).ranks};
+    result_take_journals(&result, journals, NULL);
     result_decide(&result);
     return result;
 }
@@ -62,7 +62,7 @@ PRINTF_LIKE(2) static enum result_state doubt(struct result *result, const char 
 
 static enum result_state doubt_suspects(struct result *result)
 {
-    const struct verdict *verdict = &result->recording->verdict;
+    const struct verdict *verdict = &result->journals->verdict;
     struct text suspects = {0};
     for (enum instruction_set set = 0; set < INSTRUCTION_SETS; set++)
         if (verdict->suspect_kernels & 1U << set)
@@ -106,8 +106,8 @@ static bool second_count_agrees(const struct history *second, count128 total, st
 
 static bool has_no_rival(const struct result *result, struct error *error)
 {
-    const struct recording *recording = result->recording;
-    const struct names *rivals = recording ? &recording->history->answers.rival_totals : NULL;
+    const struct journals *journals = result->journals;
+    const struct names *rivals = journals ? &journals->history->answers.rival_totals : NULL;
     for (uint32_t i = 0; rivals && i < rivals->count; i++)
         if (strcmp(rivals->strings[i], COUNT_TEXT(result->solutions)) != 0)
             return FAIL(error, STATUS_CHECK_FAILED,
@@ -121,7 +121,7 @@ static bool has_no_rival(const struct result *result, struct error *error)
 static bool check_total(struct result *result, struct error *error)
 {
     const struct plan *plan = result->plan;
-    const struct history *second = result->recording ? result->recording->second : NULL;
+    const struct history *second = result->journals ? result->journals->second : NULL;
     count128 sum = result->tally.subtotal, published;
     bool unopposed = plan_total(plan, sum, &result->solutions, error);
     if (sum % plan->method->scale)
@@ -139,7 +139,7 @@ static bool check_total(struct result *result, struct error *error)
 static enum result_state decide(struct result *result)
 {
     const struct tally *tally = &result->tally;
-    if (tally->disputed && !result->recording)
+    if (tally->disputed && !result->journals)
         return doubt(result, "two answers for one task differ");
     if (tally->disputed && !result->stopped)
         return doubt(result, "%" PRIu64 " task%s disputed", tally->disputed,
@@ -171,7 +171,7 @@ enum status result_status(const struct result *result)
 
 const struct plan *result_second_plan(const struct result *result)
 {
-    const struct history *second = result->recording ? result->recording->second : NULL;
+    const struct history *second = result->journals ? result->journals->second : NULL;
     return second && result->state == RESULT_COMPLETE ? &second->plan : NULL;
 }
 

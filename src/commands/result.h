@@ -2,7 +2,7 @@
 #ifndef COMMANDS_RESULT_H
 #define COMMANDS_RESULT_H
 
-#include "commands/recording.h"
+#include "commands/journals.h"
 
 enum result_state {
     RESULT_INCOMPLETE,
@@ -16,9 +16,9 @@ struct result {
     bool sharded;
     struct shard shard;
     struct tally tally;
-    const struct recording *recording; /* or NULL */
-    bool journal_unread;               /* a stop came before its end */
-    bool stopped;                      /* while it worked off what the journal lacks */
+    const struct journals *journals; /* or NULL */
+    bool journal_unread;             /* a stop came before its end */
+    bool stopped;                    /* while it worked off what the journal lacks */
     bool wants_unique, has_symmetric;
     struct symmetric_counts symmetric;
 
@@ -37,11 +37,11 @@ struct result {
 };
 
 /* What the journals say of the result's shard. They must outlive the result. */
-void result_take_journals(struct result *result, const struct recording *recording,
+void result_take_journals(struct result *result, const struct journals *journals,
                           const void *splitter);
 
 /* What they say of all tasks. */
-struct result result_of_journals(const struct recording *recording);
+struct result result_of_journals(const struct journals *journals);
 
 void result_decide(struct result *result);
 enum status result_status(const struct result *result);

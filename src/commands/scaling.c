@@ -33,7 +33,7 @@ static bool time_count(const struct session *session, const struct split *split,
     *result = (struct result){
         .plan = &split->plan, .shard = WHOLE_PLAN, .ranks = ranks, .schedule = schedule};
     activity_free(&study->activity);
-    if (!counting_run_plain(session, split, result, &study->activity, error))
+    if (!dispatch_run_plain(session, split, result, &study->activity, error))
         return false;
     result_decide(result);
     if (result->state == RESULT_INCOMPLETE)

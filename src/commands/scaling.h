@@ -2,7 +2,7 @@
 #ifndef COMMANDS_SCALING_H
 #define COMMANDS_SCALING_H
 
-#include "commands/counting.h"
+#include "commands/dispatch.h"
 
 /* A shorter run says more about how a count starts and ends than about how it scales. */
 enum { SCALING_TELLING_SECONDS = 1 };

@@ -26,11 +26,11 @@ static bool poll(void *context)
     return !stop_requested();
 }
 
-static bool offer(void *context, const char *records, uint64_t count, struct error *error)
+static bool offer(void *context, const char *bytes, uint64_t count, struct error *error)
 {
     (void)count;
     (void)error;
-    completion_offer(((struct solve_job *)context)->completion, (const void *)records);
+    completion_offer(((struct solve_job *)context)->completion, (const void *)bytes);
     return true;
 }
 

@@ -20,12 +20,12 @@ const char *const format_names[FORMAT_COUNT + 1] = {
 struct shape {
     int max_n;
     const char *between; /* two rows */
-    /* Only where every square is drawn; the other records end with a newline. */
+    /* Only where every square is drawn; the other boards end with a newline. */
     const char *open, *row_open, *empty_cell, *row_close, *close;
 };
 
-/* The first byte of a board or json record parts it from the one before. An svg record has the
- * columns, from which the writer draws. */
+/* The first byte of a board in the formats board and json parts it from the one before. One in svg
+ * has the columns, from which the writer draws. */
 static const struct shape shapes[FORMAT_COUNT] = {
     [FORMAT_COLUMNS] = {.max_n = BOARD_MAX_N, .between = " "},
     [FORMAT_CSV] = {.max_n = BOARD_MAX_N, .between = ","},
@@ -42,10 +42,10 @@ struct piece {
     uint8_t length;
 };
 
-/* A record is a drawing with the queens put in, or a piece for each column and perhaps each row,
+/* A board is a drawing with the queens put in, or a piece for each column and perhaps each row,
  * or, for boards too large for a table, digits worked out one number at a time. */
 struct formatter {
-    size_t n, record_size;
+    size_t n, board_size;
     uint32_t base;
     char between;
     struct text drawing;
@@ -81,7 +81,7 @@ static void prepare_drawing(struct formatter *formatter, const struct shape *sha
     formatter->first_cell = strlen(shape->open) + strlen(shape->row_open);
     formatter->row_size = row.length + strlen(shape->between);
     formatter->cell_size = strlen(shape->empty_cell);
-    formatter->record_size = formatter->drawing.length;
+    formatter->board_size = formatter->drawing.length;
     text_free(&row);
 }
 
@@ -99,7 +99,7 @@ static void prepare_pieces(struct formatter *formatter, bool algebraic)
             size += column->length =
                 (uint8_t)sprintf(column->bytes, "%.2s", column_letters((int)i).text);
     }
-    formatter->record_size = MAX(size, 1);
+    formatter->board_size = MAX(size, 1);
 }
 
 /* Each number has a digit and a separator, and a digit more for each power of ten it reaches. */
@@ -123,7 +123,7 @@ struct formatter *formatter_new(struct style style, int n)
     else if (n <= SMALL_MAX_N)
         prepare_pieces(formatter, style.format == FORMAT_ALGEBRAIC);
     else
-        formatter->record_size = size_of_numbers(formatter->n, formatter->base);
+        formatter->board_size = size_of_numbers(formatter->n, formatter->base);
     return formatter;
 }
 
@@ -137,9 +137,9 @@ void formatter_free(struct formatter *formatter)
     free(formatter);
 }
 
-size_t formatter_record_size(const struct formatter *formatter)
+size_t formatter_board_size(const struct formatter *formatter)
 {
-    return formatter->record_size;
+    return formatter->board_size;
 }
 
 static inline char *put_piece(char *at, const struct piece *piece)
@@ -149,10 +149,10 @@ static inline char *put_piece(char *at, const struct piece *piece)
     return at + length;
 }
 
-static void write_drawing(const struct formatter *formatter, const uint32_t *columns, char *record)
+static void write_drawing(const struct formatter *formatter, const uint32_t *columns, char *bytes)
 {
-    memcpy(record, formatter->drawing.data, formatter->record_size);
-    char *cells = record + formatter->first_cell;
+    memcpy(bytes, formatter->drawing.data, formatter->board_size);
+    char *cells = bytes + formatter->first_cell;
     size_t n = formatter->n, row_size = formatter->row_size, cell_size = formatter->cell_size;
     for (size_t row = 0; row < n; row++)
         cells[row * row_size + columns[row] * cell_size] = 'Q';
@@ -171,27 +171,26 @@ static inline void write_pieces(const struct piece *pieces, const struct piece *
 
 /* From the end, since digits come out last first. */
 static void write_large_numbers(const struct formatter *formatter, const uint32_t *columns,
-                                char *record)
+                                char *bytes)
 {
-    char *at = record + formatter->record_size;
+    char *at = bytes + formatter->board_size;
     for (size_t row = formatter->n; row--;) {
         *--at = formatter->between;
         at = write_digits_before(at, columns[row] + formatter->base);
     }
 }
 
-void formatter_write(const struct formatter *formatter, const uint32_t *columns, char *record)
+void formatter_write(const struct formatter *formatter, const uint32_t *columns, char *bytes)
 {
     if (formatter->drawing.data) {
-        write_drawing(formatter, columns, record);
+        write_drawing(formatter, columns, bytes);
         return;
     }
     if (formatter->row_pieces)
-        write_pieces(formatter->column_pieces, formatter->row_pieces, formatter->n, columns,
-                     record);
+        write_pieces(formatter->column_pieces, formatter->row_pieces, formatter->n, columns, bytes);
     else if (formatter->column_pieces)
-        write_pieces(formatter->column_pieces, NULL, formatter->n, columns, record);
+        write_pieces(formatter->column_pieces, NULL, formatter->n, columns, bytes);
     else
-        write_large_numbers(formatter, columns, record);
-    record[formatter->record_size - 1] = '\n';
+        write_large_numbers(formatter, columns, bytes);
+    bytes[formatter->board_size - 1] = '\n';
 }

@@ -1,4 +1,4 @@
-/* The master's half of format.h: what goes before, between and after the records. */
+/* The master's half of format.h: what goes before, between and after the boards. */
 #include "formats/format.h"
 
 #include "formats/notation.h"
@@ -13,11 +13,11 @@ enum { SHEET_WIDTH = 64, PIXELS_PER_SQUARE = 20, SHEET_MAX_PIXELS = 2000 };
 struct board_writer {
     struct style style;
     int n;
-    size_t record_size;
+    size_t board_size;
     struct output *output;
     uint64_t count;
     struct text buffer;
-    struct text held; /* the records of a sheet, whose size comes first and depends on them all */
+    struct text held; /* the boards of a sheet, whose size comes first and depends on them all */
 };
 
 static void add_csv_header(struct board_writer *writer)
@@ -36,7 +36,7 @@ struct board_writer *board_writer_new(struct style style, int n, struct output *
     struct formatter *formatter = formatter_new(style, n);
     struct board_writer *writer = alloc_zeroed(1, sizeof *writer);
     *writer = (struct board_writer){
-        .style = style, .n = n, .record_size = formatter_record_size(formatter), .output = output};
+        .style = style, .n = n, .board_size = formatter_board_size(formatter), .output = output};
     formatter_free(formatter);
     if (style.format == FORMAT_JSON)
         text_puts(&writer->buffer, "[");
@@ -61,7 +61,7 @@ static bool flush(struct board_writer *writer, struct error *error)
     return !length || output_write(writer->output, writer->buffer.data, length, error);
 }
 
-bool board_writer_put(struct board_writer *writer, const char *records, uint64_t count,
+bool board_writer_put(struct board_writer *writer, const char *bytes, uint64_t count,
                       struct error *error)
 {
     enum format format = writer->style.format;
@@ -70,19 +70,18 @@ bool board_writer_put(struct board_writer *writer, const char *records, uint64_t
                     "--format %s holds at most %" PRIu64 " boards; use --limit or another format",
                     format_names[format], format_max_boards(format));
     uint64_t before = writer->count;
-    size_t size = writer->record_size,
+    size_t size = writer->board_size,
            separator = !before && (format == FORMAT_BOARD || format == FORMAT_JSON);
     writer->count += count;
     if (format == FORMAT_SVG)
-        text_add(&writer->held, records, count * size);
+        text_add(&writer->held, bytes, count * size);
     for (uint64_t i = 0; format == FORMAT_TUTORIAL && i < count; i++) {
         text_printf(&writer->buffer, "第%" PRIu64 "个解\n", before + i + 1);
-        text_add(&writer->buffer, records + i * size, size);
+        text_add(&writer->buffer, bytes + i * size, size);
     }
     bool as_they_are = count && format != FORMAT_SVG && format != FORMAT_TUTORIAL;
-    return flush(writer, error) &&
-           (!as_they_are ||
-            output_write(writer->output, records + separator, count * size - separator, error));
+    return flush(writer, error) && (!as_they_are || output_write(writer->output, bytes + separator,
+                                                                 count * size - separator, error));
 }
 
 static void add_sheet_head(struct text *svg, int n, int width, int height)
@@ -121,7 +120,7 @@ static void add_sheet(struct board_writer *writer)
                     "<g transform=\"translate(%d %d)\"><text y=\"-.3\">%d</text>"
                     "<use xlink:href=\"#board\"/>\n",
                     i % per_row * across + 1, i / per_row * down + 2, i + 1);
-        const char *at = writer->held.data + (size_t)i * writer->record_size;
+        const char *at = writer->held.data + (size_t)i * writer->board_size;
         for (int row = 0, column = 0; row < writer->n; row++) {
             at = read_digits(at, &column) + 1;
             text_printf(svg, "<use xlink:href=\"#queen\" x=\"%d\" y=\"%d\"/>\n", column, row);

@@ -32,13 +32,13 @@ static void tell_dispute(const struct answers *all, uint64_t task, struct text *
     fields_free(&dispute);
 }
 
-void gaps_tell_disputes(const struct recording *recording, struct fields *fields)
+void gaps_tell_disputes(const struct journals *journals, struct fields *fields)
 {
-    const struct answers *answers = &recording->history->answers;
+    const struct answers *answers = &journals->history->answers;
     uint64_t *tasks = alloc_zeroed(answers->troubled_count, sizeof *tasks);
     size_t disputed = 0;
     for (size_t i = 0; i < answers->troubled_count; i++)
-        if (verdict_on(&recording->verdict, answers->troubled[i]).state == TASK_DISPUTED)
+        if (verdict_on(&journals->verdict, answers->troubled[i]).state == TASK_DISPUTED)
             tasks[disputed++] = answers->troubled[i];
     qsort(tasks, disputed, sizeof *tasks, compare_numbers);
     struct text disputes = {0};
@@ -110,8 +110,8 @@ static void write_campaign(const struct names *paths, struct text *text)
 
 static void write_remedy(const struct result *result, struct text *text)
 {
-    const struct names *paths = &result->recording->paths;
-    if (result->recording->second) {
+    const struct names *paths = &result->journals->paths;
+    if (result->journals->second) {
         text_puts(text, "; give status for each method's journals alone, to see what they lack");
     } else if (result->needs_audit && result->tally.thorough == result->tally.tasks) {
         text_puts(text,
@@ -136,7 +136,7 @@ bool gaps_refuse_total(const struct result *result, const char *words, struct er
 {
     struct text message = {0};
     text_printf(&message, "%s %s", words, result->doubt);
-    if (result->recording)
+    if (result->journals)
         write_remedy(result, &message);
     error_set(error, STATUS_CHECK_FAILED, "%s", message.data);
     text_free(&message);
@@ -154,7 +154,7 @@ static void tell_missing_shards(const struct result *result, struct fields *fiel
 {
     struct shard_table table = {0};
     if (result->tally.done + result->tally.disputed < result->tally.tasks)
-        table = overview_shards(result->recording);
+        table = overview_shards(result->journals);
     uint64_t shards = table.of;
     struct text names = {0}, items = {0};
     for (uint64_t index = 0; index < table.count; index++) {
@@ -174,7 +174,7 @@ static void tell_missing_shards(const struct result *result, struct fields *fiel
 
 void gaps_tell_missing(const struct result *result, struct fields *fields)
 {
-    const struct answers *answers = &result->recording->history->answers;
+    const struct answers *answers = &result->journals->history->answers;
     uint64_t tasks = result->tally.tasks, missing = tally_missing(&result->tally);
     uint64_t told = 0;
     struct text names = {0}, ranges = {0};

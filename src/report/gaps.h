@@ -7,7 +7,7 @@
 
 /* Each tells of the first few on stderr, and adds the same as a list to the fields. The first takes
  * NULL for those. */
-void gaps_tell_disputes(const struct recording *recording, struct fields *fields);
+void gaps_tell_disputes(const struct journals *journals, struct fields *fields);
 void gaps_tell_missing(const struct result *result, struct fields *fields);
 
 /* Adds what stderr hears of elsewhere: damage, and the result's doubt. A total that differs from

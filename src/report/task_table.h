@@ -2,7 +2,7 @@
 #ifndef REPORT_TASK_TABLE_H
 #define REPORT_TASK_TABLE_H
 
-#include "commands/counting.h"
+#include "commands/dispatch.h"
 #include "system/output.h"
 
 /* The rows wait in memory, since answers arrive in any order. */

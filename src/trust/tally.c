@@ -2,6 +2,7 @@
 
 #include "system/alloc.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -70,6 +71,7 @@ struct tally tally_of_answers(const struct plan *plan, const struct answers *ans
 
 struct tally *tally_by_shard(const struct verdict *verdict, uint64_t shards)
 {
+    assert(shards > 0);
     struct tally *tallies = alloc_zeroed(shards, sizeof *tallies);
     for (uint64_t i = 0; i < shards; i++)
         tallies[i].tasks = shard_size((struct shard){i, shards}, verdict->answers->tasks);

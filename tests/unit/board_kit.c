@@ -58,17 +58,17 @@ struct text board_list_text(const struct board_list *list, struct style style, s
     struct scratch scratch = scratch_holding("", 0);
     struct formatter *formatter = formatter_new(style, list->n);
     struct board_writer *writer = board_writer_new(style, list->n, &scratch.output);
-    size_t size = formatter_record_size(formatter);
-    char *records = alloc_zeroed(run * size + FORMATTER_SLACK, 1);
+    size_t size = formatter_board_size(formatter);
+    char *bytes = alloc_zeroed(run * size + FORMATTER_SLACK, 1);
     struct error error;
     bool written = true;
     for (size_t i = 0; i < list->count; i++) {
-        formatter_write(formatter, board_list_at(list, i), records + i % run * size);
+        formatter_write(formatter, board_list_at(list, i), bytes + i % run * size);
         if (i % run == run - 1 || i == list->count - 1)
-            written &= board_writer_put(writer, records, i % run + 1, &error);
+            written &= board_writer_put(writer, bytes, i % run + 1, &error);
     }
     ck_assert(written && board_writer_finish(writer, &error));
-    free(records);
+    free(bytes);
     board_writer_free(writer);
     formatter_free(formatter);
     return scratch_close(&scratch);

@@ -140,11 +140,11 @@ START_TEST(a_sheet_past_its_limit_is_refused_with_nothing_written)
     struct scratch scratch = scratch_holding("", 0);
     struct formatter *formatter = formatter_new(style, 1);
     struct board_writer *writer = board_writer_new(style, 1, &scratch.output);
-    char record[100 + FORMATTER_SLACK];
-    formatter_write(formatter, (uint32_t[]){0}, record);
+    char bytes[100 + FORMATTER_SLACK];
+    formatter_write(formatter, (uint32_t[]){0}, bytes);
     struct error error;
     int accepted = 0;
-    while (accepted < 2000 && board_writer_put(writer, record, 1, &error))
+    while (accepted < 2000 && board_writer_put(writer, bytes, 1, &error))
         accepted++;
     ck_assert_int_eq(accepted, 1000);
     ck_assert_int_eq(error.status, STATUS_USAGE);
@@ -175,12 +175,12 @@ START_TEST(the_largest_record_is_filled_to_its_end)
     uint32_t *columns = alloc_zeroed((size_t)n, sizeof *columns);
     construct_solution(n, columns);
     struct formatter *formatter = formatter_new((struct style){(enum format)_i, true}, n);
-    size_t size = formatter_record_size(formatter);
-    char *record = alloc_zeroed(size + FORMATTER_SLACK, 1);
-    formatter_write(formatter, columns, record);
-    ck_assert_ptr_null(memchr(record, 0, size));
-    ck_assert_int_eq(record[size - 1], _i == FORMAT_JSON ? ']' : '\n');
-    free(record);
+    size_t size = formatter_board_size(formatter);
+    char *bytes = alloc_zeroed(size + FORMATTER_SLACK, 1);
+    formatter_write(formatter, columns, bytes);
+    ck_assert_ptr_null(memchr(bytes, 0, size));
+    ck_assert_int_eq(bytes[size - 1], _i == FORMAT_JSON ? ']' : '\n');
+    free(bytes);
     formatter_free(formatter);
     free(columns);
 }

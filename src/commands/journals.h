@@ -1,8 +1,8 @@
 /* The journals that a command works on: one, several, or the shards of a campaign. They are read
  * and judged as a whole, and a new answer goes into the journal that its task belongs to. Whatever
  * reads them also saves the evidence of any error that it sees there. */
-#ifndef COMMANDS_RECORDING_H
-#define COMMANDS_RECORDING_H
+#ifndef COMMANDS_JOURNALS_H
+#define COMMANDS_JOURNALS_H
 
 #include "commands/session.h"
 #include "journal/folders.h"
@@ -15,9 +15,9 @@ struct name_list {
 };
 
 /* Starts as {0}. */
-struct recording {
+struct journals {
     struct history *history;
-    struct verdict verdict; /* on that; out of date from recording_add until recording_judge */
+    struct verdict verdict; /* on that; out of date from journals_add until journals_judge */
     struct history *second; /* of a whole count by another method, or NULL */
     struct journal_folders folders;
     struct names paths;      /* as the user gave them */
@@ -39,37 +39,37 @@ struct recording {
     struct error failure;
 };
 
-void recording_free(struct recording *recording);
+void journals_free(struct journals *journals);
 
 /* Reads journals and campaigns, which must exist and hold a plan, and `extra`, which need not and
  * may be NULL. */
-bool recording_read(struct recording *recording, struct name_list paths, const char *extra,
-                    struct error *error);
+bool journals_read(struct journals *journals, struct name_list paths, const char *extra,
+                   struct error *error);
 
 /* Reads the journal or campaign that a count of the problem is to go on from, and may be new. A
  * second call adds what other jobs have written since. */
-bool recording_read_own(struct recording *recording, const char *path,
-                        const struct problem *problem, struct error *error);
+bool journals_read_own(struct journals *journals, const char *path, const struct problem *problem,
+                       struct error *error);
 
-const struct verdict *recording_judge(struct recording *recording);
+const struct verdict *journals_judge(struct journals *journals);
 
 /* Both make suspects of the hosts, and save that as evidence. The second is for the user, and fails
  * for a host that no journal knows, since a misspelt name would leave bad work standing. */
-bool recording_suspect(struct recording *recording, struct name_list hosts, struct error *error);
-bool recording_distrust(struct recording *recording, struct name_list hosts, struct error *error);
+bool journals_suspect(struct journals *journals, struct name_list hosts, struct error *error);
+bool journals_distrust(struct journals *journals, struct name_list hosts, struct error *error);
 
-bool recording_open(struct recording *recording, const struct session *session,
-                    const struct journal_start *start, struct error *error);
+bool journals_open(struct journals *journals, const struct session *session,
+                   const struct journal_start *start, struct error *error);
 
 /* `ok` is whether all has gone well so far; if not, that error is the one that is kept. */
-bool recording_close(struct recording *recording, bool ok, struct error *error);
+bool journals_close(struct journals *journals, bool ok, struct error *error);
 
-void recording_add(struct recording *recording, const struct answer *answer);
+void journals_add(struct journals *journals, const struct answer *answer);
 
 /* Says that every task of the draw is answered. */
-void recording_finish_draw(struct recording *recording);
+void journals_finish_draw(struct journals *journals);
 
 /* To be called many times a second. False once a journal cannot be written. */
-bool recording_save_if_due(struct recording *recording);
+bool journals_save_if_due(struct journals *journals);
 
 #endif

@@ -1,6 +1,6 @@
 /* Solves tasks on the ranks, shows the progress, and keeps the tally and the journal. */
-#ifndef COMMANDS_COUNTING_H
-#define COMMANDS_COUNTING_H
+#ifndef COMMANDS_DISPATCH_H
+#define COMMANDS_DISPATCH_H
 
 #include "commands/result.h"
 
@@ -10,13 +10,13 @@ struct task_listener {
     void *context;
 };
 
-struct counting {
+struct dispatch {
     const struct split *split;
     enum schedule schedule;
     int ranks;
     bool confirming;               /* the tasks have been counted before, by someone else */
-    struct recording *recording;   /* an open one, or NULL */
-    const struct verdict *verdict; /* without a recording, says which hosts to pass over; or NULL */
+    struct journals *journals;     /* an open one, or NULL */
+    const struct verdict *verdict; /* without journals, says which hosts to pass over; or NULL */
     struct task_listener listener;
     /* For a job that lists boards: its settings, order, `on_boards` and `on_tick`. Or NULL. */
     const struct job *list;
@@ -26,17 +26,17 @@ struct counting {
 };
 
 /* Runs one job. Each task's first answer is added to the tally, which the caller has set. A stop
- * is no failure, and a journal that cannot be written is left to recording_close. */
-bool counting_run(const struct session *session, struct counting *counting,
+ * is no failure, and a journal that cannot be written is left to journals_close. */
+bool dispatch_run(const struct session *session, struct dispatch *dispatch,
                   const struct selection *selection, struct error *error);
 
-/* Counts the parts, and sets the tally. With a recording it counts only what the verdict lacks, in
+/* Counts the parts, and sets the tally. With journals it counts only what the verdict lacks, in
  * as many jobs as that takes. The activity is that of the longest, with the tasks of all. */
-bool counting_run_parts(const struct session *session, struct counting *counting,
+bool dispatch_run_parts(const struct session *session, struct dispatch *dispatch,
                         struct parts parts, struct error *error);
 
 /* Counts a shard of the plan with no journal, into the result's tally. */
-bool counting_run_plain(const struct session *session, const struct split *split,
+bool dispatch_run_plain(const struct session *session, const struct split *split,
                         struct result *result, struct activity *activity, struct error *error);
 
 #endif
