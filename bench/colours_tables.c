@@ -89,7 +89,7 @@ int main(int argc, char **argv)
     struct problem problem = {.n = (int)n};
     struct plan plan = {&problem, method, true, .depth = DEPTH_DEFAULT};
     struct solver_settings settings = {
-        .kernel = method_kernel(method, instruction_sets_here(), argv[3], NULL),
+        .kernel = method_kernel(method, instruction_sets_here(), argv[3]),
         .memory = DEFAULT_MEMORY,
     };
     struct error error = {0};

@@ -134,7 +134,7 @@ static double longest_task(struct trial *trial, double seconds)
 
 static double cost_of_route(struct trial *trial, double seconds, enum route route)
 {
-    enum instruction_set fastest = method_kernel(method, instruction_sets_here(), NULL, NULL);
+    enum instruction_set fastest = method_kernel(method, instruction_sets_here(), NULL);
     struct solver_settings usual = {fastest, DEFAULT_MEMORY, ROUTE_USUAL};
     struct solver_settings other = {route == ROUTE_PLAIN ? SIMD_PORTABLE : fastest, DEFAULT_MEMORY,
                                     route};
@@ -190,7 +190,7 @@ int main(int argc, char **argv)
     struct problem problem = {.n = (int)n};
     struct trial trial = {.plan = {&problem, method, true, .depth = DEPTH_DEFAULT}, .seed = 1};
     struct solver_settings settings = {
-        .kernel = method_kernel(method, instruction_sets_here(), "avx2", NULL),
+        .kernel = method_kernel(method, instruction_sets_here(), "avx2"),
         .memory = DEFAULT_MEMORY,
     };
     trial.splitter = method->new_splitter(&trial.plan, NULL, &trial.error);

@@ -166,7 +166,7 @@ void cluster_expect_kernels(struct cluster *cluster, const struct method *method
 {
     for (struct rank_info *info = cluster->rank_info; info < cluster->rank_info + ranks; info++)
         snprintf(info->kernel, sizeof info->kernel, "%s",
-                 instruction_set_names[method_kernel(method, info->kernels, wanted, NULL)]);
+                 instruction_set_names[method_kernel(method, info->kernels, wanted)]);
 }
 
 void cluster_warn_if_crowded(const struct cluster *cluster)

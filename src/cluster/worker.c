@@ -248,7 +248,7 @@ static void follow_errand(struct worker_job *job, struct errand errand)
 {
     enum instruction_set kernel = method_kernel(job->assignment.plan.method,
                                                 instruction_sets_here() & ~errand.avoided_kernels,
-                                                job->assignment.settings.kernel, NULL);
+                                                job->assignment.settings.kernel);
     if (kernel != job->kernel || errand.route != job->route)
         free_solver(job);
     job->kernel = kernel;

@@ -18,8 +18,7 @@ static struct crew crew_of(const struct session *session, const struct method *m
         }
     }
     for (enum instruction_set set = 0; set < INSTRUCTION_SETS; set++)
-        crew.families |=
-            family_of(method_kernel(method, usable & 1U << set, session->kernel, NULL));
+        crew.families |= family_of(method_kernel(method, usable & 1U << set, session->kernel));
     return crew;
 }
 

@@ -61,7 +61,7 @@ void *call_split(struct call *call, struct plan_request request, struct plan *pl
 void *solver_new(const struct plan *plan, const struct call *call, struct error *error)
 {
     const struct solver_settings settings = {
-        .kernel = method_kernel(plan->method, instruction_sets_here(), NULL, NULL),
+        .kernel = method_kernel(plan->method, instruction_sets_here(), NULL),
         .memory = call->options.memory,
     };
     return plan->method->new_solver(plan, &settings, error);

@@ -45,17 +45,12 @@ bool unique_total(const struct problem *problem, count128 all, count128 half, co
     return true;
 }
 
-enum instruction_set method_kernel(const struct method *method, unsigned usable, const char *wanted,
-                                   const char *avoided)
+enum instruction_set method_kernel(const struct method *method, unsigned usable, const char *wanted)
 {
     enum instruction_set fastest = wanted ? instruction_set_named(wanted) : INSTRUCTION_SETS;
     unsigned choices = 1U << SIMD_PORTABLE;
     for (enum instruction_set set = 0; set < INSTRUCTION_SETS; set++)
         if (method->kernels[set] && (fastest == INSTRUCTION_SETS || set >= fastest))
             choices |= usable & 1U << set;
-    if (avoided && fastest == INSTRUCTION_SETS) {
-        unsigned others = choices & ~(1U << instruction_set_named(avoided));
-        choices = others ? others : choices;
-    }
     return (enum instruction_set)__builtin_ctz(choices);
 }

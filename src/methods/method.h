@@ -200,8 +200,8 @@ bool unique_total(const struct problem *problem, count128 all, count128 half, co
                   struct symmetry_classes *classes, struct error *error);
 
 /* The method's fastest kernel in the mask `usable`. `wanted`, unless NULL or "auto", names the
- * fastest to consider. Without it, a kernel named by `avoided` is taken only if it is the last. */
-enum instruction_set method_kernel(const struct method *method, unsigned usable, const char *wanted,
-                                   const char *avoided);
+ * fastest to consider. */
+enum instruction_set method_kernel(const struct method *method, unsigned usable,
+                                   const char *wanted);
 
 #endif

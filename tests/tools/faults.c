@@ -90,7 +90,7 @@ static void *new_sound_solver(const struct plan *plan, const struct solver_setti
     (void)plan;
     fault.on_fastest_kernel =
         family_of(settings->kernel) ==
-        family_of(method_kernel(fault.sound.method, instruction_sets_here(), NULL, NULL));
+        family_of(method_kernel(fault.sound.method, instruction_sets_here(), NULL));
     if (fault.kind == NO_MEMORY)
         return null_for_no_memory(error);
     return fault.sound.method->new_solver(&fault.sound, settings, error);

@@ -4,7 +4,7 @@
 
 enum instruction_set fastest_kernel(const struct method *method)
 {
-    return method_kernel(method, instruction_sets_here(), NULL, NULL);
+    return method_kernel(method, instruction_sets_here(), NULL);
 }
 
 static void *new_solver(const struct plan *plan, struct solver_settings settings)

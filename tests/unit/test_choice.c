@@ -29,16 +29,12 @@ START_TEST(auto_keeps_prefix_for_small_counts_depths_and_boards)
 END_TEST
 
 static const struct {
-    const char *wanted, *avoided;
+    const char *wanted;
     enum instruction_set fastest_usable, expected;
 } kernel_cases[] = {
-    {"auto", NULL, SIMD_AVX512BITALG, SIMD_AVX512},
-    {"avx512bitalg", NULL, SIMD_AVX512BITALG, SIMD_AVX512},
-    {"avx2", "avx2", SIMD_AVX512BITALG, SIMD_AVX2},
-    {"auto", "avx512", SIMD_AVX512BITALG, SIMD_AVX2},
-    {"auto", "", SIMD_AVX2, SIMD_AVX2},
-    {"auto", "avx2", SIMD_AVX2, SIMD_PORTABLE},
-    {"auto", "portable", SIMD_PORTABLE, SIMD_PORTABLE},
+    {"auto", SIMD_AVX512BITALG, SIMD_AVX512}, {"avx512bitalg", SIMD_AVX512BITALG, SIMD_AVX512},
+    {"avx2", SIMD_AVX512BITALG, SIMD_AVX2},   {"auto", SIMD_AVX2, SIMD_AVX2},
+    {"auto", SIMD_PORTABLE, SIMD_PORTABLE},
 };
 
 START_TEST(a_method_gets_the_fastest_kernel_that_it_has)
@@ -46,8 +42,7 @@ START_TEST(a_method_gets_the_fastest_kernel_that_it_has)
     const struct method method = {
         .kernels = {[SIMD_AVX512] = "", [SIMD_AVX2] = "", [SIMD_PORTABLE] = ""}};
     unsigned usable = ~0U << kernel_cases[_i].fastest_usable;
-    ck_assert(method_kernel(&method, usable, kernel_cases[_i].wanted, kernel_cases[_i].avoided) ==
-              kernel_cases[_i].expected);
+    ck_assert(method_kernel(&method, usable, kernel_cases[_i].wanted) == kernel_cases[_i].expected);
 }
 END_TEST
 

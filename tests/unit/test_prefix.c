@@ -196,8 +196,9 @@ START_TEST(samples_add_up_to_the_count)
     struct problem problem = {.n = sizes[_i]};
     struct trial trial = {.plan = plan_of(&problem, true, 0)};
     /* AVX-512 may be emulated, which is slow. */
-    ck_assert(trial_start(&trial,
-                          method_kernel(&prefix_method, instruction_sets_here(), NULL, "avx512")));
+    ck_assert(
+        trial_start(&trial, method_kernel(&prefix_method,
+                                          instruction_sets_here() & ~(1U << SIMD_AVX512), NULL)));
     double count = 0, seconds = 0;
     for (uint64_t number = 0; number < trial.plan.tasks; number++) {
         struct task task = trial_task(&trial, number);

@@ -6,26 +6,26 @@
 
 enum { LANES = 8 };
 typedef uint32_t lanes __attribute__((vector_size(4 * LANES)));
-typedef __m256i verdict; /* yes is any value but 0 */
+typedef __m256i lane_flags; /* yes is any value but 0 */
 
 static const lanes packing[1 << LANES] = {LANE_ORDERS};
 
-static inline verdict nonzero(lanes a)
+static inline lane_flags nonzero(lanes a)
 {
     return (__m256i)a;
 }
 
-static inline verdict and_meet(verdict so_far, lanes a, lanes b)
+static inline lane_flags and_meet(lane_flags so_far, lanes a, lanes b)
 {
     return _mm256_min_epu32(so_far, (__m256i)(a & b));
 }
 
-static inline verdict and_apart(verdict so_far, lanes a, lanes b)
+static inline lane_flags and_apart(lane_flags so_far, lanes a, lanes b)
 {
     return so_far & (__m256i)((a & b) == 0);
 }
 
-static inline unsigned bits_of(verdict chosen)
+static inline unsigned bits_of(lane_flags chosen)
 {
     return (unsigned)_mm256_movemask_ps((__m256)((lanes)chosen == 0)) ^ 0xff;
 }

@@ -4,24 +4,24 @@
 
 enum { LANES = 16 };
 typedef uint32_t lanes __attribute__((vector_size(4 * LANES)));
-typedef __mmask16 verdict;
+typedef __mmask16 lane_flags;
 
-static inline verdict nonzero(lanes a)
+static inline lane_flags nonzero(lanes a)
 {
     return _mm512_test_epi32_mask((__m512i)a, (__m512i)a);
 }
 
-static inline verdict and_meet(verdict so_far, lanes a, lanes b)
+static inline lane_flags and_meet(lane_flags so_far, lanes a, lanes b)
 {
     return _mm512_mask_test_epi32_mask(so_far, (__m512i)a, (__m512i)b);
 }
 
-static inline verdict and_apart(verdict so_far, lanes a, lanes b)
+static inline lane_flags and_apart(lane_flags so_far, lanes a, lanes b)
 {
     return _mm512_mask_testn_epi32_mask(so_far, (__m512i)a, (__m512i)b);
 }
 
-static inline unsigned bits_of(verdict chosen)
+static inline unsigned bits_of(lane_flags chosen)
 {
     return chosen;
 }

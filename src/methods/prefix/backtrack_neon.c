@@ -6,26 +6,26 @@
 
 enum { LANES = 4 };
 typedef uint32x4_t lanes;
-typedef uint32x4_t verdict; /* yes is all ones */
+typedef uint32x4_t lane_flags; /* yes is all ones */
 
 static const uint32_t packing[1 << LANES][LANES] = {FOR_16(BYTE_ORDER_OF, 0)};
 
-static inline verdict nonzero(lanes a)
+static inline lane_flags nonzero(lanes a)
 {
     return vtstq_u32(a, a);
 }
 
-static inline verdict and_meet(verdict so_far, lanes a, lanes b)
+static inline lane_flags and_meet(lane_flags so_far, lanes a, lanes b)
 {
     return so_far & vtstq_u32(a, b);
 }
 
-static inline verdict and_apart(verdict so_far, lanes a, lanes b)
+static inline lane_flags and_apart(lane_flags so_far, lanes a, lanes b)
 {
     return so_far & ~vtstq_u32(a, b);
 }
 
-static inline unsigned bits_of(verdict chosen)
+static inline unsigned bits_of(lane_flags chosen)
 {
     return vaddvq_u32(chosen & (lanes){1, 2, 4, 8});
 }

@@ -4,7 +4,8 @@
 
 enum { LANES = 4 };
 typedef uint32_t lanes __attribute__((vector_size(4 * LANES)));
-typedef int32_t verdict __attribute__((vector_size(4 * LANES))); /* yes is 0, and no is all ones */
+typedef int32_t lane_flags
+    __attribute__((vector_size(4 * LANES))); /* yes is 0, and no is all ones */
 
 /* For each choice of lanes, their numbers in rising order. */
 static const uint8_t packing[1 << LANES][LANES] = {
@@ -12,24 +13,24 @@ static const uint8_t packing[1 << LANES][LANES] = {
     {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3},
 };
 
-static inline verdict nonzero(lanes a)
+static inline lane_flags nonzero(lanes a)
 {
     return a == 0;
 }
 
-static inline verdict and_meet(verdict so_far, lanes a, lanes b)
+static inline lane_flags and_meet(lane_flags so_far, lanes a, lanes b)
 {
     return so_far | ((a & b) == 0);
 }
 
-static inline verdict and_apart(verdict so_far, lanes a, lanes b)
+static inline lane_flags and_apart(lane_flags so_far, lanes a, lanes b)
 {
     return so_far | ((a & b) != 0);
 }
 
-static inline unsigned bits_of(verdict chosen)
+static inline unsigned bits_of(lane_flags chosen)
 {
-    verdict bits = ~chosen & (verdict){1, 2, 4, 8};
+    lane_flags bits = ~chosen & (lane_flags){1, 2, 4, 8};
     return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
 }
 

@@ -2,7 +2,7 @@
  * The file that includes this one defines:
  *
  *   LANES, lanes         that many 32-bit words, on which C's operators work lane by lane
- *   verdict              a yes or no for each lane
+ *   lane_flags           a yes or no for each lane
  *   nonzero(a)           yes where a is not 0
  *   and_meet(v, a, b)    yes where v is yes and a shares a bit with b
  *   and_apart(v, a, b)   yes where v is yes and a shares no bit with b
@@ -61,8 +61,8 @@ INLINE size_t count_bits(unsigned bits)
                       : (size_t)__builtin_popcount(bits);
 }
 
-INLINE size_t push(struct backtrack_level *level, size_t height, verdict chosen, const lanes *board,
-                   int words)
+INLINE size_t push(struct backtrack_level *level, size_t height, lane_flags chosen,
+                   const lanes *board, int words)
 {
     unsigned bits = bits_of(chosen);
     lanes packed[WORDS_TO_LIST];
@@ -109,11 +109,11 @@ INLINE lanes unattacked(const lanes *board, const struct stack_view *view, bool 
 
 /* Sets the squares to try in the next row. A board survives if every later row has an open square
  * and every free column can be reached. A column that only the next row reaches is its only try. */
-INLINE verdict look_ahead(lanes *board, const struct stack_view *views, enum backtrack_mode mode,
-                          int later_rows)
+INLINE lane_flags look_ahead(lanes *board, const struct stack_view *views, enum backtrack_mode mode,
+                             int later_rows)
 {
     lanes columns = board[WORD_COLUMNS], unreached = columns;
-    verdict alive = nonzero(spread(UINT32_MAX));
+    lane_flags alive = nonzero(spread(UINT32_MAX));
     UNROLLED
     for (int later = 1; later < later_rows; later++) {
         lanes open = unattacked(board, &views[later], is_above(mode, later, later_rows));
@@ -148,7 +148,7 @@ INLINE size_t count_tail(const lanes *board, const struct stack_view *views, boo
         lanes low = column[i == 0], high = column[i == 2 ? 1 : 2];
         lanes first = off_diagonals(open[0], column[i], gaps[0]);
         lanes third = off_diagonals(open[2], column[i], gaps[1]);
-        verdict fits = and_meet(nonzero(low << gaps[2] ^ high), open[1], column[i]);
+        lane_flags fits = and_meet(nonzero(low << gaps[2] ^ high), open[1], column[i]);
         found += count_bits(bits_of(and_meet(and_meet(fits, first, low), third, high)));
         found += count_bits(bits_of(and_meet(and_meet(fits, first, high), third, low)));
     }
@@ -193,9 +193,9 @@ INLINE void step_with(struct backtrack *search, enum backtrack_mode mode, int la
     /* Lanes past the end get a board with nothing to try and no free column. */
     for (int word = 0; word < words; word++)
         memset(&here->stack[word][end], 0, sizeof(lanes));
-    /* Survivors are pushed one turn late, so the CPU has other work while their verdict is due. */
+    /* Survivors are pushed one turn late, so the CPU has other work while their flags are due. */
     lanes child[WORDS_TO_LIST] = {0};
-    verdict alive = nonzero(spread(0));
+    lane_flags alive = nonzero(spread(0));
     for (size_t at = kept; at < end; at += LANES) {
         lanes board[WORDS_TO_LIST];
         UNROLLED
@@ -212,7 +212,7 @@ INLINE void step_with(struct backtrack *search, enum backtrack_mode mode, int la
             found += count_tail(board, views, top_last, gaps);
             continue;
         }
-        verdict survives = look_ahead(board, views, mode, later_rows);
+        lane_flags survives = look_ahead(board, views, mode, later_rows);
         board[WORD_RISING] <<= views[0].rising_shift;
         if (!top_last)
             board[WORD_FALLING] >>= views[0].falling_shift;
