@@ -136,7 +136,9 @@ static bool simulate(struct experiment *experiment, const struct split *split, s
     experiment->model.task_seconds = task_seconds;
     stand_in_start(&experiment->model);
 
-    struct session session = {.cluster = cluster_assemble(), .kernel = "auto"};
+    struct session session = {.cluster = cluster_assemble(),
+                              .kernel = "auto",
+                              .progress = &(struct progress){.mode = PROGRESS_NONE}};
     struct dispatch dispatch = {
         .split = split,
         .ranks = experiment->model.ranks,

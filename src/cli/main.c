@@ -73,7 +73,7 @@ static bool run_command(struct invocation *invocation, const struct batch_job *j
         .memory = options->memory,
         .seed = options->seed,
         .seed_given = options->seed_given,
-        .observer = progress_observer(&invocation->progress),
+        .progress = &invocation->progress,
     };
     /* Opening a named pipe waits for its reader. */
     stop_enforce(true);

@@ -2,9 +2,9 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "commands/progress.h"
 #include "formats/format.h"
 #include "readers/form.h"
-#include "report/progress.h"
 #include "schedule/selection.h"
 #include "system/text.h"
 

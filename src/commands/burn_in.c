@@ -63,7 +63,8 @@ static bool on_tick(void *context, double seconds)
 {
     struct phase *phase = context;
     note_silent_ranks(phase);
-    session_count_down(phase->session, "burn-in", clock_now() - phase->start, phase->duration);
+    progress_count_down(phase->session->progress, "burn-in", clock_now() - phase->start,
+                        phase->duration);
     return seconds < phase->seconds || awaits_a_total(phase, seconds);
 }
 
@@ -211,7 +212,7 @@ bool burn_in_run(const struct session *session, double duration, double slow_per
         .of_rank = alloc_zeroed((size_t)session->cluster->ranks, sizeof *burn_in->of_rank)};
     struct phase phase = {session, burn_in->of_rank, clock_now(), duration, .seed = session->seed};
     bool ran = run_phases(&phase, error);
-    session_pause(session);
+    progress_pause(session->progress);
     burn_in->seconds = clock_now() - phase.start;
     burn_in_decide(burn_in, session->cluster, slow_percent);
     return ran;

@@ -19,7 +19,7 @@ static void tell_second_answer(const struct dispatch_job *run, const struct job_
         {answer->answer.task, answer->first.result, first->host, first->kernel, 0, ROUTE_USUAL},
         answer->answer,
     };
-    session_pause(run->session);
+    progress_pause(run->session->progress);
     note_dispute(both, 2);
 }
 
@@ -63,7 +63,7 @@ static bool on_tick(void *context, double seconds)
     struct dispatch_job *run = context;
     const struct dispatch *dispatch = run->dispatch;
     run->state.seconds = seconds;
-    session_show(run->session, &run->state);
+    progress_of_job(run->session->progress, &run->state);
     return (!dispatch->list || dispatch->list->on_tick(dispatch->list->context, seconds)) &&
            (!dispatch->journals || journals_save_if_due(dispatch->journals));
 }
@@ -112,7 +112,7 @@ bool dispatch_run(const struct session *session, struct dispatch *dispatch,
     bool ran = master_run(session->cluster, &job, &activity, error);
     join_activity(&dispatch->activity, &activity);
     free(suspect);
-    session_pause(session);
+    progress_pause(session->progress);
     dispatch->tally = run.state.tally;
     return ran;
 }
@@ -140,15 +140,4 @@ bool dispatch_run_parts(const struct session *session, struct dispatch *dispatch
                !stop_requested() && journals_save_if_due(journals);
     }
     return true;
-}
-
-bool dispatch_run_plain(const struct session *session, const struct split *split,
-                        struct result *result, struct activity *activity, struct error *error)
-{
-    struct dispatch dispatch = {
-        .split = split, .schedule = result->schedule, .ranks = result->ranks};
-    bool ran = dispatch_run_parts(session, &dispatch, parts_of_shard(&result->shard), error);
-    result->tally = dispatch.tally;
-    *activity = dispatch.activity;
-    return ran;
 }

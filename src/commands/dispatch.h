@@ -35,8 +35,4 @@ bool dispatch_run(const struct session *session, struct dispatch *dispatch,
 bool dispatch_run_parts(const struct session *session, struct dispatch *dispatch,
                         struct parts parts, struct error *error);
 
-/* Counts a shard of the plan with no journal, into the result's tally. */
-bool dispatch_run_plain(const struct session *session, const struct split *split,
-                        struct result *result, struct activity *activity, struct error *error);
-
 #endif

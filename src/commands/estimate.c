@@ -92,7 +92,7 @@ static bool on_tick(void *context, double job_seconds)
         seconds = annealing_duration(&estimate->split.plan, &sampling->annealed, elapsed,
                                      sampling->session->cluster->ranks, seconds);
     if (seconds > 2 * DEFAULT_SAMPLING_SECONDS)
-        session_count_down(sampling->session, "sampling", elapsed, seconds);
+        progress_count_down(sampling->session->progress, "sampling", elapsed, seconds);
     if (sampling->stage == ANNEALING)
         return elapsed < seconds;
     bool may_wait = sampling->time.samples < SAMPLES_WORTH_WAITING_FOR ||
@@ -255,7 +255,7 @@ bool estimate_run(const struct session *session, const struct plan_request *requ
         if (estimate_prices_count(estimate))
             judge_samples(&sampling, !estimate->solutions.known);
     }
-    session_pause(session);
+    progress_pause(session->progress);
     for (int rank = 0; rank < estimate->activity.ranks; rank++)
         estimate->memory = MAX(estimate->memory, estimate->activity.rank_info[rank].peak_memory);
     return ok;
@@ -289,5 +289,5 @@ double estimate_journal_bytes(const struct count_estimate *estimate, int cores)
     /* A job writes its clock all the time, but nobody would wait years on too few cores. */
     double wall = fmin(estimate_wall_seconds(estimate, cores).value, 30 * 24 * 3600);
     return journal_expected_bytes(plan->tasks, solutions * plan->method->scale,
-                                  estimate->core_seconds.value, wall, LONGEST_SAVE_INTERVAL);
+                                  estimate->core_seconds.value, wall);
 }

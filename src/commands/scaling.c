@@ -30,10 +30,13 @@ static bool time_count(const struct session *session, const struct split *split,
                        struct error *error)
 {
     struct result *result = &study->result, earlier = *result;
-    *result = (struct result){
-        .plan = &split->plan, .shard = WHOLE_PLAN, .ranks = ranks, .schedule = schedule};
+    struct dispatch dispatch = {.split = split, .schedule = schedule, .ranks = ranks};
+    bool ran = dispatch_run_parts(session, &dispatch, parts_of_shard(&WHOLE_PLAN), error);
+    *result = (struct result){&split->plan, .shard = WHOLE_PLAN, .tally = dispatch.tally,
+                              .ranks = ranks, .schedule = schedule};
     activity_free(&study->activity);
-    if (!dispatch_run_plain(session, split, result, &study->activity, error))
+    study->activity = dispatch.activity;
+    if (!ran)
         return false;
     result_decide(result);
     if (result->state == RESULT_INCOMPLETE)

@@ -13,22 +13,3 @@ struct job session_job(const struct session *session, const struct split *split,
     snprintf(job.settings.kernel, sizeof job.settings.kernel, "%s", session->kernel);
     return job;
 }
-
-void session_show(const struct session *session, const struct job_state *state)
-{
-    if (session->observer.on_progress)
-        session->observer.on_progress(session->observer.context, state);
-}
-
-void session_count_down(const struct session *session, const char *work, double elapsed,
-                        double duration)
-{
-    if (session->observer.on_countdown)
-        session->observer.on_countdown(session->observer.context, work, elapsed, duration);
-}
-
-void session_pause(const struct session *session)
-{
-    if (session->observer.on_pause)
-        session->observer.on_pause(session->observer.context);
-}

@@ -13,11 +13,6 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static bool is_blank(char byte)
-{
-    return byte == ' ' || byte == '\t';
-}
-
 static bool fill_buffer(struct file_reader *file)
 {
     /* A file that is being written can grow after its end was seen in the middle of a line. */
@@ -46,9 +41,9 @@ bool file_reader_next(struct file_reader *file)
         file->used = (size_t)(end + 1 - file->buffer);
         if (end - first >= 3 && memcmp(first, BYTE_ORDER_MARK, 3) == 0)
             first += 3;
-        while (first < end && is_blank(*first))
+        while (first < end && isblank((unsigned char)*first))
             first++;
-        while (first < end && is_blank(end[-1]))
+        while (first < end && isblank((unsigned char)end[-1]))
             end--;
         *end = '\0';
         file->line = first;
@@ -114,12 +109,7 @@ static bool cannot_read(const char *path, int cause, struct error *error)
     return FAIL(error, STATUS_SYSTEM, "cannot read %s: %s", path, strerror(cause));
 }
 
-struct file_visitor {
-    bool (*visit)(void *context, struct file_reader *file, struct error *error);
-    void *context;
-};
-
-static bool visit_file(const char *path, struct file_visitor visitor, struct error *error)
+static bool visit_file(const char *path, file_visitor *visit, void *context, struct error *error)
 {
     struct file_reader file = {.path = path};
     struct stat status;
@@ -138,7 +128,7 @@ static bool visit_file(const char *path, struct file_visitor visitor, struct err
     bool visited = find_header(&file, error);
     snprintf(file.identity, sizeof file.identity, "%jx:%jx:%s", (uintmax_t)status.st_dev,
              (uintmax_t)status.st_ino, file.start.key.digits);
-    visited = visited && visitor.visit(visitor.context, &file, error);
+    visited = visited && visit(context, &file, error);
     if (file.failure)
         visited = cannot_read(path, file.failure, error);
     fclose(file.stream);
@@ -183,10 +173,8 @@ void path_join(struct text *path, const char *folder, const char *name)
                 name);
 }
 
-bool journal_files_visit(const char *folder,
-                         bool (*visit)(void *context, struct file_reader *file,
-                                       struct error *error),
-                         void *context, struct error *error)
+bool journal_files_visit(const char *folder, file_visitor *visit, void *context,
+                         struct error *error)
 {
     struct dirent **entries;
     int count = scandir(folder, &entries, has_journal_name, alphasort);
@@ -200,9 +188,8 @@ bool journal_files_visit(const char *folder,
         const char *name = entries[i]->d_name;
         size_t added = strlen(name) - plain_length(name);
         path_join(&path, folder, name);
-        visited = visited &&
-                  (added ? check_plain_twin(path.data, added, error)
-                         : visit_file(path.data, (struct file_visitor){visit, context}, error));
+        visited = visited && (added ? check_plain_twin(path.data, added, error)
+                                    : visit_file(path.data, visit, context, error));
         free(entries[i]);
     }
     free(entries);

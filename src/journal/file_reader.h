@@ -28,12 +28,12 @@ struct file_reader {
 bool file_reader_next(struct file_reader *file);
 void file_reader_rewind(struct file_reader *file);
 
+typedef bool file_visitor(void *context, struct file_reader *file, struct error *error);
+
 /* Visits the journal files of a folder in order of name, each with its header read and before its
  * first line. Fails as history_read does, or when a visit fails. */
-bool journal_files_visit(const char *folder,
-                         bool (*visit)(void *context, struct file_reader *file,
-                                       struct error *error),
-                         void *context, struct error *error);
+bool journal_files_visit(const char *folder, file_visitor *visit, void *context,
+                         struct error *error);
 
 /* Fails with the message for a part of a journal that is there, but in a form that hides it. */
 bool file_reader_refuse(const char *path, struct error *error);

@@ -59,11 +59,8 @@ static bool note_header(void *context, struct file_reader *file, struct error *e
 static bool add_journal(struct journal_folders *folders, const char *path,
                         struct plan_filter filter, struct error *error)
 {
-    struct first_look look = {{names_intern(&folders->paths, path), NULL, WHOLE_PLAN},
-                              &folders->plans,
-                              filter,
-                              false,
-                              false};
+    struct first_look look = {
+        {names_intern(&folders->paths, path), NULL, WHOLE_PLAN}, &folders->plans, .filter = filter};
     bool ok = journal_files_visit(path, note_header, &look, error) || look.has_seen_enough;
     if (ok && look.is_taken) {
         RESERVE(folders->at, folders->capacity, folders->count + 1);
@@ -114,14 +111,6 @@ static bool check_not_hidden(const char *path, struct error *error)
     return there || file_reader_refuse(path, error);
 }
 
-static char *spell_problem(const struct problem *problem)
-{
-    struct text spelled = {0};
-    if (problem)
-        header_spell_problem(&spelled, problem);
-    return spelled.data;
-}
-
 /* The folders that are still to be looked at, level by level. */
 struct walk {
     struct names paths, seen;
@@ -153,7 +142,7 @@ bool folders_add(struct journal_folders *folders, const char *path, const struct
     if (!add_journal(folders, path, (struct plan_filter){0}, error))
         return false;
     size_t with_own = folders->count;
-    char *spelled_problem = spell_problem(problem);
+    char *spelled_problem = problem ? header_spell_problem(problem) : NULL;
     struct names plans = {0};
     struct plan_filter filter = {&plans, spelled_problem};
     struct walk walk = {0};
@@ -182,7 +171,7 @@ bool folders_add(struct journal_folders *folders, const char *path, const struct
 void folders_add_neighbours(struct journal_folders *folders, const char *path,
                             const struct problem *problem)
 {
-    char *spelled_problem = spell_problem(problem), *copy = alloc_string(path);
+    char *spelled_problem = header_spell_problem(problem), *copy = alloc_string(path);
     struct names paths = {0};
     list_folder(dirname(copy), &paths);
     for (uint32_t i = 0; i < paths.count; i++)

@@ -31,10 +31,12 @@ void header_spell_plan(struct text *spelled, const struct plan *plan)
     spell_constraints(spelled, plan->problem);
 }
 
-void header_spell_problem(struct text *spelled, const struct problem *problem)
+char *header_spell_problem(const struct problem *problem)
 {
-    text_printf(spelled, "n=%d", problem->n);
-    spell_constraints(spelled, problem);
+    struct text spelled = {0};
+    text_printf(&spelled, "n=%d", problem->n);
+    spell_constraints(&spelled, problem);
+    return spelled.data;
 }
 
 /* The size is the first field, and the constraints are the last. */

@@ -22,8 +22,8 @@ struct start {
 /* A plan as the header spells it, so that equal plans are equal text. */
 void header_spell_plan(struct text *spelled, const struct plan *plan);
 
-/* The part of that which says what is counted, but not how. */
-void header_spell_problem(struct text *spelled, const struct problem *problem);
+/* The part of that which says what is counted, but not how. The caller frees it. */
+char *header_spell_problem(const struct problem *problem);
 
 /* Each is a spelled plan or a spelled problem. */
 bool header_same_problem(const char *spelled, const char *other);

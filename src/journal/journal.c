@@ -219,13 +219,13 @@ static double digits_of(double number)
 }
 
 double journal_expected_bytes(uint64_t tasks, double subtotal, double core_seconds,
-                              double wall_seconds, double save_seconds)
+                              double wall_seconds)
 {
     enum { FIRST_LINES = 600, DONE_LINE = 14, CLOCK_LINE = 34, SEPARATORS_AND_WORKER = 6 };
     double count = fmax((double)tasks, 1);
     double entry = digits_of(count / 2) + digits_of(subtotal / count) +
                    digits_of(1000 * core_seconds / count) + SEPARATORS_AND_WORKER;
-    double saves = fmin(count, wall_seconds / save_seconds);
+    double saves = fmin(count, wall_seconds / LONGEST_SAVE_INTERVAL);
     double clocks = fmax(saves, 1000 * wall_seconds / HEARTBEAT_MILLISECONDS);
     return FIRST_LINES + count * entry + fmax(count / ENTRIES_PER_LINE, saves) * DONE_LINE +
            clocks * CLOCK_LINE;

@@ -40,8 +40,8 @@ bool journal_save(struct journal *journal, double elapsed_seconds, struct error 
 /* Saves, signs off and frees. */
 bool journal_close(struct journal *journal, double elapsed_seconds, struct error *error);
 
-/* About how many bytes a count leaves that takes so long, and saves every `save_seconds`. */
+/* About how many bytes a count leaves that takes so long. */
 double journal_expected_bytes(uint64_t tasks, double subtotal, double core_seconds,
-                              double wall_seconds, double save_seconds);
+                              double wall_seconds);
 
 #endif

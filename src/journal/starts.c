@@ -3,7 +3,9 @@
 #include "base/count.h"
 #include "system/alloc.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -84,18 +86,6 @@ struct starts_summary starts_sum(const struct starts *starts)
     return summary;
 }
 
-/* Within a shard, the latest start comes first. */
-static int by_shard(const void *first, const void *second)
-{
-    const struct start *a = &((const struct start_log *)first)->start,
-                       *b = &((const struct start_log *)second)->start;
-    if (a->shard.of != b->shard.of)
-        return a->shard.of < b->shard.of ? -1 : 1;
-    if (a->shard.index != b->shard.index)
-        return a->shard.index < b->shard.index ? -1 : 1;
-    return start_is_later(b, a) - start_is_later(a, b);
-}
-
 static int by_time(const void *first, const void *second)
 {
     const struct start *a = &((const struct start_log *)first)->start,
@@ -108,16 +98,19 @@ static int by_time(const void *first, const void *second)
 struct start_log *starts_by_shard(const struct starts *starts, size_t *count)
 {
     struct start_log *logs = alloc_zeroed(starts->keys.count, sizeof *logs);
-    size_t counting = 0, kept = 0;
-    for (uint32_t i = 0; i < starts->keys.count; i++)
-        if (!starts->at[i].start.audit)
-            logs[counting++] = starts->at[i];
-    qsort(logs, counting, sizeof *logs, by_shard);
-    for (size_t i = 0; i < counting; i++)
-        if (!kept || !shards_are_equal(logs[i].start.shard, logs[kept - 1].start.shard))
-            logs[kept++] = logs[i];
-    qsort(logs, kept, sizeof *logs, by_time);
-    *count = kept;
+    struct names shards = {0};
+    for (uint32_t i = 0; i < starts->keys.count; i++) {
+        const struct start_log *log = &starts->at[i];
+        char name[48];
+        snprintf(name, sizeof name, "%" PRIu64 "/%" PRIu64, log->start.shard.index,
+                 log->start.shard.of);
+        struct start_log *kept = log->start.audit ? NULL : &logs[names_number(&shards, name)];
+        if (kept && start_is_later(&log->start, &kept->start))
+            *kept = *log;
+    }
+    *count = shards.count;
+    names_free(&shards);
+    qsort(logs, *count, sizeof *logs, by_time);
     return logs;
 }
 

@@ -1,8 +1,6 @@
-#include "report/progress.h"
+#include "commands/progress.h"
 
 #include "base/clock.h"
-#include "system/note.h"
-#include "system/text.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -42,9 +40,8 @@ static void progress_show(struct progress *progress, double share, const char *w
     progress->bar_shown = true;
 }
 
-static void on_progress(void *context, const struct job_state *state)
+void progress_of_job(struct progress *progress, const struct job_state *state)
 {
-    struct progress *progress = context;
     const struct tally *tally = &state->tally;
     double seconds = state->seconds;
     if (!progress_is_due(progress, seconds))
@@ -68,26 +65,21 @@ static void on_progress(void *context, const struct job_state *state)
     text_free(&words);
 }
 
-static void on_countdown(void *context, const char *work, double elapsed, double duration)
+void progress_count_down(struct progress *progress, const char *work, double elapsed,
+                         double duration)
 {
-    if (!progress_is_due(context, elapsed))
+    if (!progress_is_due(progress, elapsed))
         return;
     struct text words = {0};
     text_printf(&words, "%s of %s left", DURATION_TEXT(fmax(0, duration - elapsed)), work);
-    progress_show(context, fmin(1, elapsed / duration), words.data);
+    progress_show(progress, fmin(1, elapsed / duration), words.data);
     text_free(&words);
 }
 
-static void on_pause(void *context)
+void progress_pause(struct progress *progress)
 {
-    struct progress *progress = context;
     if (progress->bar_shown)
         note_plain("\r\033[K");
     progress->bar_shown = false;
     progress->next_update = 0;
-}
-
-struct observer progress_observer(struct progress *progress)
-{
-    return (struct observer){on_progress, on_countdown, on_pause, progress};
 }
