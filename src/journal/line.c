@@ -1,9 +1,7 @@
 #include "journal/line.h"
 
 #include "system/checksum.h"
-#include "system/number.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -76,10 +74,14 @@ bool scan_number(const char **at, const char *before, uint64_t most, uint64_t *n
     const char *first = *at;
     if (!scan_text(&first, before))
         return false;
-    uint64_t value;
-    errno = 0;
-    const char *next = skip_whole(first, &value);
-    if (!next || errno == ERANGE || (*first == '0' && next > first + 1) || value > most)
+    /* With strtoull, a merge takes half as long again. */
+    uint64_t value = 0;
+    const char *next = first;
+    for (; *next >= '0' && *next <= '9'; next++)
+        if (__builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, *next - '0', &value))
+            return false;
+    if (next == first || (*first == '0' && next > first + 1) || value > most)
         return false;
     *number = value;
     *at = next;
