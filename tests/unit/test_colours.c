@@ -258,8 +258,8 @@ START_TEST(a_damaged_table_or_kernel_fails_the_self_check)
     struct product_sum sum = {
         .row_sets = &(struct row_set){{CHECKED_ROWS, 0}, 1},
         .row_set_count = 1,
-        .labels = solver->catalogue->odd[set_size(set_odd_half(CHECKED_ROWS))],
-        .sets = solver->catalogue->even[set_size(set_even_half(CHECKED_ROWS))],
+        .labels = solver->catalogue.odd[set_size(set_odd_half(CHECKED_ROWS))],
+        .sets = solver->catalogue.even[set_size(set_even_half(CHECKED_ROWS))],
         .weights = damaging_weights,
         .own_key = (uint64_t)_i, /* the damage and its colour */
     };

@@ -153,7 +153,8 @@ static struct table_step random_step(const struct set_catalogue *catalogue, stru
 
 static uint16_t check_random_table(struct table_case table, uint64_t seed)
 {
-    struct set_catalogue *catalogue = set_catalogue_new(table.n);
+    struct set_catalogue *catalogue = calloc(1, sizeof *catalogue);
+    set_catalogue_init(catalogue, table.n);
     struct set_list odd = catalogue->odd[table.odd_rows];
     struct set_list even = catalogue->even[table.odd_rows + table.n % 2];
     struct table_step step = random_step(catalogue, table, &seed);
@@ -287,7 +288,7 @@ START_TEST(an_edge_search_finds_the_entries_with_column_0)
         colours_solver_for(COLOURS_MAX_N, fastest_kernel(&colours_method), DEFAULT_MEMORY);
     struct row_order order =
         colour_row_order(&solver->board, (struct colour){set_of_halves(0xd5ab, 0x8107), 0});
-    struct set_list label = {&(uint16_t){0xd5ab}, 1}, sets = solver->catalogue->even[order.walked];
+    struct set_list label = {&(uint16_t){0xd5ab}, 1}, sets = solver->catalogue.even[order.walked];
     static uint64_t members[1 << 19];
     ck_assert(backtrack_members(solver->filler.search, &order, *label.at, members, 1 << 18) >
               1 << 15);

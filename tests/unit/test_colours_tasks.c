@@ -64,7 +64,8 @@ static uint64_t meaning_of(const struct set_catalogue *catalogue, struct colours
 START_TEST(task_numbers_are_permanent)
 {
     struct colours_numbering *numbering = numbering_of(_i);
-    struct set_catalogue *catalogue = set_catalogue_new(_i);
+    struct set_catalogue *catalogue = calloc(1, sizeof *catalogue);
+    set_catalogue_init(catalogue, _i);
     uint64_t tasks = colours_task_count(numbering), fingerprint = 0;
     for (uint64_t i = 0; i <= FINGERPRINTED_TASKS; i++) {
         uint64_t number = (tasks - 1) * i / FINGERPRINTED_TASKS;
@@ -74,7 +75,7 @@ START_TEST(task_numbers_are_permanent)
     ck_assert_msg(tasks == pinned[_i].tasks && fingerprint == pinned[_i].fingerprint,
                   "N=%d now has {%" PRIu64 ", %#" PRIx64 "}", _i, tasks, fingerprint);
     free(catalogue);
-    colours_numbering_free(numbering);
+    free(numbering);
 }
 END_TEST
 
@@ -95,7 +96,7 @@ START_TEST(the_weights_add_up_to_the_balanced_row_sets)
     }
     ck_assert_uint_eq(unbalanced, 0);
     ck_assert_uint_eq(sum, balanced);
-    colours_numbering_free(numbering);
+    free(numbering);
 }
 END_TEST
 
@@ -116,7 +117,8 @@ static uint32_t key_of_half(uint32_t half)
 START_TEST(the_four_parts_of_the_largest_board_share_out_the_labels)
 {
     struct colours_numbering *numbering = numbering_of(COLOURS_MAX_N);
-    struct set_catalogue *catalogue = set_catalogue_new(COLOURS_MAX_N);
+    struct set_catalogue *catalogue = calloc(1, sizeof *catalogue);
+    set_catalogue_init(catalogue, COLOURS_MAX_N);
     uint64_t chains = colours_task_count(numbering) / 4;
     for (uint64_t tenth = 0; tenth <= 10; tenth++) {
         uint64_t chain = (chains - 1) * tenth / 10;
@@ -143,7 +145,7 @@ START_TEST(the_four_parts_of_the_largest_board_share_out_the_labels)
         ck_assert(memcmp(parts_with, expected, sizeof expected) == 0);
     }
     free(catalogue);
-    colours_numbering_free(numbering);
+    free(numbering);
 }
 END_TEST
 

@@ -2,8 +2,6 @@
  * stack, tries one more square on each, and packs the survivors onto the next stack. */
 #include "methods/colours/backtrack.h"
 
-#include "base/memory.h"
-
 #include <assert.h>
 #include <string.h>
 
@@ -27,10 +25,10 @@ struct backtracker {
     uint16_t counts[2][COUNT_INDEX(HALF_SETS)]; /* by table, tag and the even columns left free */
 };
 
-struct backtracker *backtracker_new(const struct colours_kernel *kernel, int evens,
-                                    struct pacer *pacer)
+struct backtracker *backtracker_new(struct pool *pool, const struct colours_kernel *kernel,
+                                    int evens, struct pacer *pacer)
 {
-    struct backtracker *search = memory_aligned(sizeof *search);
+    struct backtracker *search = pool_aligned(pool, sizeof *search);
     if (search) {
         memset(search, 0, sizeof *search);
         search->kernel = kernel;

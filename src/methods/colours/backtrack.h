@@ -3,14 +3,15 @@
 #ifndef METHODS_COLOURS_BACKTRACK_H
 #define METHODS_COLOURS_BACKTRACK_H
 
+#include "base/pool.h"
 #include "methods/colours/kernel.h"
 #include "methods/pacer.h"
 
 struct backtracker;
 
-/* NULL without memory. Released with free(). The pacer outlives it. */
-struct backtracker *backtracker_new(const struct colours_kernel *kernel, int evens,
-                                    struct pacer *pacer);
+/* NULL without memory. The pacer outlives it. */
+struct backtracker *backtracker_new(struct pool *pool, const struct colours_kernel *kernel,
+                                    int evens, struct pacer *pacer);
 
 /* Puts the placements of the listed rows into `words`, and says how many there are. Past `room` it
  * gives up, having written at most STACK_BOARDS more. */

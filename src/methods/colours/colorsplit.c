@@ -100,11 +100,11 @@ static struct product_sum sum_of_rows(struct colours_solver *solver, uint32_t ro
         .weights = weights,
         .own_key = key_of(n, odd, even),
     };
-    struct set_list labels = solver->catalogue->odd[set_size(odd)];
+    struct set_list labels = solver->catalogue.odd[set_size(odd)];
     for (size_t i = 0; i < labels.count; i++)
         if (least_half(n, labels.at[i]) >= sum.own_key >> 32)
             solver->labels[sum.labels.count++] = labels.at[i];
-    struct set_list sets = solver->catalogue->even[set_size(even)];
+    struct set_list sets = solver->catalogue.even[set_size(even)];
     for (size_t i = 0; i < sets.count; i++)
         if (n % 2 || least_half(n, set_reversed(sets.at[i], n / 2)) >= sum.own_key >> 32)
             solver->sets[sum.sets.count++] = sets.at[i];

@@ -1,8 +1,8 @@
 /* The colours method: queens on white and on black squares never share a diagonal, so the count is
  * a sum of products of two tables. See docs/methods.md. */
-#include "base/memory.h"
 #include "methods/colours/products.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Shards of large boards have always printed their subtotals in thirds. */
@@ -32,21 +32,11 @@ static void *new_splitter(struct plan *plan, const struct control *control, stru
     return numbering;
 }
 
-static void free_splitter(void *splitter)
-{
-    colours_numbering_free(splitter);
-}
-
 static void seek(void *splitter, uint64_t number, struct task *task)
 {
     struct colours_task colours = colours_task_at(splitter, number);
     task->size = sizeof colours;
     memcpy(task->data, &colours, sizeof colours);
-}
-
-static double weight(const void *splitter, uint64_t number)
-{
-    return colours_task_cost(splitter, number);
 }
 
 /* The transpose of a board swaps its rows and columns. So an entry counts twice if the key of its
@@ -56,12 +46,12 @@ enum { LABEL_TIES, LABEL_ABOVE };
 static const uint8_t *weights(struct colours_solver *solver, const struct product_sum *sum,
                               uint32_t label)
 {
-    return solver->weights[solver->catalogue->key[label] > sum->own_key ? LABEL_ABOVE : LABEL_TIES];
+    return solver->weights[solver->catalogue.key[label] > sum->own_key ? LABEL_ABOVE : LABEL_TIES];
 }
 
 static struct product_sum sum_of_open_board(struct colours_solver *solver, struct colours_task own)
 {
-    const struct set_catalogue *catalogue = solver->catalogue;
+    const struct set_catalogue *catalogue = &solver->catalogue;
     /* On an even board the key of a set is the lesser of those of its halves. */
     bool sets_have_keys = solver->n % 2 == 0;
     struct set_list all = catalogue->even[set_size(own.even_rows)];
@@ -103,8 +93,8 @@ static struct product_sum sum_of_constrained_board(struct colours_solver *solver
 {
     const struct colours_board *board = &solver->board;
     size_t row_sets = colours_row_sets(solver->n, true, own, solver->row_sets), possible = 0;
-    struct set_list labels = colours_labels(solver->catalogue, own, 0, solver->labels);
-    struct set_list sets = solver->catalogue->even[set_size(own.even_rows)];
+    struct set_list labels = colours_labels(&solver->catalogue, own, 0, solver->labels);
+    struct set_list sets = solver->catalogue.even[set_size(own.even_rows)];
     solver_turn_sum(solver, row_sets, labels.count);
     uint32_t white = 0, black = 0;
     for (size_t i = 0; i < row_sets; i++) {
@@ -180,9 +170,9 @@ const struct method colours_method = {
     .burn_in = {.n = 22, .n_if_long = 25, .tasks = 64, .repeats = 2},
     .has_routes = true,
     .new_splitter = new_splitter,
-    .free_splitter = free_splitter,
+    .free_splitter = free,
     .seek = seek,
-    .weight = weight,
+    .weight = colours_task_cost,
     .new_solver = colours_solver_new,
     .free_solver = colours_solver_free,
     .count = count,

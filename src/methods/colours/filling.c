@@ -14,46 +14,27 @@ bool can_fork(struct colour colour, struct colour next)
            colours_fork(colour, next);
 }
 
-/* Labels that are searched alike. */
-struct search {
-    const struct colour_table *table;
-    const struct table_filler *filler;
-    struct row_order order;
-    struct even_columns columns;
-    bool from_edge;
-    struct set_list sets;
-    uint16_t labels[MOST_TABLE_LABELS], *rows[MOST_TABLE_LABELS];
-};
-
-/* Says where it had to end: at a label whose members do not fit in memory. */
-static size_t fill_in_lanes(const struct search *search, size_t at, size_t end)
+/* Leaves the labels from the first whose members do not fit in memory. */
+static void fill_in_lanes(struct lane_group *group, const struct table_filler *filler)
 {
-    const struct table_filler *filler = search->filler;
-    for (size_t done = 1; done && at < end && !filler->pacer->stopped; at += done) {
-        struct lane_group group = {
-            .order = &search->order,
-            .columns = search->columns,
-            .from_edge = search->from_edge,
-            .place_of_set = search->table->place_of_set,
-            .row_length = table_row_length(search->sets.count),
-            .labels = search->labels + at,
-            .rows = search->rows + at,
-            .count = end - at,
-        };
-        done = lanes_fill(filler->lanes, filler->search, &group);
+    for (size_t done = 1; done && group->count && !filler->pacer->stopped;) {
+        done = lanes_fill(filler->lanes, filler->search, group);
+        group->labels += done;
+        group->rows += done;
+        group->count -= done;
     }
-    return at;
 }
 
-static void fill_by_backtracking(const struct search *search, size_t at, size_t end)
+static void fill_by_backtracking(const struct lane_group *group, struct set_list sets,
+                                 ptrdiff_t to_second, const struct table_filler *filler)
 {
-    const struct table_filler *filler = search->filler;
-    size_t most = search->from_edge ? 1 : backtrack_most_labels(search->columns);
-    struct sampled_loop loop = sampling_begin(filler->sampling, (end - at) / MAX(most, 2));
-    for (at += loop.first * most; at < end && !filler->pacer->stopped; at += loop.stride * most)
-        backtrack_rows(filler->search, &search->order, search->columns, search->from_edge,
-                       (struct set_list){search->labels + at, MIN(most, end - at)}, search->sets,
-                       search->rows + at, search->table->next_entries - search->table->entries);
+    size_t most = group->from_edge ? 1 : backtrack_most_labels(group->columns), end = group->count;
+    struct sampled_loop loop = sampling_begin(filler->sampling, end / MAX(most, 2));
+    for (size_t at = loop.first * most; at < end && !filler->pacer->stopped;
+         at += loop.stride * most)
+        backtrack_rows(filler->search, group->order, group->columns, group->from_edge,
+                       (struct set_list){group->labels + at, MIN(most, end - at)}, sets,
+                       group->rows + at, to_second);
     sampling_end(filler->sampling, loop);
 }
 
@@ -68,29 +49,20 @@ static void copy_rows(const struct colour_table *table, uint16_t *entries,
     sampling_end(filler->sampling, loop);
 }
 
-/* Appends those of one kind, and returns the new count. */
-static size_t add_labels(struct search *search, size_t count, enum row_search kind)
-{
-    const struct colour_table *table = search->table;
-    for (size_t i = 0; i < table->label_count; i++)
-        if (table->sources[i].search == kind) {
-            search->labels[count] = table->labels[i];
-            search->rows[count++] = table_row(table, i);
-        }
-    return count;
-}
-
 static void fill(const struct colour_table *table, struct table_step step,
                  const struct table_filler *filler)
 {
-    struct search search; /* too large to clear for each table of a small board */
-    search.table = table;
-    search.filler = filler;
-    search.order = step.filling == FILL_FORK ? colour_forked_order(step.colour, step.next)
-                                             : colour_row_order(filler->board, step.colour);
-    size_t starts[SEARCH_NONE + 1] = {0}, lanes = filler->kernel->lanes;
-    for (enum row_search kind = SEARCH_WIDE; kind < SEARCH_NONE; kind++)
-        starts[kind + 1] = add_labels(&search, starts[kind], kind);
+    struct row_order order = step.filling == FILL_FORK
+                                 ? colour_forked_order(step.colour, step.next)
+                                 : colour_row_order(filler->board, step.colour);
+    uint16_t labels[MOST_TABLE_LABELS], *rows[MOST_TABLE_LABELS];
+    size_t starts[SEARCH_NONE + 1] = {0}, count = 0, lanes = filler->kernel->lanes;
+    for (enum row_search kind = SEARCH_WIDE; kind < SEARCH_NONE; starts[++kind] = count)
+        for (size_t i = 0; i < table->label_count; i++)
+            if (table->sources[i].search == kind) {
+                labels[count] = table->labels[i];
+                rows[count++] = table_row(table, i);
+            }
     /* Each kind of search can stand in for the later ones. Lanes that a block has to spare cost
      * nothing, and a short second group saves nothing. */
     for (int kind = SEARCH_EDGE; kind > SEARCH_WIDE && step.filling == FILL_LANES; kind--) {
@@ -99,14 +71,21 @@ static void fill(const struct colour_table *table, struct table_step step,
             starts[kind] = start + 2 * lanes > end ? end : start + -start % lanes;
     }
     for (enum row_search kind = SEARCH_WIDE; kind < SEARCH_NONE; kind++) {
-        size_t at = starts[kind], end = starts[kind + 1];
-        search.columns = even_columns_of(table->evens, kind == SEARCH_WIDE);
-        search.from_edge = kind == SEARCH_EDGE;
-        search.sets = (struct set_list){table->sets, kind == SEARCH_WIDE ? table->wide_set_count
-                                                                         : table->set_count};
+        struct set_list sets = {table->sets,
+                                kind == SEARCH_WIDE ? table->wide_set_count : table->set_count};
+        struct lane_group group = {
+            .order = &order,
+            .columns = even_columns_of(table->evens, kind == SEARCH_WIDE),
+            .from_edge = kind == SEARCH_EDGE,
+            .place_of_set = table->place_of_set,
+            .row_length = table_row_length(sets.count),
+            .labels = labels + starts[kind],
+            .rows = rows + starts[kind],
+            .count = starts[kind + 1] - starts[kind],
+        };
         if (step.filling == FILL_LANES)
-            at = fill_in_lanes(&search, at, end);
-        fill_by_backtracking(&search, at, end);
+            fill_in_lanes(&group, filler);
+        fill_by_backtracking(&group, sets, table->next_entries - table->entries, filler);
     }
     copy_rows(table, table->entries, filler);
     if (step.filling == FILL_FORK)

@@ -4,11 +4,9 @@
  * a way to fill the tail is then an AND and a bit count for all members of all lanes. */
 #include "methods/colours/lanes.h"
 
-#include "base/memory.h"
 #include "methods/colours/leaves.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_LABELS = 1024, MOST_MEMBERS = 1 << 22 };
@@ -54,10 +52,11 @@ struct lane_counter {
     uint32_t starts[MOST_HEAD_ROWS][MOST_LABELS + 1];
 };
 
-struct lane_counter *lane_counter_new(const struct colours_kernel *kernel, size_t row_length,
-                                      size_t bytes, struct pacer *pacer, struct sampling *sampling)
+struct lane_counter *lane_counter_new(struct pool *pool, const struct colours_kernel *kernel,
+                                      size_t row_length, size_t bytes, struct pacer *pacer,
+                                      struct sampling *sampling)
 {
-    struct lane_counter *counter = memory_zeroed(1, sizeof *counter);
+    struct lane_counter *counter = pool_zeroed(pool, 1, sizeof *counter);
     if (!counter)
         return NULL;
     size_t row_bytes = row_length * sizeof(uint16_t);
@@ -69,30 +68,13 @@ struct lane_counter *lane_counter_new(const struct colours_kernel *kernel, size_
     counter->sampling = sampling;
     counter->most_labels = labels;
     counter->most_members = members;
-    counter->arena = memory_aligned(LISTS * (members + MEMBER_SLACK) * sizeof(uint64_t));
-    counter->positions = memory_aligned((members + MEMBER_SLACK) * sizeof(uint32_t));
-    counter->cells = memory_aligned(labels * row_bytes);
-    counter->spare_row = memory_aligned(row_bytes);
-    counter->planes = memory_aligned(PLANE_SCRATCH_BYTES);
-    counter->batch = memory_zeroed(1, sizeof *counter->batch);
-    if (counter->arena && counter->positions && counter->cells && counter->spare_row &&
-        counter->planes && counter->batch)
-        return counter;
-    lane_counter_free(counter);
-    return NULL;
-}
-
-void lane_counter_free(struct lane_counter *counter)
-{
-    if (!counter)
-        return;
-    free(counter->arena);
-    free(counter->positions);
-    free(counter->cells);
-    free(counter->spare_row);
-    free(counter->planes);
-    free(counter->batch);
-    free(counter);
+    counter->arena = pool_aligned(pool, LISTS * (members + MEMBER_SLACK) * sizeof(uint64_t));
+    counter->positions = pool_aligned(pool, (members + MEMBER_SLACK) * sizeof(uint32_t));
+    counter->cells = pool_aligned(pool, labels * row_bytes);
+    counter->spare_row = pool_aligned(pool, row_bytes);
+    counter->planes = pool_aligned(pool, PLANE_SCRATCH_BYTES);
+    counter->batch = pool_zeroed(pool, 1, sizeof *counter->batch);
+    return counter;
 }
 
 static size_t words_in(const struct member_lists *lists)

@@ -8,6 +8,7 @@
 
 enum { NO_PLACE = UINT16_MAX, MOST_HEAD_ROWS = 5 };
 
+/* Labels that are searched alike. */
 struct lane_group {
     const struct row_order *order; /* whose walked rows are a head and a tail */
     struct even_columns columns;
@@ -21,10 +22,10 @@ struct lane_group {
 
 struct lane_counter;
 
-/* NULL without memory. It takes about `bytes` at most, for rows up to that length. */
-struct lane_counter *lane_counter_new(const struct colours_kernel *kernel, size_t row_length,
-                                      size_t bytes, struct pacer *pacer, struct sampling *sampling);
-void lane_counter_free(struct lane_counter *counter);
+/* Of no use if the pool has failed. It takes about `bytes` at most, for rows up to that length. */
+struct lane_counter *lane_counter_new(struct pool *pool, const struct colours_kernel *kernel,
+                                      size_t row_length, size_t bytes, struct pacer *pacer,
+                                      struct sampling *sampling);
 
 /* Fills the rows of the first few labels, and says how many: 0 if not even one fits in memory. */
 size_t lanes_fill(struct lane_counter *counter, struct backtracker *search,

@@ -44,7 +44,7 @@ void products_begin(struct colours_solver *solver, const struct product_sum *sum
 /* The ranges are about equal, and each ends where the key changes. */
 struct set_list products_next_range(const struct colours_solver *solver, struct set_list *rest)
 {
-    const uint16_t *key = solver->catalogue->key, *at = rest->at;
+    const uint16_t *key = solver->catalogue.key, *at = rest->at;
     size_t most = solver->most_labels, ranges = (rest->count + most - 1) / most;
     size_t count = MIN(rest->count / ranges + 2 * HALF_MAX_LINES, MIN(rest->count, most));
     while (count < rest->count && key[at[count]] == key[at[count - 1]])

@@ -1,6 +1,6 @@
 #include "methods/colours/recount.h"
 
-#include "base/memory.h"
+#include "methods/constrained/tree.h"
 
 #include <inttypes.h>
 
@@ -75,31 +75,18 @@ static bool poll_through(void *pacer)
 bool recount_boards(const struct colours_board *board, struct claim claim, struct pacer *pacer,
                     struct error *error)
 {
-    const struct method *method = &constrained_method;
     struct problem problem = {.n = board->n};
-    struct plan plan = {.problem = &problem, .method = method, .depth = 0};
-    struct solver_settings settings = {.kernel = SIMD_PORTABLE, .memory = SIZE_MAX};
     struct control control = {.poll = poll_through, .context = pacer};
-    struct error failure = {0};
-    bool ok = block_other_squares(&problem, board->closed, claim) || OUT_OF_MEMORY(&failure);
-    void *splitter = ok ? method->new_splitter(&plan, &control, &failure) : NULL;
-    void *solver = splitter ? method->new_solver(&plan, &settings, &failure) : NULL;
-    uint64_t count = 0;
-    ok = solver;
-    for (uint64_t number = 0; ok && number < plan.tasks; number++) {
-        struct task task;
-        struct task_result result = {0};
-        method->seek(splitter, number, &task);
-        ok = method->count(solver, &task, &control, &result, &failure);
-        count += result.subtotal;
-    }
-    if (solver)
-        method->free_solver(solver);
-    if (splitter)
-        method->free_splitter(splitter);
+    struct tree tree = {0};
+    struct task_result found = {0};
+    bool made =
+        block_other_squares(&problem, board->closed, claim) && tree_init(&tree, &problem, NULL);
+    tree_start(&tree, &control);
+    if (made)
+        tree_search(&tree, tree_branches(&tree), false, UINT64_MAX, &found);
+    pool_free(tree.pool);
     problem_free(&problem);
-    if (!ok && !pacer->stopped)
-        *error = failure;
     return pacer->stopped ||
-           (ok && compare(claim, count, "boards", "the constrained method", error));
+           (made ? compare(claim, found.subtotal, "boards", "the constrained method", error)
+                 : OUT_OF_MEMORY(error));
 }

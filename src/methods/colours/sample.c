@@ -18,8 +18,8 @@ static double sampled_count(struct colours_solver *solver, const struct product_
             struct row_order order =
                 colour_row_order(&solver->board, colour_of(solver->n, row_set.white, colour));
             product *= backtrack_entry(solver->filler.search, &order, label, set);
-            label ^= set_of_all(solver->catalogue->odds);
-            set ^= set_of_all(solver->catalogue->evens);
+            label ^= set_of_all(solver->catalogue.odds);
+            set ^= set_of_all(solver->catalogue.evens);
         }
         count += product;
     }

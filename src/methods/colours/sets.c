@@ -1,7 +1,5 @@
 #include "methods/colours/sets.h"
 
-#include "base/memory.h"
-
 uint32_t set_even_half(uint32_t set)
 {
     set &= 0x55555555;
@@ -29,16 +27,6 @@ uint32_t set_of_halves(uint32_t odd, uint32_t even)
     return spread_out(odd) << 1 | spread_out(even);
 }
 
-uint32_t set_least_rotation(uint32_t set, int width)
-{
-    uint32_t least = set;
-    for (int i = 1; i < width; i++) {
-        set = set_rotated(set, width);
-        least = MIN(least, set);
-    }
-    return least;
-}
-
 static void begin_lists(struct set_list *lists, uint16_t **ends, uint16_t *room, int width)
 {
     size_t count = 1;
@@ -61,11 +49,8 @@ static void add_rotations(struct set_catalogue *catalogue, uint16_t **ends, uint
     }
 }
 
-struct set_catalogue *set_catalogue_new(int n)
+void set_catalogue_init(struct set_catalogue *catalogue, int n)
 {
-    struct set_catalogue *catalogue = memory_zeroed(1, sizeof *catalogue);
-    if (!catalogue)
-        return NULL;
     int odds = n / 2, evens = n - odds;
     catalogue->n = n;
     catalogue->odds = odds;
@@ -87,19 +72,12 @@ struct set_catalogue *set_catalogue_new(int n)
     begin_lists(catalogue->even, ends, catalogue->sorted[1], evens);
     for (uint32_t half = 0; half <= set_of_all(evens); half++)
         *ends[set_size(half)]++ = (uint16_t)half;
-    return catalogue;
 }
 
 struct set_list sets_from_key(const struct set_catalogue *catalogue, struct set_list sets,
                               uint32_t key)
 {
-    size_t low = 0, high = sets.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (catalogue->key[sets.at[middle]] < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return (struct set_list){sets.at + low, sets.count - low};
+    while (sets.count && catalogue->key[*sets.at] < key)
+        sets = (struct set_list){sets.at + 1, sets.count - 1};
+    return sets;
 }

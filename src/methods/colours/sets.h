@@ -38,8 +38,6 @@ uint32_t set_odd_half(uint32_t set);
 uint32_t set_even_half(uint32_t set);
 uint32_t set_of_halves(uint32_t odd, uint32_t even);
 
-uint32_t set_least_rotation(uint32_t set, int width);
-
 struct set_list {
     const uint16_t *at;
     size_t count;
@@ -55,8 +53,8 @@ struct set_catalogue {
     uint16_t sorted[2][HALF_SETS];
 };
 
-/* NULL without memory. Released with free(). */
-struct set_catalogue *set_catalogue_new(int n);
+/* The catalogue starts as all zero, and must not move. */
+void set_catalogue_init(struct set_catalogue *catalogue, int n);
 
 /* The end of a list of odd halves, from the first half whose key is at least `key`. */
 struct set_list sets_from_key(const struct set_catalogue *catalogue, struct set_list sets,

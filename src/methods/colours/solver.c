@@ -1,9 +1,5 @@
 #include "methods/colours/solver.h"
 
-#include "base/memory.h"
-
-#include <stdlib.h>
-
 enum {
     OTHER_BYTES = 32 << 20, /* of the cap: the rest of the process, and our parts of fixed size */
     MOST_LABELS_OF_A_KEY = 4 * HALF_MAX_LINES,
@@ -14,14 +10,13 @@ enum {
 void *colours_solver_new(const struct plan *plan, const struct solver_settings *settings,
                          struct error *error)
 {
-    struct colours_solver *solver = memory_zeroed(1, sizeof *solver);
-    struct set_catalogue *catalogue = solver ? set_catalogue_new(plan->problem->n) : NULL;
-    if (!catalogue) {
-        free(solver);
+    struct pool pool = {0};
+    struct colours_solver *solver = pool_zeroed(&pool, 1, sizeof *solver);
+    if (!solver)
         return null_for_no_memory(error);
-    }
-    solver->n = catalogue->n;
-    solver->catalogue = catalogue;
+    struct set_catalogue *catalogue = &solver->catalogue;
+    solver->n = plan->problem->n;
+    set_catalogue_init(catalogue, solver->n);
     solver->route = settings->route;
     solver->board = colours_board_of(plan->problem, settings->route == ROUTE_MIRRORED);
 
@@ -36,38 +31,33 @@ void *colours_solver_new(const struct plan *plan, const struct solver_settings *
     solver->filler = (struct table_filler){
         .board = &solver->board,
         .kernel = kernel,
-        .search = backtracker_new(kernel, catalogue->evens, &solver->pacer),
-        .lanes = lane_counter_new(kernel, row_length, bytes, &solver->pacer, &solver->sampling),
+        .search = backtracker_new(&pool, kernel, catalogue->evens, &solver->pacer),
+        .lanes =
+            lane_counter_new(&pool, kernel, row_length, bytes, &solver->pacer, &solver->sampling),
         .pacer = &solver->pacer,
         .sampling = &solver->sampling,
     };
     size_t entries =
         MIN(solver->most_labels, catalogue->odd[catalogue->odds / 2].count) * row_length;
-    solver->entries = memory_zeroed(TABLES * entries, sizeof *solver->entries);
-    if (solver->filler.search && solver->filler.lanes && solver->entries &&
-        (!solver->board.constrained || problem_refute(plan->problem, &solver->refutation))) {
-        for (size_t colour = WHITE; colour <= BLACK; colour++) {
-            solver->tables[colour].odds = catalogue->odds;
-            solver->tables[colour].evens = catalogue->evens;
-            solver->tables[colour].entries = solver->entries + 2 * colour * entries;
-            solver->tables[colour].next_entries = solver->tables[colour].entries + entries;
-        }
-        return solver;
+    uint16_t *room = pool_zeroed(&pool, TABLES * entries, sizeof *room);
+    if (pool.failed ||
+        (solver->board.constrained && !problem_refute(plan->problem, &solver->refutation))) {
+        pool_free(pool);
+        return null_for_no_memory(error);
     }
-    colours_solver_free(solver);
-    return null_for_no_memory(error);
+    for (size_t colour = WHITE; colour <= BLACK; colour++) {
+        solver->tables[colour].odds = catalogue->odds;
+        solver->tables[colour].evens = catalogue->evens;
+        solver->tables[colour].entries = room + 2 * colour * entries;
+        solver->tables[colour].next_entries = solver->tables[colour].entries + entries;
+    }
+    solver->pool = pool;
+    return solver;
 }
 
-void colours_solver_free(void *opaque)
+void colours_solver_free(void *solver)
 {
-    struct colours_solver *solver = opaque;
-    if (!solver)
-        return;
-    free(solver->catalogue);
-    free(solver->filler.search);
-    lane_counter_free(solver->filler.lanes);
-    free(solver->entries);
-    free(solver);
+    pool_free(((struct colours_solver *)solver)->pool);
 }
 
 /* The labels and sets of a sum are their own mirror images, with the same weights. Upside down, a

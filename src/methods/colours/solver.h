@@ -7,17 +7,17 @@
 #include "problem/refuter.h"
 
 struct colours_solver {
+    struct pool pool; /* has the solver too */
     int n;
     enum route route;
     struct refutation refutation;
     struct colours_board board;
-    struct set_catalogue *catalogue;
+    struct set_catalogue catalogue;
     struct pacer pacer;
     struct sampling sampling;
     struct table_filler filler;
     size_t most_labels; /* that the tables hold at a time */
     struct colour_table tables[2];
-    uint16_t *entries; /* of both */
 
     /* For the caller, to build a sum in. */
     struct row_set row_sets[MOST_ROW_SETS];
@@ -46,7 +46,7 @@ static inline bool product_sum_is_empty(const struct product_sum *sum)
 /* These two and the kernels are a method's. */
 void *colours_solver_new(const struct plan *plan, const struct solver_settings *settings,
                          struct error *error);
-void colours_solver_free(void *opaque);
+void colours_solver_free(void *solver);
 
 #define COLOURS_KERNELS                                                                            \
     {                                                                                              \

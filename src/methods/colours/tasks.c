@@ -7,6 +7,9 @@
 
 enum { MASK_WORDS = (MOST_SETS_OF_A_SIZE + 63) / 64, PARTS_OF_LARGEST = 4 };
 
+/* N=31 has the most: the halves of 15 lines, up to rotation and reversal. */
+enum { MOST_KEYS = 1224 };
+
 /* The tasks that have one key. */
 struct key_tasks {
     uint32_t first_chain;
@@ -16,8 +19,8 @@ struct key_tasks {
 };
 
 struct colours_numbering {
-    struct set_catalogue *catalogue;
-    struct key_tasks *keys;
+    struct set_catalogue catalogue;
+    struct key_tasks keys[MOST_KEYS];
     size_t key_count;
     uint32_t chains;
 };
@@ -147,7 +150,10 @@ size_t colours_row_sets(int n, bool constrained, struct colours_task task, struc
         return constrained ? images_on_even_board(n, first, row_sets)
                            : chain_of_even_board(n, first, row_sets);
     int odds = n / 2;
-    bool key_is_symmetric = set_least_rotation(set_reversed(task.key, odds), odds) == task.key;
+    uint32_t reversed = set_reversed(task.key, odds);
+    for (int turn = 1; turn < odds && reversed != task.key; turn++)
+        reversed = set_rotated(reversed, odds);
+    bool key_is_symmetric = reversed == task.key;
     size_t count = 0;
     uint32_t odd_rows = task.key;
     do {
@@ -202,14 +208,17 @@ static float cost_of_key(const struct set_catalogue *catalogue, uint32_t key, bo
     return (float)(tables * (n % 2 ? share : share * (4 + share) / 5));
 }
 
-static bool number_chains(struct colours_numbering *numbering, bool constrained,
-                          struct pacer *pacer)
+struct colours_numbering *colours_numbering_new(int n, bool constrained, struct pacer *pacer)
 {
-    const struct set_catalogue *catalogue = numbering->catalogue;
-    int n = catalogue->n;
+    struct colours_numbering *numbering = memory_zeroed(1, sizeof *numbering);
+    if (!numbering)
+        return NULL;
+    struct set_catalogue *catalogue = &numbering->catalogue;
+    set_catalogue_init(catalogue, n);
     for (uint32_t key = 0; key <= set_of_all(catalogue->odds); key++) {
         if (catalogue->key[key] != key)
             continue;
+        assert(numbering->key_count < MOST_KEYS);
         struct key_tasks *tasks = &numbering->keys[numbering->key_count++];
         tasks->key = (uint16_t)key;
         tasks->first_chain = numbering->chains;
@@ -220,41 +229,17 @@ static bool number_chains(struct colours_numbering *numbering, bool constrained,
                 tasks->is_task[i / 64] |= UINT64_C(1) << i % 64;
                 numbering->chains++;
             }
-        if (!pace(pacer, halves.count * (size_t)n))
-            return false;
+        if (!pace(pacer, halves.count * (size_t)n)) {
+            free(numbering);
+            return NULL;
+        }
     }
-    return true;
-}
-
-struct colours_numbering *colours_numbering_new(int n, bool constrained, struct pacer *pacer)
-{
-    struct colours_numbering *numbering = memory_zeroed(1, sizeof *numbering);
-    if (numbering)
-        numbering->catalogue = set_catalogue_new(n);
-    if (numbering && numbering->catalogue) {
-        size_t keys = 0;
-        for (uint32_t half = 0; half <= set_of_all(n / 2); half++)
-            keys += numbering->catalogue->key[half] == half;
-        numbering->keys = memory_zeroed(keys, sizeof *numbering->keys);
-        if (numbering->keys && number_chains(numbering, constrained, pacer))
-            return numbering;
-    }
-    colours_numbering_free(numbering);
-    return NULL;
-}
-
-void colours_numbering_free(struct colours_numbering *numbering)
-{
-    if (!numbering)
-        return;
-    free(numbering->catalogue);
-    free(numbering->keys);
-    free(numbering);
+    return numbering;
 }
 
 uint64_t colours_task_count(const struct colours_numbering *numbering)
 {
-    return (uint64_t)numbering->chains * parts_of_chain(numbering->catalogue->n);
+    return (uint64_t)numbering->chains * parts_of_chain(numbering->catalogue.n);
 }
 
 /* Each part of all chains comes before the next part of any, so that no shard gets only one. */
@@ -279,12 +264,12 @@ struct colours_task colours_task_at(const struct colours_numbering *numbering, u
     uint64_t bits = tasks->is_task[word];
     for (; skip; skip--)
         bits &= bits - 1;
-    struct set_list halves = even_rows_for(numbering->catalogue, tasks->key);
+    struct set_list halves = even_rows_for(&numbering->catalogue, tasks->key);
     return (struct colours_task){tasks->key, halves.at[64 * word + (size_t)__builtin_ctzll(bits)],
                                  (uint16_t)(number / numbering->chains)};
 }
 
-double colours_task_cost(const struct colours_numbering *numbering, uint64_t number)
+double colours_task_cost(const void *numbering, uint64_t number)
 {
     return key_of_task(numbering, number)->cost;
 }

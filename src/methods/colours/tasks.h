@@ -34,14 +34,13 @@ struct set_list colours_labels(const struct set_catalogue *catalogue, struct col
 
 struct colours_numbering;
 
-/* NULL without memory, or if the pacer stopped it. */
+/* NULL without memory, or if the pacer stopped it. Released with free(). */
 struct colours_numbering *colours_numbering_new(int n, bool constrained, struct pacer *pacer);
-void colours_numbering_free(struct colours_numbering *numbering);
 
 uint64_t colours_task_count(const struct colours_numbering *numbering);
 struct colours_task colours_task_at(const struct colours_numbering *numbering, uint64_t number);
 
-/* Roughly in proportion to the task's time. */
-double colours_task_cost(const struct colours_numbering *numbering, uint64_t number);
+/* The method's `weight`: roughly in proportion to the task's time. */
+double colours_task_cost(const void *numbering, uint64_t number);
 
 #endif
