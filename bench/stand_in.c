@@ -89,7 +89,7 @@ static void bulletin_at(int rank, struct bulletin *bulletin, double time)
     bulletin->to = time;
     bulletin->busy = time - bulletin->from;
     memcpy(bulletin->kernel, every_rank.kernel, sizeof bulletin->kernel);
-    struct packet *packet = message_begin_bulletin();
+    struct packet *packet = packet_new(bulletin, sizeof *bulletin);
     message_seal_bulletin(packet, bulletin, solved);
     packet->from = rank;
     push_flight(workers[rank].briefed_at + time + LATENCY_SECONDS, packet);
@@ -102,7 +102,7 @@ static void work_through(int rank, const struct packet *batch, double noticed_at
 {
     struct modelled_worker *worker = &workers[rank];
     double time = fmax(worker->free_at, noticed_at) - worker->briefed_at;
-    struct bulletin bulletin = {.head = {MESSAGE_BULLETIN, message_head_of(batch).job},
+    struct bulletin bulletin = {.head = {MESSAGE_BULLETIN, message_head_of(batch).job, 0},
                                 .from = time};
     struct task task;
     uint64_t position;
@@ -152,7 +152,7 @@ void transport_send(int to, struct packet *packet)
     } else if (head.kind == MESSAGE_BATCH) {
         work_through(to, packet, noticed_at);
     } else if (head.kind == MESSAGE_STOP) {
-        struct bulletin last = {.head = {MESSAGE_BULLETIN, head.job}, .ends_job = true};
+        struct bulletin last = {.head = {MESSAGE_BULLETIN, head.job, 0}, .ends_job = true};
         bulletin_at(to, &last, noticed_at - workers[to].briefed_at);
     }
     packet_release(packet);

@@ -1,6 +1,5 @@
 #include "cluster/cluster.h"
 
-#include "base/clock.h"
 #include "cluster/host_groups.h"
 #include "cluster/message.h"
 #include "cluster/transport.h"
@@ -25,14 +24,13 @@ static void take_bulletin(struct cluster *cluster, struct packet *packet)
     cluster_set_lost(cluster, packet->from, false);
     if (bulletin.signal)
         stop_pass_on(bulletin.signal);
-    if (bulletin.ends_job && bulletin.head.job == cluster->job && cluster->awaited[packet->from]) {
-        cluster->awaited[packet->from] = false;
+    if (bulletin.ends_job && bulletin.head.job == cluster->job && info->awaited) {
+        info->awaited = false;
         cluster->awaited_count--;
     }
     if (cluster->listener.on_bulletin)
         cluster->listener.on_bulletin(cluster->listener.context, packet);
-    else
-        packet_release(packet);
+    packet_release(packet);
 }
 
 static void exchange(void *context)
@@ -59,7 +57,8 @@ static void receive_from_master(void *context)
 
 static _Noreturn void work_and_exit(void)
 {
-    watchdog_await_master();
+    transport_end_startup();
+    watchdog_end();
     struct worker *worker = worker_new(receive_from_master, &worker);
     while (worker_step(worker))
         continue;
@@ -81,7 +80,6 @@ struct cluster *cluster_assemble(void)
     struct cluster *cluster = alloc_zeroed(1, sizeof *cluster);
     cluster->ranks = transport_ranks();
     cluster->rank_info = alloc_zeroed((size_t)cluster->ranks, sizeof self);
-    cluster->awaited = alloc_zeroed((size_t)cluster->ranks, sizeof *cluster->awaited);
     cluster->own_worker = worker_new(exchange, cluster);
     transport_gather(&self, sizeof self, cluster->rank_info);
     watchdog_start_heartbeat(cluster->rank_info, cluster->ranks);
@@ -91,8 +89,8 @@ struct cluster *cluster_assemble(void)
 void cluster_stop_rank(struct cluster *cluster, int rank)
 {
     transport_send(rank, message_of_number(MESSAGE_STOP, cluster->job, 0));
-    if (!cluster->rank_info[rank].lost && !cluster->awaited[rank]) {
-        cluster->awaited[rank] = true;
+    if (!cluster->rank_info[rank].lost && !cluster->rank_info[rank].awaited) {
+        cluster->rank_info[rank].awaited = true;
         cluster->awaited_count++;
     }
 }
@@ -105,9 +103,9 @@ void cluster_await_stops(struct cluster *cluster)
                (stop_requested() ? HURRIED_PATIENCE_SECONDS : PATIENCE_SECONDS))
         worker_step(cluster->own_worker);
     for (int rank = 0; rank < cluster->ranks; rank++) {
-        if (cluster->awaited[rank])
+        if (cluster->rank_info[rank].awaited)
             cluster_set_lost(cluster, rank, true);
-        cluster->awaited[rank] = false;
+        cluster->rank_info[rank].awaited = false;
     }
     cluster->awaited_count = 0;
     watchdog_after_job();
@@ -130,7 +128,6 @@ void cluster_dismiss(struct cluster *cluster, enum status status)
         transport_send(rank, message_of_number(MESSAGE_EXIT, cluster->job, 0));
     transport_end();
     worker_free(cluster->own_worker);
-    free(cluster->awaited);
     free(cluster->rank_info);
     free(cluster);
 }

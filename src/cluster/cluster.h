@@ -8,7 +8,7 @@
 
 /* Where bulletins go while a job runs. */
 struct listener {
-    void (*on_bulletin)(void *context, struct packet *bulletin); /* must release it */
+    void (*on_bulletin)(void *context, struct packet *bulletin); /* shares it to keep it */
     void (*on_quiet)(void *context); /* all bulletins have been handed over */
     void *context;
 };
@@ -19,7 +19,6 @@ struct cluster {
     struct worker *own_worker;
     uint32_t job; /* the number of the latest */
     struct listener listener;
-    bool *awaited; /* by rank: it has been told to stop, and has not said that it did */
     int awaited_count;
 };
 

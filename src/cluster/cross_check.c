@@ -50,7 +50,7 @@ void cross_check_add(struct cross_check *check, int rank, size_t task, struct ta
         cell->first = answer;
         check->tasks_answered[rank]++;
     }
-    if (!task_results_agree(answer, cell->first))
+    if (answer.subtotal != cell->first.subtotal)
         blame(check, rank, FAULT_INCONSISTENT);
     cell->seconds += seconds;
     check->health[rank].tasks++;

@@ -58,7 +58,7 @@ struct greeting {
 static void compare_builds(void)
 {
     struct greeting own = {0};
-    rank_info_own_host(own.host);
+    gethostname(own.host, sizeof own.host - 1);
     snprintf(own.build, sizeof own.build, PROGRAM " " PACKAGE_VERSION " (build %s)",
              source_checksum);
     int count = transport_rank() == 0 ? transport_ranks() : 0;

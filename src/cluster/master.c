@@ -154,7 +154,7 @@ static void take_work(struct master *master, int rank, const struct bulletin *bu
     memcpy(master->cluster->rank_info[rank].kernel, bulletin->kernel, sizeof bulletin->kernel);
 }
 
-static void take_failure(struct master *master, struct packet *packet,
+static void take_failure(struct master *master, const struct packet *packet,
                          const struct bulletin *bulletin)
 {
     const struct job *job = master->job;
@@ -174,7 +174,6 @@ static void take_failure(struct master *master, struct packet *packet,
     master->failed = true;
     master->activity->of_rank[packet->from].failed_check |= failed_check;
     end_unless(master, false);
-    packet_release(packet);
 }
 
 static void on_bulletin(void *context, struct packet *packet)
@@ -186,10 +185,8 @@ static void on_bulletin(void *context, struct packet *packet)
         read_clock(master);
         scheduler_hear(master->scheduler, rank, master->scheduler_clock.seconds);
     }
-    if (bulletin.head.job != master->cluster->job || bulletin.ends_job) {
-        packet_release(packet);
+    if (bulletin.head.job != master->cluster->job || bulletin.ends_job)
         return;
-    }
     if (bulletin.failure) {
         take_failure(master, packet, &bulletin);
         return;
@@ -199,9 +196,7 @@ static void on_bulletin(void *context, struct packet *packet)
     while (send_batch(master, rank))
         continue;
     if (master->job->settings.work == WORK_LIST && bulletin_has_news(&bulletin))
-        take_boards(master, packet);
-    else
-        packet_release(packet);
+        take_boards(master, packet_share(packet));
 }
 
 static void review(struct master *master)

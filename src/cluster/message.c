@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-struct number_message {
-    struct message_head head;
-    uint64_t number;
-};
-
 /* Followed by the constraints as text. */
 struct job_message {
     struct message_head head;
@@ -35,20 +30,14 @@ struct message_head message_head_of(const struct packet *packet)
 
 struct packet *message_of_number(enum message_kind kind, uint32_t job, uint64_t number)
 {
-    struct number_message message = {{kind, job}, number};
-    return packet_new(&message, sizeof message);
-}
-
-uint64_t message_number(const struct packet *packet)
-{
-    return ((const struct number_message *)packet->body.data)->number;
+    return packet_new(&(struct message_head){kind, job, number}, sizeof(struct message_head));
 }
 
 struct packet *message_of_job(uint32_t job, const struct plan *plan,
                               const struct job_settings *settings, struct pace pace)
 {
     struct job_message message = {
-        .head = {MESSAGE_JOB, job},
+        .head = {MESSAGE_JOB, job, 0},
         .settings = *settings,
         .pace = pace,
         .n = plan->problem->n,
@@ -81,7 +70,8 @@ void message_read_job(const struct packet *packet, struct assignment *assignment
 
 struct packet *message_of_batch(uint32_t job, const struct errand *errand)
 {
-    struct batch_message message = {{MESSAGE_BATCH, job}, errand->avoided_kernels, errand->route};
+    struct batch_message message = {
+        {MESSAGE_BATCH, job, 0}, errand->avoided_kernels, errand->route};
     return packet_new(&message, sizeof message);
 }
 
@@ -109,11 +99,6 @@ bool message_next_task(const struct packet *batch, size_t *offset, uint64_t *pos
     memcpy(task, at, size);
     *offset += sizeof *position + size;
     return true;
-}
-
-struct packet *message_begin_bulletin(void)
-{
-    return packet_new(&(struct bulletin){0}, sizeof(struct bulletin));
 }
 
 void message_seal_bulletin(struct packet *packet, const struct bulletin *bulletin,

@@ -21,6 +21,7 @@ enum message_kind {
 struct message_head {
     enum message_kind kind;
     uint32_t job;
+    uint64_t number; /* the bytes of a credit */
 };
 
 enum work { WORK_COUNT, WORK_SAMPLE, WORK_LIST };
@@ -81,7 +82,6 @@ struct message_head message_head_of(const struct packet *packet);
 
 /* Any kind but a job, a batch or a bulletin. */
 struct packet *message_of_number(enum message_kind kind, uint32_t job, uint64_t number);
-uint64_t message_number(const struct packet *packet);
 
 struct packet *message_of_job(uint32_t job, const struct plan *plan,
                               const struct job_settings *settings, struct pace pace);
@@ -96,8 +96,7 @@ struct errand message_errand(const struct packet *batch);
 bool message_next_task(const struct packet *batch, size_t *offset, uint64_t *position,
                        struct task *task);
 
-/* Until the bulletin is sealed, boards can be added to the end of its body. */
-struct packet *message_begin_bulletin(void);
+/* The packet begins with room for the bulletin, and any boards follow that. */
 void message_seal_bulletin(struct packet *packet, const struct bulletin *bulletin,
                            const struct solved_task *solved);
 struct bulletin message_bulletin(const struct packet *packet);

@@ -1,7 +1,7 @@
 #include "cluster/rank_info.h"
 
 #include "base/clock.h"
-#include "base/memory.h"
+#include "base/macros.h"
 #include "simd/instruction_set.h"
 
 #include <math.h>
@@ -41,19 +41,12 @@ static void read_allowed_cpus(struct rank_info *info)
         info->cpus[cpu / 64] |= UINT64_C(1) << cpu % 64;
 }
 
-void rank_info_own_host(char host[HOST_NAME_SIZE])
-{
-    struct utsname system = {0};
-    uname(&system);
-    snprintf(host, HOST_NAME_SIZE, "%s", system.nodename);
-}
-
 void rank_info_describe_self(struct rank_info *info)
 {
     memset(info, 0, sizeof *info);
     struct utsname system = {0};
     uname(&system);
-    rank_info_own_host(info->host);
+    gethostname(info->host, sizeof info->host - 1);
     snprintf(info->cpu, sizeof info->cpu, "%.63s", system.machine);
     read_cpu_name(info);
     read_allowed_cpus(info);

@@ -14,10 +14,10 @@ struct rank_info {
     uint64_t cpus[CPU_WORDS];      /* bit i is set if it may run on CPU i of its host */
     uint64_t peak_memory;          /* resident bytes */
     bool lost;                     /* it has stopped answering */
+    bool awaited;                  /* it has been told to stop, and has not said that it did */
 };
 
 void rank_info_describe_self(struct rank_info *info);
-void rank_info_own_host(char host[HOST_NAME_SIZE]);
 uint64_t rank_info_own_peak_memory(void);
 
 /* Measures how long this rank had to wait for a core. Holds the clocks at the latest reading. */

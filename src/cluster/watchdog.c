@@ -110,7 +110,7 @@ bool watchdog_begin_startup(long rank, struct error *error)
                         setting);
         hang_seconds = fmin(hang_seconds, 1e9); /* infinity would not survive the arithmetic */
     }
-    rank_info_own_host(own_host);
+    gethostname(own_host, sizeof own_host - 1);
     startup.rank = rank;
     startup.waited = awake_clock_start(2 * tick_seconds());
     startup.limit = hang_seconds;
@@ -196,24 +196,6 @@ void watchdog_after_job(void)
     master.next_beat = 0;
 }
 
-void watchdog_await_master(void)
-{
-    transport_end_startup();
-    watchdog_end();
-}
-
-static bool take_if_heartbeat(struct packet *packet)
-{
-    if (message_head_of(packet).kind != MESSAGE_HEARTBEAT)
-        return false;
-    memcpy(&worker.latest, packet->body.data, sizeof worker.latest);
-    worker.silence = awake_clock_start(tick_seconds());
-    if (worker.latest.is_farewell)
-        stop_exit_within(FAREWELL_SECONDS, worker.latest.status);
-    packet_release(packet);
-    return true;
-}
-
 void watchdog_abort(enum status status)
 {
     struct heartbeat farewell = {
@@ -227,9 +209,14 @@ void watchdog_abort(enum status status)
 
 struct packet *watchdog_receive(void)
 {
-    for (struct packet *packet; (packet = transport_receive());)
-        if (!take_if_heartbeat(packet))
+    for (struct packet *packet; (packet = transport_receive()); packet_release(packet)) {
+        if (message_head_of(packet).kind != MESSAGE_HEARTBEAT)
             return packet;
+        memcpy(&worker.latest, packet->body.data, sizeof worker.latest);
+        worker.silence = awake_clock_start(tick_seconds());
+        if (worker.latest.is_farewell)
+            stop_exit_within(FAREWELL_SECONDS, worker.latest.status);
+    }
     if (worker.latest.patience > 0 && awake_clock_read(&worker.silence) > worker.latest.patience) {
         note("rank 0 on %s has been silent for %s, so rank %d ends the job", worker.latest.host,
              DURATION_TEXT(worker.latest.patience), transport_rank());

@@ -19,9 +19,6 @@ void watchdog_start_heartbeat(const struct rank_info *rank_info, int ranks);
 void watchdog_during_job(void);
 void watchdog_after_job(void);
 
-/* Ends start-up on a worker. */
-void watchdog_await_master(void);
-
 /* In place of transport_receive on a worker. Keeps heartbeats to itself, and aborts the job when
  * rank 0 has been silent for too long. */
 struct packet *watchdog_receive(void);
@@ -30,7 +27,7 @@ struct packet *watchdog_receive(void);
  * leave by itself if it is not ended. */
 _Noreturn void watchdog_abort(enum status status);
 
-/* Comes before the transport ends. */
+/* Comes before the transport ends, and on a worker once start-up has ended. */
 void watchdog_end(void);
 
 #endif

@@ -94,7 +94,7 @@ void worker_receive(struct worker *worker, struct packet *packet)
         return;
     }
     if (head.job == worker->job.number)
-        worker->job.uncredited -= message_number(packet);
+        worker->job.uncredited -= head.number;
     packet_release(packet);
 }
 
@@ -103,17 +103,12 @@ static bool is_stopped(const struct worker *worker)
     return worker->stopped_job >= worker->job.number || worker->job.error.status != STATUS_OK;
 }
 
-static double job_seconds(const struct worker_job *job)
-{
-    return clock_now() - job->start;
-}
-
 static void begin_bulletin(struct worker_job *job)
 {
     packet_release(job->packet);
-    job->packet = message_begin_bulletin();
-    job->bulletin =
-        (struct bulletin){.head = {MESSAGE_BULLETIN, job->number}, .from = job_seconds(job)};
+    job->packet = packet_new(&job->bulletin, sizeof job->bulletin);
+    job->bulletin = (struct bulletin){.head = {MESSAGE_BULLETIN, job->number, 0},
+                                      .from = clock_now() - job->start};
     job->paused_before_bulletin = job->paused;
     job->core_wait = core_wait_start();
     job->waited_in_pauses = 0;
@@ -123,7 +118,7 @@ static void send_bulletin(struct worker_job *job)
 {
     struct bulletin *bulletin = &job->bulletin;
     double waited = core_wait_read(&job->core_wait);
-    bulletin->to = job_seconds(job);
+    bulletin->to = clock_now() - job->start;
     double idle = job->paused - job->paused_before_bulletin - job->waited_in_pauses;
     bulletin->busy = MAX(0, bulletin->to - bulletin->from - MAX(0, idle));
     bulletin->waiting = MIN(bulletin->waiting + waited + job->waited_in_pauses, bulletin->busy);
@@ -218,26 +213,16 @@ static bool solve(struct worker *worker, const struct task *task, struct solved_
     const struct method *method = job->assignment.plan.method;
     const struct job_settings *settings = &job->assignment.settings;
     struct control control = {poll, emit, worker};
-    uint64_t boards_before = job->boards;
-    if (settings->work == WORK_LIST) {
-        bool finished =
-            method->list(job->solver, task, &control, &solved->reply.result, &job->error);
-        solved->reply.result.subtotal = job->boards - boards_before;
-        return finished;
-    }
-    if (settings->work == WORK_SAMPLE)
-        return method->sample(job->solver, task, &control, settings->seed + solved->reply.position,
-                              &solved->sample, &job->error);
-    return method->count(job->solver, task, &control, &solved->reply.result, &job->error);
-}
-
-static bool solve_for_bulletin(struct worker *worker, const struct task *task,
-                               struct solved_task *solved)
-{
-    struct worker_job *job = &worker->job;
+    uint64_t boards_before = job->boards, seed = settings->seed + solved->reply.position;
     double start = clock_now() - job->paused;
-    if (!solve(worker, task, solved))
+    bool lists = settings->work == WORK_LIST;
+    if (settings->work == WORK_SAMPLE
+            ? !method->sample(job->solver, task, &control, seed, &solved->sample, &job->error)
+            : !(lists ? method->list : method->count)(job->solver, task, &control,
+                                                      &solved->reply.result, &job->error))
         return false;
+    if (lists)
+        solved->reply.result.subtotal = job->boards - boards_before;
     solved->reply.seconds = MAX(0, clock_now() - job->paused - start);
     RESERVE(job->solved, job->solved_capacity, job->bulletin.solved + 1);
     job->solved[job->bulletin.solved++] = *solved;
@@ -267,7 +252,7 @@ static bool prepare_solver(struct worker_job *job)
 
 static void send_failure(const struct worker_job *job, uint64_t position)
 {
-    struct bulletin bulletin = {.head = {MESSAGE_BULLETIN, job->number},
+    struct bulletin bulletin = {.head = {MESSAGE_BULLETIN, job->number, 0},
                                 .route = job->route,
                                 .failure = job->error.status,
                                 .failed_position = position};
@@ -288,7 +273,7 @@ static void solve_batch(struct worker *worker, const struct packet *batch)
     bool whole = true;
     for (size_t at = 0; whole && message_next_task(batch, &at, &solved.reply.position, &task);) {
         solved.reply.result.nodes = 0;
-        whole = poll(worker) && prepare_solver(job) && solve_for_bulletin(worker, &task, &solved);
+        whole = poll(worker) && prepare_solver(job) && solve(worker, &task, &solved);
     }
     job->bulletin.unfinished_nodes = whole ? 0 : solved.reply.result.nodes;
     job->bulletin.ends_batch = whole;

@@ -59,16 +59,11 @@ struct task {
     uint8_t data[TASK_BYTES];
 };
 
+/* Nodes are a cost, like time, and no part of the answer. */
 struct task_result {
     uint64_t subtotal; /* solutions, times the method's scale */
     uint64_t nodes;    /* searched, or 0 if the method does not count them */
 };
-
-/* Nodes are a cost, like time, and no part of the answer. */
-static inline bool task_results_agree(struct task_result a, struct task_result b)
-{
-    return a.subtotal == b.subtotal;
-}
 
 /* Either callback ends the work at once by returning false. */
 struct control {

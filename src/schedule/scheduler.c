@@ -47,7 +47,8 @@ struct scheduler {
 
 static void append(struct in_flight_list *list, struct in_flight *item)
 {
-    list->at = alloc_grown(list->at, &list->capacity, list->count + 1, sizeof(struct in_flight *));
+    alloc_require(
+        memory_reserve(&list->at, &list->capacity, list->count + 1, sizeof(struct in_flight *)));
     list->at[list->count++] = item;
 }
 
@@ -320,7 +321,7 @@ enum reply_kind scheduler_accept(struct scheduler *scheduler, int worker, const 
 
     struct in_flight *item = backlog->items.at[at];
     enum reply_kind kind =
-        task_results_agree(item->first.result, reply->result) ? REPLY_AGREES : REPLY_DIFFERS;
+        item->first.result.subtotal == reply->result.subtotal ? REPLY_AGREES : REPLY_DIFFERS;
     if (!is_answered(item)) {
         kind = REPLY_FIRST;
         item->first = (struct first_reply){worker, reply->result};

@@ -56,12 +56,7 @@ struct selection selection_of_parts(uint64_t plan_tasks, struct parts parts)
 
 static uint64_t common_divisor(uint64_t a, uint64_t b)
 {
-    while (b) {
-        uint64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
+    return b ? common_divisor(b, a % b) : a;
 }
 
 struct selection selection_of_spread(uint64_t plan_tasks, uint64_t period, uint64_t repeat,
