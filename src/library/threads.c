@@ -141,17 +141,6 @@ static void *run_thread(void *context)
     return NULL;
 }
 
-static bool start_thread(struct pool_thread *thread)
-{
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    bool started = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0 &&
-                   pthread_create(&thread->id, &attributes, run_thread, thread) == 0;
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
 static bool run_pool(struct thread_pool *pool, struct pool_thread *threads)
 {
     struct error *error = &pool->call->error;
@@ -159,8 +148,15 @@ static bool run_pool(struct thread_pool *pool, struct pool_thread *threads)
         threads[i].pool = pool;
     threads[0].is_caller = true;
     size_t started = 1;
-    while (started < pool->size && start_thread(&threads[started]))
-        started++;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) == 0) {
+        bool sized = pthread_attr_setstacksize(&attributes, STACK_BYTES) == 0;
+        while (sized && started < pool->size &&
+               pthread_create(&threads[started].id, &attributes, run_thread, &threads[started]) ==
+                   0)
+            started++;
+        pthread_attr_destroy(&attributes);
+    }
     /* The first poll then ends the work. */
     if (started < pool->size)
         error_set(error, STATUS_SYSTEM, "out of memory or threads: only %zu of %zu could start",

@@ -280,15 +280,12 @@ static bool refute_by_dropping(struct refuter *refuter)
     return refuter->unmatched;
 }
 
-bool refuter_run(struct refuter *refuter)
+bool refuter_run(struct refuter *refuter, uint64_t *work)
 {
     find_open_squares(refuter);
-    return refute_by_dropping(refuter);
-}
-
-uint64_t refuter_work(const struct refuter *refuter)
-{
-    return refuter->work;
+    bool refuted = refute_by_dropping(refuter);
+    *work = refuter->work;
+    return refuted;
 }
 
 static void write_reason(const struct refuter *refuter, const char *tail,

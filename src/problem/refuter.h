@@ -16,11 +16,8 @@ struct refuter *refuter_new(struct pool *pool, const struct problem *problem);
 void refuter_add_queen(struct refuter *refuter, struct square queen);
 
 /* True if those queens cannot be completed. False proves nothing; it gives up well within a second.
- */
-bool refuter_run(struct refuter *refuter);
-
-/* Of the last run, in rough nanoseconds that are the same on every machine. */
-uint64_t refuter_work(const struct refuter *refuter);
+ * Its work is in rough nanoseconds that are the same on every machine. */
+bool refuter_run(struct refuter *refuter, uint64_t *work);
 
 struct refutation {
     char reason[128]; /* such as "21 rows share 20 columns"; empty if none was found */

@@ -20,20 +20,8 @@ enum instruction_set instruction_set_named(const char *name)
 
 unsigned instruction_sets_built(void)
 {
-    unsigned sets = 1U << SIMD_PORTABLE;
-#ifdef HAVE_AVX512BITALG_KERNEL
-    sets |= 1U << SIMD_AVX512BITALG;
-#endif
-#ifdef HAVE_AVX512_KERNEL
-    sets |= 1U << SIMD_AVX512;
-#endif
-#ifdef HAVE_AVX2_KERNEL
-    sets |= 1U << SIMD_AVX2;
-#endif
-#ifdef HAVE_NEON_KERNEL
-    sets |= 1U << SIMD_NEON;
-#endif
-    return sets;
+    return IF_AVX512BITALG(1U << SIMD_AVX512BITALG) | IF_AVX512(1U << SIMD_AVX512) |
+           IF_AVX2(1U << SIMD_AVX2) | IF_NEON(1U << SIMD_NEON) | 1U << SIMD_PORTABLE;
 }
 
 /* The builtin also asks whether the operating system saves the wide registers. An old compiler

@@ -2,8 +2,6 @@
 #ifndef SIMD_INSTRUCTION_SET_H
 #define SIMD_INSTRUCTION_SET_H
 
-#include <stddef.h>
-
 /* Fastest first. A mask of them has bit 1 << set. */
 enum instruction_set {
     SIMD_AVX512BITALG,
@@ -24,29 +22,29 @@ enum instruction_set instruction_set_named(const char *name);
 unsigned instruction_sets_built(void);
 unsigned instruction_sets_here(void);
 
-/* For tables of kernels: the pointer if this build has the set, or else NULL. */
+/* For masks and tables of kernels: the value if this build has the set, or else 0. */
 #ifdef HAVE_AVX512BITALG_KERNEL
-#define IF_AVX512BITALG(kernel) (kernel)
+#define IF_AVX512BITALG(value) (value)
 #else
-#define IF_AVX512BITALG(kernel) NULL
+#define IF_AVX512BITALG(value) 0
 #endif
 
 #ifdef HAVE_AVX512_KERNEL
-#define IF_AVX512(kernel) (kernel)
+#define IF_AVX512(value) (value)
 #else
-#define IF_AVX512(kernel) NULL
+#define IF_AVX512(value) 0
 #endif
 
 #ifdef HAVE_AVX2_KERNEL
-#define IF_AVX2(kernel) (kernel)
+#define IF_AVX2(value) (value)
 #else
-#define IF_AVX2(kernel) NULL
+#define IF_AVX2(value) 0
 #endif
 
 #ifdef HAVE_NEON_KERNEL
-#define IF_NEON(kernel) (kernel)
+#define IF_NEON(value) (value)
 #else
-#define IF_NEON(kernel) NULL
+#define IF_NEON(value) 0
 #endif
 
 #endif

@@ -117,13 +117,10 @@ static bool list(void *solver, const struct task *task, const struct control *co
     return search_task(solver, task, control, true, result);
 }
 
-struct guess {
-    double count, work;
-};
-
-/* Searches a span that stands for `nodes` like it, unless that takes more than the limit. */
+/* Searches a span that stands for `nodes` like it, unless that takes more than the limit. Until
+ * `sample` scales them, the guess's seconds are in units of the tree's work. */
 static bool guess_exactly(struct tree *tree, struct branch_span span, uint64_t limit, double nodes,
-                          struct guess *guess)
+                          struct sample *guess)
 {
     uint64_t before = tree->work;
     struct task_result found = {0};
@@ -131,7 +128,7 @@ static bool guess_exactly(struct tree *tree, struct branch_span span, uint64_t l
         return false;
     /* On a large board `nodes` is infinite, and must not meet a zero. */
     guess->count += found.subtotal ? nodes * (double)found.subtotal : 0;
-    guess->work += tree->work > before ? nodes * (double)(tree->work - before) : 0;
+    guess->seconds += tree->work > before ? nodes * (double)(tree->work - before) : 0;
     return true;
 }
 
@@ -139,7 +136,7 @@ static bool guess_exactly(struct tree *tree, struct branch_span span, uint64_t l
  * is learnt from the searches that were too long, never from what they found, so it adds no bias.
  */
 static void guess_by_probes(struct tree *tree, struct branch_span task, uint64_t seed,
-                            struct guess *guess)
+                            struct sample *guess)
 {
     int top = tree->depth, exact_rows = SAMPLE_PART_ROWS;
     int probes = MIN(SAMPLE_PROBES, PROBLEM_MAX_CONSTRAINED_N / tree->board.size);
@@ -149,7 +146,7 @@ static void guess_by_probes(struct tree *tree, struct branch_span task, uint64_t
             uint64_t before = tree->work;
             nodes *= span.size;
             span = tree_descend_at_random(tree, span, &seed);
-            guess->work += nodes * (double)(tree->work - before);
+            guess->seconds += nodes * (double)(tree->work - before);
             if (tree_fork(tree)->rows_left > exact_rows && span.size)
                 continue;
             if (guess_exactly(tree, span, SAMPLE_PART_WORK, nodes, guess))
@@ -170,11 +167,9 @@ static bool sample(void *solver, const struct task *task, const struct control *
     if (find_task(solver, task, control, &span)) {
         double start = clock_now();
         uint64_t before = tree->work;
-        struct guess guess = {0};
-        if (!guess_exactly(tree, span, SAMPLE_WHOLE_WORK, 1, &guess) && !tree->pacer.stopped)
-            guess_by_probes(tree, span, seed, &guess);
-        sample->count = guess.count;
-        sample->seconds = guess.work / (double)(tree->work - before + 1) * (clock_now() - start);
+        if (!guess_exactly(tree, span, SAMPLE_WHOLE_WORK, 1, sample) && !tree->pacer.stopped)
+            guess_by_probes(tree, span, seed, sample);
+        sample->seconds *= (clock_now() - start) / (double)(tree->work - before + 1);
     }
     return !tree->pacer.stopped;
 }

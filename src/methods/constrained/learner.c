@@ -2,8 +2,6 @@
 
 #include "base/random.h"
 
-#include <stdlib.h>
-
 enum { FIRST_PATIENCE = 64 };
 
 bool learner_init(struct learner *learner, const struct problem *problem, uint64_t seed)

@@ -75,8 +75,8 @@ bool tree_is_refuted(struct tree *tree)
     for (const int *row = board->filled + tree_fork(tree)->rows_left;
          row < board->filled + board->n; row++)
         refuter_add_queen(tree->refuter, (struct square){*row, (int)board->columns[*row]});
-    bool refuted = refuter_run(tree->refuter);
-    pace(&tree->pacer, refuter_work(tree->refuter));
+    bool refuted = refuter_run(tree->refuter, &tree->refuter_work);
+    pace(&tree->pacer, tree->refuter_work);
     return refuted;
 }
 
@@ -99,7 +99,7 @@ static bool try_to_refute(struct tree *tree, struct patience *patience)
     bool refuted = tree_is_refuted(tree);
     patience->factor = refuted ? MAX(patience->factor / 8, LEAST_PATIENCE_FACTOR)
                                : MIN(patience->factor * 2, MOST_PATIENCE_FACTOR);
-    patience->work = patience->factor * refuter_work(tree->refuter);
+    patience->work = patience->factor * tree->refuter_work;
     return refuted;
 }
 

@@ -21,6 +21,7 @@ struct tree {
     void *grid;
     struct level *levels;
     struct refuter *refuter;
+    uint64_t refuter_work; /* of its last run */
     int depth;
     uint64_t work;      /* rough nanoseconds, but the same on every machine */
     struct pacer pacer; /* once it has stopped, everything returns soon, with no useful result */

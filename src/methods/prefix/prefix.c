@@ -144,7 +144,7 @@ static bool is_refuted(const struct prefix_solver *solver, const struct placemen
         int row = __builtin_ctz(rows);
         refuter_add_queen(solver->refuter, (struct square){row, placement->column[row]});
     }
-    return refuter_run(solver->refuter);
+    return refuter_run(solver->refuter, &(uint64_t){0});
 }
 
 static void free_solver(void *opaque)
