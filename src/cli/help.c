@@ -1,5 +1,6 @@
 #include "cli/help.h"
 
+#include "base/macros.h"
 #include "cli/option_table.h"
 
 #include <ctype.h>
@@ -7,12 +8,12 @@
 
 #define USAGE "Usage: [mpirun -np RANKS] " PROGRAM
 
-enum { COMMAND_WIDTH = 17, OPTION_WIDTH = 26, LINE_WIDTH = 80 };
+enum { COMMAND_WIDTH = 19, OPTION_WIDTH = 26, LINE_WIDTH = 80 };
 
-/* Starts the help at the column, and wraps it between words. */
+/* Starts the help at the column, or two blanks after a longer entry, and wraps it between words. */
 static void end_line(struct text *text, size_t line_start, int column, const char *help)
 {
-    int indent = column - (int)(text->length - line_start), length = (int)strlen(help);
+    int indent = MAX(column - (int)(text->length - line_start), 2), length = (int)strlen(help);
     if (length > LINE_WIDTH - column)
         for (length = LINE_WIDTH - column; length > 1 && help[length] != ' ';)
             length--;
@@ -38,7 +39,8 @@ static void write_options(struct text *text, unsigned commands)
         else
             text_puts(text, "      ");
         text_printf(text, "--%s %s", entry->name, entry->value ? entry->value : "");
-        end_line(text, start, OPTION_WIDTH, option_help(entry));
+        const char *help = entry->help ? entry->help : option_read(entry, "", &(struct options){0});
+        end_line(text, start, OPTION_WIDTH, help);
     }
 }
 

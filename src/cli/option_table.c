@@ -49,13 +49,6 @@ static int index_among(const char *const *names, const char *text, size_t length
     return -1;
 }
 
-static const char *read_flag(const char *text, void *field)
-{
-    (void)text;
-    *(bool *)field = true;
-    return NULL;
-}
-
 static const char *read_name(const char *text, void *field)
 {
     *(const char **)field = text;
@@ -204,6 +197,10 @@ static const char *read_schedules(const char *text, void *field)
 const char *option_read(const struct option_entry *entry, const char *text, struct options *options)
 {
     void *field = (char *)options + entry->field;
+    if (!entry->value) {
+        *(bool *)field = true;
+        return NULL;
+    }
     if (entry->read)
         return entry->read(text, field);
     if (entry->most) {
@@ -217,11 +214,6 @@ const char *option_read(const struct option_entry *entry, const char *text, stru
     const char *const *names = entry->choices + !**entry->choices;
     *(int *)field = *text ? index_among(entry->choices, text, strlen(text)) : -1;
     return *(int *)field < 0 ? one_of(*names, names + 1) : NULL;
-}
-
-const char *option_help(const struct option_entry *entry)
-{
-    return entry->help ? entry->help : option_read(entry, "", &(struct options){0});
 }
 
 /* An empty name stands for an option that is not given. */
@@ -251,9 +243,9 @@ enum {
 const struct option_entry option_table[] = {
     {"Output", "output", 'o', "FILE", ALL, AT(output), read_name,
      .help = "write the result to a file that appears when complete"},
-    {NULL, "json", 0, NULL, ALL & ~(LIST | PUBLISH), AT(json), read_flag,
+    {NULL, "json", 0, NULL, ALL & ~(LIST | PUBLISH), AT(json), NULL,
      .help = "describe the run as JSON, an object a line"},
-    {NULL, "csv", 0, NULL, ALL & ~(LIST | CHECK | PUBLISH), AT(csv), read_flag,
+    {NULL, "csv", 0, NULL, ALL & ~(LIST | CHECK | PUBLISH), AT(csv), NULL,
      .help = "describe the run as CSV"},
     {NULL, "report", 0, "FILE.html", COUNT | SOLVE | SCALE, AT(report), read_name,
      .help = "draw a count, a series or a scaling study"},
@@ -261,14 +253,14 @@ const struct option_entry option_table[] = {
      .help = "list each task's queens, count, rank and time"},
     {NULL, "progress", 0, "MODE", ALL, AT(progress), NULL,
      .choices = progress_mode_names},
-    {NULL, "quiet", 'q', NULL, ALL, AT(quiet), read_flag,
+    {NULL, "quiet", 'q', NULL, ALL, AT(quiet), NULL,
      .help = "no summary, and no progress unless asked for"},
 
     {"Search", "method", 0, "NAME", PLANNERS, AT(method), read_method,
      .help = NULL},
     {NULL, "depth", 'k', "K", PLANNERS, AT(depths), read_depths,
      .help = "queens that the master places (constrained: 2^K tasks)"},
-    {NULL, "no-symmetry", 0, NULL, PLANNERS, AT(no_symmetry), read_flag,
+    {NULL, "no-symmetry", 0, NULL, PLANNERS, AT(no_symmetry), NULL,
      .help = "make a task of each placement of rows 1..K"},
     {NULL, "kernel", 0, "NAME", SEARCHERS, AT(kernel), read_kernel,
      .help = NULL},
@@ -278,7 +270,7 @@ const struct option_entry option_table[] = {
      .help = "dynamic, block or cyclic; scale takes a list"},
     {NULL, "repeat", 0, "R", SCALE, AT(repeats), NULL, .least = 1, .most = MOST_REPEATS,
      .help = "scale takes the median of R runs; -k may be a list"},
-    {NULL, "unique", 0, NULL, COUNT | LIST | CHECK | MERGE, AT(unique), read_flag,
+    {NULL, "unique", 0, NULL, COUNT | LIST | CHECK | MERGE, AT(unique), NULL,
      .help = "solutions up to rotation and reflection"},
     {NULL, "symmetric", 0, "TURN", COUNT, AT(symmetric), NULL,
      .help = "only solutions that a half or quarter turn keeps", .choices = turn_names},
@@ -299,18 +291,18 @@ const struct option_entry option_table[] = {
      .help = "a part for confirm to compute again; repeatable"},
     {NULL, "cores", 0, "C", ESTIMATE, AT(cores), NULL, .least = 1, .most = INT_MAX,
      .help = "estimate the wall time on so many cores"},
-    {NULL, "solutions-only", 0, NULL, ESTIMATE, AT(solutions_only), read_flag,
+    {NULL, "solutions-only", 0, NULL, ESTIMATE, AT(solutions_only), NULL,
      .help = "estimate the number alone, by annealing, at any N"},
     {NULL, "seed", 0, "S", SOLVE | ESTIMATE | AUDIT | CONFIRM | BURN_IN, AT(seed), read_whole,
      .help = "repeat a random choice; solve draws a random solution"},
 
     {"Boards", "format", 0, "NAME", LIST | SOLVE, AT(format), NULL,
      .choices = format_names},
-    {NULL, "one-based", 0, NULL, PLANNERS | CHECK, AT(one_based), read_flag,
+    {NULL, "one-based", 0, NULL, PLANNERS | CHECK, AT(one_based), NULL,
      .help = "rows and columns count from 1"},
     {NULL, "limit", 0, "M", LIST | CHECK, AT(limit), read_whole,
      .help = "only the first M boards of list, or findings of check"},
-    {NULL, "complete", 0, NULL, CHECK, AT(complete), read_flag,
+    {NULL, "complete", 0, NULL, CHECK, AT(complete), NULL,
      .help = "check also finds the missing boards"},
     {NULL, "from", 0, "SHAPE", CHECK, AT(shape), NULL,
      .help = "columns, pairs or grid, where check is in doubt", .choices = shape_names},
@@ -333,15 +325,15 @@ const struct option_entry option_table[] = {
      .help = "burn-in flags a host so far behind (default 20)"},
     {NULL, "job", 0, "ID", ALL, AT(job), read_name,
      .help = "for nqueens.job: keep the files nqueens-ID.*"},
-    {NULL, "dry-run", 0, NULL, ALL, AT(dry_run), read_flag,
+    {NULL, "dry-run", 0, NULL, ALL, AT(dry_run), NULL,
      .help = "only name the journal that the command resumes from"},
-    {NULL, "mpi", 0, NULL, ALL, AT(mpi), read_flag,
+    {NULL, "mpi", 0, NULL, ALL, AT(mpi), NULL,
      .help = "start MPI even if no launcher is seen"},
-    {NULL, "no-mpi", 0, NULL, ALL, AT(no_mpi), read_flag,
+    {NULL, "no-mpi", 0, NULL, ALL, AT(no_mpi), NULL,
      .help = "run alone, even when called from a rank of an MPI job"},
-    {NULL, "help", 'h', NULL, ALL, AT(help), read_flag,
+    {NULL, "help", 'h', NULL, ALL, AT(help), NULL,
      .help = "show this help"},
-    {NULL, "version", 'V', NULL, ALL, AT(version), read_flag,
+    {NULL, "version", 'V', NULL, ALL, AT(version), NULL,
      .help = "show the version, the MPI library and the kernels"},
     {0},
 };

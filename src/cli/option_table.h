@@ -16,7 +16,7 @@ struct option_entry {
     const char *heading; /* starts a group in the help */
     const char *name;
     char letter;
-    const char *value; /* what it takes; NULL for a flag */
+    const char *value; /* what it takes; NULL for a flag, which sets a bool */
     unsigned commands; /* a bit for each that it applies to */
     size_t field;      /* the offset of what it sets in struct options */
     const char *(*read)(const char *text, void *field);
@@ -31,7 +31,6 @@ extern const struct option_entry option_table[];
 /* Returns NULL, or what a good value would have been. */
 const char *option_read(const struct option_entry *entry, const char *text,
                         struct options *options);
-const char *option_help(const struct option_entry *entry);
 
 void words_add(struct words *words, const char *word);
 

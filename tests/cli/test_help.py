@@ -22,6 +22,13 @@ def test_the_help_of_a_command_has_its_options_and_no_others():
         assert options_in(text.split("Example:")[1]) <= listed
 
 
+def test_each_entry_of_the_help_stands_apart_from_its_description():
+    entries = run("--help").stdout.split("Commands:")[1].split("Examples:")[0]
+    lines = re.findall(r"^ {2,6}(\S.*)", entries, re.M)
+    assert len(lines) > len(commands())
+    assert [line for line in lines if "  " not in line] == []
+
+
 def test_the_example_of_each_command_runs():
     examples = [re.search(r"Example:\n(.*\n)", run(c, "-h").stdout)[1] for c in commands()]
     assert "14772512" in shell("".join(examples))
