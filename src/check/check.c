@@ -37,9 +37,7 @@ static bool all_is_well(const struct checker *checker)
 
 static bool flush_report(struct checker *checker, struct error *error)
 {
-    size_t length = checker->report.length;
-    checker->report.length = 0;
-    if (!length || output_write(checker->output, checker->report.data, length, error))
+    if (output_flush(checker->output, &checker->report, error))
         return true;
     /* A reader that has gone does not make a bad list good. */
     if (error->status == STATUS_OK && !all_is_well(checker))
@@ -231,14 +229,6 @@ static void add_verdict(struct checker *checker, bool complete)
     text_puts(report, "\n");
 }
 
-static void add_if_known(struct fields *fields, const char *name, bool known, uint64_t value)
-{
-    if (known)
-        fields_integer(fields, name, value);
-    else
-        fields_null(fields, name);
-}
-
 /* Until now the report held the findings. */
 static void add_json(struct checker *checker, bool complete)
 {
@@ -251,13 +241,14 @@ static void add_json(struct checker *checker, bool complete)
     fields_integer(&fields, "repeated", checker->repeated);
     fields_integer(&fields, "bad_lines", checker->bad_lines);
     fields_integer(&fields, "skipped_lines", checker->reader.assembly.text_lines);
-    add_if_known(&fields, "printed_total", checker->reader.total_line, checker->total);
-    add_if_known(&fields, "missing", complete, checker->missing);
+    fields_integer(&fields, "printed_total", checker->total);
+    fields_null_unless(&fields, checker->reader.total_line);
+    fields_integer(&fields, "missing", checker->missing);
+    fields_null_unless(&fields, complete);
     fields_list(&fields, "first_missing", &checker->missing_boards);
     fields_list(&fields, "findings", &checker->report);
     fields_write_json(&fields, &checker->report);
     text_puts(&checker->report, "\n");
-    fields_free(&fields);
 }
 
 bool checker_finish(struct checker *checker, bool complete, bool *passed, struct error *error)

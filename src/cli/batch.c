@@ -48,16 +48,10 @@ void batch_begin(struct batch_job *job, struct options *options)
     if (!options->operands.count && !options->boards.count)
         words_add(&options->operands, "18");
     text_printf(&job->result, "nqueens-%s.json", options->job);
+    job->copy = options->output || options->csv ? NULL : job->result.data;
     text_printf(&job->journal, "nqueens-%s.journal", options->job);
     if (!options->journal && can_have_journal(options))
         options->journal = job->journal.data;
-}
-
-bool batch_open_result(const struct batch_job *job, struct invocation *invocation,
-                       struct error *error)
-{
-    return !job->result.data || invocation->options->output || invocation->options->csv ||
-           output_open(&invocation->json_copy, job->result.data, error);
 }
 
 bool batch_save_result(const struct batch_job *job, struct invocation *invocation,
@@ -72,18 +66,17 @@ bool batch_save_result(const struct batch_job *job, struct invocation *invocatio
     struct options asked = {.operands = {&journal, 1, 1}, .json = true, .quiet = true};
     struct invocation status = {.options = &asked, .session = invocation->session};
     bool saved = output_open(&status.output, job->result.data, error) &&
-                 command_status(&status, error) && output_commit(&status.output, error);
+                 invocation_with_journals(&status, command_status, error) &&
+                 output_commit(&status.output, error);
     output_discard(&status.output);
     return saved;
 }
 
 void batch_end(struct batch_job *job, enum status status)
 {
-    char line[32];
-    snprintf(line, sizeof line, "status %d", (int)status);
     saving_begin();
     if (job->state.data)
-        tell_script(job, line);
+        tell_script(job, SHORT_TEXT("status %d", (int)status));
     saving_end(false);
     text_free(&job->journal);
     text_free(&job->result);

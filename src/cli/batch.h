@@ -10,14 +10,12 @@
 /* Starts as {0}, and stays so without --job. The options may point into it. */
 struct batch_job {
     struct text journal, result, state;
+    /* For a count that has no output option of its own, the file that gets a copy of the result. */
+    const char *copy;
 };
 
 /* Fills in the size, the journal and the seed where the user gave none. */
 void batch_begin(struct batch_job *job, struct options *options);
-
-/* For a count that has no output option of its own, nqueens-ID.json gets a copy of the result. */
-bool batch_open_result(const struct batch_job *job, struct invocation *invocation,
-                       struct error *error);
 
 /* After a command that succeeded. Without such a copy, the file gets the journal's status. */
 bool batch_save_result(const struct batch_job *job, struct invocation *invocation,

@@ -11,7 +11,6 @@ enum { MOST_TASKS_TOLD = 40 };
 static void tell_summary(const struct invocation *invocation, const struct audit *audit)
 {
     const struct plan *plan = &audit->journals.history->plan;
-    const struct activity *activity = &audit->activity;
     struct text words = {0};
     text_printf(&words, "N=%d: audit with seed %" PRIu64 "\n  drew task%s", plan->problem->n,
                 audit->journals.draw.seed, audit->drawn == 1 ? "" : "s");
@@ -21,9 +20,7 @@ static void tell_summary(const struct invocation *invocation, const struct audit
         text_printf(&words, " and %" PRIu64 " more, which --json lists",
                     audit->drawn - MOST_TASKS_TOLD);
     text_puts(&words, audit->drawn ? "\n" : ": none\n");
-    run_write_summary(plan, activity, activity->seconds, activity->seconds * activity->ranks,
-                      &words);
-    invocation_tell(invocation, &words);
+    invocation_tell_run(invocation, plan, &audit->activity, &words);
 }
 
 static void add_fields(const struct audit *audit, struct fields *fields)
@@ -45,10 +42,9 @@ static void add_fields(const struct audit *audit, struct fields *fields)
     struct result result = result_of_journals(&audit->journals);
     gaps_tell_doubt(&result);
     gaps_tell_warnings(history, &result, fields);
-    struct text tasks = {0};
+    struct text *tasks = fields_add(fields, "tasks_drawn", FIELD_LIST);
     for (uint64_t i = 0; i < audit->drawn; i++)
-        text_printf(fields_next_item(&tasks), "%" PRIu64, audit->tasks[i]);
-    fields_list(fields, "tasks_drawn", &tasks);
+        text_printf(fields_next_item(tasks), "%" PRIu64, audit->tasks[i]);
     fields_integer(fields, "answers_outvoted", audit->outvoted);
 }
 
@@ -85,7 +81,7 @@ bool command_audit(struct invocation *invocation, struct error *error)
     struct audit_request request = {
         .paths = names_of_words(&options->operands),
         .own_journal = options->journal,
-        .fraction = options->fraction > 0 ? options->fraction : AUDIT_DEFAULT_FRACTION,
+        .fraction = options->fraction,
         .shard = options->shard,
     };
     struct audit audit;

@@ -8,44 +8,32 @@
 static const char *const verdict_names[] = {
     [BURN_IN_PASS] = "PASS", [BURN_IN_FAIL] = "FAIL", [BURN_IN_STOPPED] = "STOPPED"};
 
-static bool print(struct invocation *invocation, const struct burn_in *burn_in, struct fields *rows,
-                  const char *findings, struct error *error)
-{
-    const char *verdict = verdict_names[burn_in->verdict];
-    size_t count = burn_in->groups.count;
-    if (invocation->options->csv) {
-        for (size_t i = 0; i < count; i++)
-            fields_string(&rows[i], "verdict", verdict);
-        return invocation_print_rows(invocation, rows, count, error);
-    }
-    struct text plain = {0};
-    fields_write_table(rows, count, &plain);
-    text_printf(&plain, "%s%s\n", findings, verdict);
-    struct fields fields = {0};
-    fields_string(&fields, "verdict", verdict);
-    fields_integer(&fields, "ranks", (uint64_t)invocation->cluster->ranks);
-    fields_real(&fields, "seconds", burn_in->seconds, 3);
-    fields_integer(&fields, "seed", invocation->options->seed);
-    fields_objects(&fields, "hosts", rows, count);
-    fields_string(&fields, "version", PACKAGE_VERSION);
-    return invocation_print(invocation, &fields, &plain, error);
-}
-
 static bool present(struct invocation *invocation, const struct burn_in *burn_in,
                     struct error *error)
 {
     const struct options *options = invocation->options;
-    struct fields *rows = alloc_zeroed(burn_in->groups.count, sizeof *rows);
+    const char *verdict = verdict_names[burn_in->verdict];
+    size_t count = burn_in->groups.count;
+    struct fields fields = {0}, *rows = alloc_zeroed(count, sizeof *rows);
     struct text findings = {0}, summary = {0};
     text_clear(&findings);
-    for (size_t i = 0; i < burn_in->groups.count; i++)
+    for (size_t i = 0; i < count; i++) {
         host_fields(&burn_in->of_host[i], burn_in->of_rank, invocation->cluster->rank_info,
                     &rows[i], &findings);
+        if (options->csv)
+            fields_string(&rows[i], "verdict", verdict);
+    }
     invocation->status = burn_in->verdict == BURN_IN_FAIL ? STATUS_CHECK_FAILED : STATUS_OK;
     if (options->json || options->csv || options->output)
-        text_printf(&summary, "%sburn-in: %s\n", findings.data, verdict_names[burn_in->verdict]);
+        text_printf(&summary, "%sburn-in: %s\n", findings.data, verdict);
     invocation_tell(invocation, &summary);
-    bool ok = print(invocation, burn_in, rows, findings.data, error);
+    text_printf(&findings, "%s\n", verdict);
+    fields_string(&fields, "verdict", verdict);
+    fields_integer(&fields, "ranks", (uint64_t)invocation->cluster->ranks);
+    fields_real(&fields, "seconds", burn_in->seconds, 3);
+    fields_integer(&fields, "seed", options->seed);
+    bool ok =
+        invocation_print_rows(invocation, &fields, "hosts", rows, count, findings.data, error);
     text_free(&findings);
     free(rows);
     return ok &&

@@ -2,7 +2,6 @@
 #include "cli/invocation.h"
 #include "cli/request.h"
 
-#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <errno.h>
@@ -21,8 +20,6 @@ static bool expect_boards(void *checker, const char *bytes, uint64_t count, stru
 static bool check_size(const struct options *options, const struct problem *problem,
                        struct error *error)
 {
-    if (problem->n > BOARD_MAX_N)
-        return FAIL(error, STATUS_USAGE, "N must be from 0 to %d, not %d", BOARD_MAX_N, problem->n);
     return !options->complete || problem_is_constrained(problem) ||
            problem->n <= CHECK_COMPLETE_MAX_N ||
            FAIL(error, STATUS_USAGE, "--complete takes N up to %d, not %d", CHECK_COMPLETE_MAX_N,

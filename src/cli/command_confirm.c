@@ -20,7 +20,6 @@ static void tell_summary(const struct invocation *invocation,
                          const struct confirmation *confirmation)
 {
     const struct record *record = confirmation->record;
-    const struct activity *activity = &confirmation->activity;
     struct text words = {0};
     text_printf(&words, "N=%d: %s with %" PRIu64 " of %" PRIu64 " parts", record->problem.n,
                 record->is_checkpoint ? "a ColorSplit checkpoint" : "a record", record->listed,
@@ -36,9 +35,7 @@ static void tell_summary(const struct invocation *invocation,
             text_printf(&words, "  it states: %s %s\n", remark_names[shown_remarks[i].kind],
                         lines->strings[j]);
     }
-    run_write_summary(&confirmation->split.plan, activity, activity->seconds,
-                      activity->seconds * activity->ranks, &words);
-    invocation_tell(invocation, &words);
+    invocation_tell_run(invocation, &confirmation->split.plan, &confirmation->activity, &words);
 }
 
 static size_t count_parts_with_work(const struct record *record)
@@ -84,17 +81,15 @@ static void write_plain(const struct confirmation *confirmation, struct text *pl
 
 static void add_parts(const struct confirmation *confirmation, struct fields *fields)
 {
-    struct text items = {0};
+    struct text *items = fields_add(fields, "results", FIELD_LIST);
     for (size_t i = 0; i < confirmation->part_count; i++) {
         const struct confirmed_part *part = &confirmation->parts[i];
         struct fields item = {0};
         fields_integer(&item, "part", part->index);
         fields_count(&item, "stated", true, part->stated);
         fields_count(&item, "computed", part->state != PART_UNFINISHED, part->computed);
-        fields_write_json(&item, fields_next_item(&items));
-        fields_free(&item);
+        fields_write_json(&item, fields_next_item(items));
     }
-    fields_list(fields, "results", &items);
 }
 
 static void add_fields(const struct confirmation *confirmation, struct fields *fields)
@@ -123,8 +118,8 @@ static void add_fields(const struct confirmation *confirmation, struct fields *f
     gaps_tell_warnings(confirmation->journals.history, NULL, fields);
     add_parts(confirmation, fields);
     fields_integer(fields, "parts_empty", confirmation->empty_chunks);
-    result_published_field(confirmation->is_published, confirmation->differs_from_published,
-                           fields);
+    fields_flag(fields, "matches_published", !confirmation->differs_from_published);
+    fields_null_unless(fields, confirmation->is_published);
     fields_count(fields, "unique", record->has_unique, record->unique);
     for (size_t i = 0; i < LENGTH_OF(shown_remarks); i++)
         fields_strings(fields, shown_remarks[i].field, &record->remarks[shown_remarks[i].kind]);

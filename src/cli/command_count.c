@@ -1,6 +1,4 @@
 #include "cli/invocation.h"
-#include "cli/request.h"
-#include "cli/series.h"
 #include "commands/count.h"
 #include "report/gaps.h"
 #include "report/result.h"
@@ -8,6 +6,7 @@
 #include "system/stop.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -68,12 +67,11 @@ static bool present(struct invocation *invocation, const struct count *count,
     }
     if (history)
         gaps_tell_disputes(&count->journals, NULL);
-    char words[64];
-    snprintf(words, sizeof words, "check failed for N=%d:", result->plan->problem->n);
-    return gaps_refuse_total(result, words, error);
+    return gaps_refuse_total(result, SHORT_TEXT("check failed for N=%d:", result->plan->problem->n),
+                             error);
 }
 
-static bool count_one(struct invocation *invocation, struct series_item *item, struct error *error)
+bool command_count(struct invocation *invocation, struct series_item *item, struct error *error)
 {
     const struct options *options = invocation->options;
     struct task_table tasks = {0};
@@ -84,7 +82,7 @@ static bool count_one(struct invocation *invocation, struct series_item *item, s
         .schedule = options->schedules.at[0],
         .journal = options->journal,
         .distrusted = names_of_words(&options->distrusted),
-        .listener = options->tasks ? task_table_listener(&tasks) : (struct task_listener){0},
+        .listener = {options->tasks ? task_table_add : NULL, &tasks},
     };
     if (options->tasks && !count_can_show_tasks(&request, TASK_TABLE_MOST_TASKS, error))
         return false;
@@ -100,12 +98,7 @@ static bool count_one(struct invocation *invocation, struct series_item *item, s
     ok = ok && present(invocation, &count, item, error) &&
          (!options->tasks ||
           task_table_write(&tasks, &count.split, options->one_based, &invocation->tasks, error));
-    task_table_free(&tasks);
+    free(tasks.rows);
     count_free(&count);
     return ok;
-}
-
-bool command_count(struct invocation *invocation, struct error *error)
-{
-    return series_run(invocation, PURPOSE_COUNT, LARGEST_SEARCH_N, count_one, error);
 }

@@ -1,9 +1,6 @@
 #include "base/clock.h"
 #include "cli/invocation.h"
-#include "cli/request.h"
-#include "commands/audit.h"
 #include "commands/estimate.h"
-#include "methods/swaps/annealing.h"
 #include "report/run.h"
 
 #include <float.h>
@@ -24,11 +21,6 @@ static void write_hours(double seconds, struct text *text)
 {
     double hours = seconds / 3600;
     text_printf(text, hours >= 1000 && hours < 1e12 ? "%.0f" : "%.3g", hours);
-}
-
-static double audit_fraction(const struct options *options)
-{
-    return options->fraction > 0 ? options->fraction : AUDIT_DEFAULT_FRACTION;
 }
 
 static double audit_seconds(const struct count_estimate *estimate, double fraction)
@@ -99,8 +91,8 @@ static void add_fields(const struct count_estimate *estimate, int ranks, int cor
     fields_real(fields, "seconds_needed",
                 estimate->seconds_needed > 0 ? estimate->seconds_needed : NAN, 1);
     fields_real(fields, "journal_bytes", estimate_journal_bytes(estimate, cores), 0);
-    fields_real(fields, "audit_fraction", audit_fraction(options), 9);
-    fields_real(fields, "audit_core_seconds", audit_seconds(estimate, audit_fraction(options)), 6);
+    fields_real(fields, "audit_fraction", options->fraction, 9);
+    fields_real(fields, "audit_core_seconds", audit_seconds(estimate, options->fraction), 6);
     fields_real(fields, "second_count_core_seconds", audit_seconds(estimate, 1), 6);
     fields_real(fields, "solutions_log10", solutions.log10, 7);
     fields_real(fields, "solutions_log10_error", solutions.log10_error, 7);
@@ -123,9 +115,8 @@ static void tell(const struct invocation *invocation, const struct count_estimat
     if (isfinite(estimate->core_seconds.value)) {
         double journal_mib = estimate_journal_bytes(estimate, cores) / MIB;
         text_printf(&summary, "  a journal takes about %.*f MiB; an audit of %g%% adds about ",
-                    journal_mib < 10 ? 3 : 0, journal_mib,
-                    100 * audit_fraction(invocation->options));
-        write_hours(audit_seconds(estimate, audit_fraction(invocation->options)), &summary);
+                    journal_mib < 10 ? 3 : 0, journal_mib, 100 * invocation->options->fraction);
+        write_hours(audit_seconds(estimate, invocation->options->fraction), &summary);
         text_puts(&summary, " core-hours\n  a second count of every task adds about ");
         write_hours(audit_seconds(estimate, 1), &summary);
         text_puts(&summary, " core-hours\n");
@@ -151,13 +142,10 @@ static void tell(const struct invocation *invocation, const struct count_estimat
     text_free(&advice);
 }
 
-bool command_estimate(struct invocation *invocation, struct error *error)
+bool command_estimate(struct invocation *invocation, struct series_item *item, struct error *error)
 {
     const struct options *options = invocation->options;
-    struct problem problem;
-    if (!request_problem(options, ANNEALING_MAX_N, &problem, error))
-        return false;
-    struct plan_request request = options_plan_request(options, &problem, PURPOSE_COUNT);
+    struct plan_request request = options_plan_request(options, item->problem, PURPOSE_COUNT);
     struct count_estimate estimate;
     bool ok = estimate_run(&invocation->session, &request, options->solutions_only,
                            options->time_limit, &estimate, error);
@@ -173,6 +161,5 @@ bool command_estimate(struct invocation *invocation, struct error *error)
         ok = invocation_print(invocation, &fields, &plain, error);
     }
     estimate_free(&estimate);
-    problem_free(&problem);
     return ok;
 }

@@ -1,11 +1,8 @@
 #include "cli/invocation.h"
-#include "cli/request.h"
 #include "problem/published.h"
-#include "system/alloc.h"
 #include "system/stop.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <unistd.h>
 
 static bool write_boards(void *writer, const char *bytes, uint64_t count, struct error *error)
@@ -27,8 +24,9 @@ static bool check_room(const struct options *options, const struct problem *prob
                 format_names[format], format_max_boards(format), problem->n);
 }
 
-static bool list(struct invocation *invocation, const struct problem *problem, struct error *error)
+bool command_list(struct invocation *invocation, struct series_item *item, struct error *error)
 {
+    const struct problem *problem = item->problem;
     const struct options *options = invocation->options;
     struct output *output = &invocation->output;
     struct style style = options_style(options);
@@ -53,22 +51,12 @@ static bool list(struct invocation *invocation, const struct problem *problem, s
         listing_run(&invocation->session, &listing, error) && board_writer_finish(writer, error);
     stop_enforce(false);
     if (ok) {
-        char outcome[48];
-        snprintf(outcome, sizeof outcome, "%" PRIu64 " board%s", listing.boards,
-                 listing.boards == 1 ? "" : "s");
-        invocation_tell_listing(invocation, &listing, outcome);
+        struct text summary = {0};
+        text_printf(&summary, "N=%d: %" PRIu64 " board%s\n", problem->n, listing.boards,
+                    listing.boards == 1 ? "" : "s");
+        invocation_tell_run(invocation, &listing.split.plan, &listing.activity, &summary);
     }
     listing_free(&listing);
     board_writer_free(writer);
-    return ok;
-}
-
-bool command_list(struct invocation *invocation, struct error *error)
-{
-    struct problem problem;
-    if (!request_problem(invocation->options, LARGEST_SEARCH_N, &problem, error))
-        return false;
-    bool ok = list(invocation, &problem, error);
-    problem_free(&problem);
     return ok;
 }

@@ -5,8 +5,7 @@
 
 #include <inttypes.h>
 
-static bool publish(struct invocation *invocation, const struct journals *journals,
-                    struct error *error)
+bool command_publish(struct invocation *invocation, struct journals *journals, struct error *error)
 {
     struct result result = result_of_journals(journals);
     result.wants_unique = result.has_symmetric;
@@ -25,14 +24,4 @@ static bool publish(struct invocation *invocation, const struct journals *journa
     struct fields fields = {0};
     gaps_tell_warnings(journals->history, &result, &fields);
     return invocation_print(invocation, &fields, &record, error);
-}
-
-bool command_publish(struct invocation *invocation, struct error *error)
-{
-    struct journals journals = {.takes_second = true};
-    bool ok =
-        journals_read(&journals, names_of_words(&invocation->options->operands), NULL, error) &&
-        publish(invocation, &journals, error);
-    journals_free(&journals);
-    return ok;
 }

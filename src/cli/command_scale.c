@@ -1,6 +1,6 @@
 #include "cli/invocation.h"
-#include "cli/request.h"
 #include "commands/scaling.h"
+#include "report/page.h"
 #include "report/result.h"
 #include "report/run.h"
 #include "system/alloc.h"
@@ -44,20 +44,18 @@ static void add_settings(const struct scaling *study, int repeats, struct fields
     fields_integer(fields, "repeats", (uint64_t)repeats);
 }
 
-static bool print(struct invocation *invocation, const struct scaling *study, struct fields *rows,
-                  struct error *error)
+static bool print(struct invocation *invocation, const struct scaling *study, struct error *error)
 {
-    if (invocation->options->csv)
-        return invocation_print_rows(invocation, rows, study->count, error);
-    struct text table = {0};
-    fields_write_table(rows, study->count, &table);
-    struct fields fields = {0};
+    struct fields fields = {0}, *rows = alloc_zeroed(study->count, sizeof *rows);
+    for (size_t i = 0; i < study->count; i++)
+        point_fields(&study->points[i], invocation->options, &rows[i]);
     fields_integer(&fields, "n", (uint64_t)study->result.plan->problem->n);
     fields_count(&fields, "solutions", true, study->result.solutions);
     add_settings(study, invocation->options->repeats, &fields);
-    fields_objects(&fields, "points", rows, study->count);
-    fields_string(&fields, "version", PACKAGE_VERSION);
-    return invocation_print(invocation, &fields, &table, error);
+    bool printed =
+        invocation_print_rows(invocation, &fields, "points", rows, study->count, "", error);
+    free(rows);
+    return printed;
 }
 
 static bool save_report(struct invocation *invocation, const struct scaling *study,
@@ -97,25 +95,18 @@ static bool present(struct invocation *invocation, const struct scaling *study, 
     struct text headline = {0};
     result_write_headline(&study->result, &headline);
     tell(invocation, study, headline.data);
-    struct fields *rows = alloc_zeroed(study->count, sizeof *rows);
-    for (size_t i = 0; i < study->count; i++)
-        point_fields(&study->points[i], invocation->options, &rows[i]);
     bool ok =
-        print(invocation, study, rows, error) &&
+        print(invocation, study, error) &&
         (!invocation->options->report || save_report(invocation, study, headline.data, error));
-    free(rows);
     text_free(&headline);
     return ok;
 }
 
-bool command_scale(struct invocation *invocation, struct error *error)
+bool command_scale(struct invocation *invocation, struct series_item *item, struct error *error)
 {
     const struct options *options = invocation->options;
-    struct problem problem;
-    if (!request_problem(options, LARGEST_SEARCH_N, &problem, error))
-        return false;
     struct scaling_request request = {
-        .plan = options_plan_request(options, &problem, PURPOSE_COUNT),
+        .plan = options_plan_request(options, item->problem, PURPOSE_COUNT),
         .depths = options->depths.at,
         .depth_count = options->depths.count,
         .schedules = options->schedules.at,
@@ -126,6 +117,5 @@ bool command_scale(struct invocation *invocation, struct error *error)
     bool ok = scaling_run(&invocation->session, &request, &study, error) &&
               present(invocation, &study, error);
     scaling_free(&study);
-    problem_free(&problem);
     return ok;
 }

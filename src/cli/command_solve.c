@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "cli/series.h"
+#include "cli/invocation.h"
 #include "commands/solve.h"
 #include "report/gaps.h"
 #include "report/run.h"
@@ -63,11 +63,13 @@ static void tell(const struct invocation *invocation, const struct solve *solve,
     /* For a smaller board, request_describe has said so. */
     if (*result->refutation.reason && solve->plan.problem->n > PROBLEM_MAX_CONSTRAINED_N)
         note("%s, so there is no solution", result->refutation.reason);
+    text_printf(&summary, "N=%d: %s\n", solve->plan.problem->n, outcome);
     if (!result->method)
-        invocation_tell_listing(invocation, &solve->tree, outcome);
+        invocation_tell_run(invocation, &solve->tree.split.plan, &solve->tree.activity, &summary);
     else if (solve->seed || problem_is_constrained(solve->plan.problem))
-        text_printf(&summary, "N=%d: %s\n  method %s, time %s\n", solve->plan.problem->n, outcome,
-                    result->method, DURATION_TEXT(seconds));
+        text_printf(&summary, "  method %s, time %s\n", result->method, DURATION_TEXT(seconds));
+    else
+        text_clear(&summary);
     invocation_tell(invocation, &summary);
 }
 
@@ -91,7 +93,7 @@ static void add_search_fields(const struct solve *solve, bool in_series, struct 
         gaps_tell_warnings(rests_on_journal ? tree->journals.history : NULL, NULL, fields);
 }
 
-static bool solve_one(struct invocation *invocation, struct series_item *item, struct error *error)
+bool command_solve(struct invocation *invocation, struct series_item *item, struct error *error)
 {
     const struct options *options = invocation->options;
     if (!options_check_format(options, item->problem->n, error))
@@ -119,9 +121,4 @@ static bool solve_one(struct invocation *invocation, struct series_item *item, s
     fields_free(&fields);
     solve_free(&solve);
     return ok;
-}
-
-bool command_solve(struct invocation *invocation, struct error *error)
-{
-    return series_run(invocation, PURPOSE_SOLVE, BOARD_MAX_N, solve_one, error);
 }

@@ -41,21 +41,16 @@ static void add_shards(const struct shard_table *shards, struct fields *fields, 
 {
     for (enum shard_state state = 0; state < SHARD_STATES; state++)
         write_shards_in(shards, state, plain);
-    struct text items = {0}, name = {0};
+    struct text *items = fields_add(fields, "shards", FIELD_LIST);
     for (size_t i = 0; i < shards->count; i++) {
         struct fields shard = {0};
-        text_clear(&name);
-        text_printf(&name, "%zu/%zu", i, shards->count);
-        fields_string(&shard, "shard", name.data);
+        fields_string(&shard, "shard", SHORT_TEXT("%zu/%zu", i, shards->count));
         fields_string(&shard, "state", shard_states[shards->at[i].state]);
         fields_integer(&shard, "tasks", shards->at[i].tasks);
         fields_integer(&shard, "tasks_done", shards->at[i].done);
         fields_integer(&shard, "tasks_disputed", shards->at[i].disputed);
-        fields_write_json(&shard, fields_next_item(&items));
-        fields_free(&shard);
+        fields_write_json(&shard, fields_next_item(items));
     }
-    text_free(&name);
-    fields_list(fields, "shards", &items);
 }
 
 struct host_row {
@@ -91,7 +86,7 @@ static struct host_row *host_rows_of(const struct verdict *verdict)
 
 static void add_hosts(const struct verdict *verdict, struct fields *fields, struct text *plain)
 {
-    struct text hosts = {0};
+    struct text *hosts = fields_add(fields, "hosts", FIELD_LIST);
     struct host_row *rows = host_rows_of(verdict);
     for (const struct host_row *row = rows; row < rows + verdict->answers->hosts.count; row++) {
         struct fields host = {0};
@@ -101,8 +96,7 @@ static void add_hosts(const struct verdict *verdict, struct fields *fields, stru
         fields_flag(&host, "distrusted", row->verdict.distrusted);
         fields_integer(&host, "unchecked", row->unchecked);
         fields_flag(&host, "suspect", row->verdict.suspect);
-        fields_write_json(&host, fields_next_item(&hosts));
-        fields_free(&host);
+        fields_write_json(&host, fields_next_item(hosts));
         text_printf(plain, "host:     %s, %" PRIu64 " tasks", row->name, row->answers);
         if (row->verdict.wrong)
             text_printf(plain, ", %" PRIu64 " wrong", row->verdict.wrong);
@@ -110,14 +104,12 @@ static void add_hosts(const struct verdict *verdict, struct fields *fields, stru
                     row->verdict.suspect ? ", a suspect" : "");
     }
     free(rows);
-    fields_list(fields, "hosts", &hosts);
-    struct text kernels = {0};
+    struct text *kernels = fields_add(fields, "suspect_kernels", FIELD_LIST);
     for (enum instruction_set set = 0; set < INSTRUCTION_SETS; set++)
         if (verdict->suspect_kernels & family_of(set)) {
-            text_json(fields_next_item(&kernels), instruction_set_names[set]);
+            text_json(fields_next_item(kernels), instruction_set_names[set]);
             text_printf(plain, "kernel:   %s, a suspect\n", instruction_set_names[set]);
         }
-    fields_list(fields, "suspect_kernels", &kernels);
 }
 
 static void write_plain(const struct overview *overview, uint64_t starts, struct text *plain)
@@ -179,15 +171,11 @@ static bool present(struct invocation *invocation, const struct journals *journa
     return invocation_print(invocation, &fields, &plain, error);
 }
 
-bool command_status(struct invocation *invocation, struct error *error)
+bool command_status(struct invocation *invocation, struct journals *journals, struct error *error)
 {
-    struct journals journals = {.takes_second = true};
     struct overview overview = {0};
     bool ok =
-        journals_read(&journals, names_of_words(&invocation->options->operands), NULL, error) &&
-        overview_of(&journals, &overview, error) &&
-        present(invocation, &journals, &overview, error);
+        overview_of(journals, &overview, error) && present(invocation, journals, &overview, error);
     free(overview.shards.at);
-    journals_free(&journals);
     return ok;
 }

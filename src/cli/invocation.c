@@ -2,20 +2,33 @@
 
 #include "report/run.h"
 
+bool invocation_with_journals(struct invocation *invocation, journals_step *step,
+                              struct error *error)
+{
+    struct journals journals = {.takes_second = true};
+    bool ok =
+        journals_read(&journals, names_of_words(&invocation->options->operands), NULL, error) &&
+        step(invocation, &journals, error);
+    journals_free(&journals);
+    return ok;
+}
+
 bool invocation_print(struct invocation *invocation, struct fields *fields, struct text *plain,
                       struct error *error)
 {
     const struct options *options = invocation->options;
     bool has_copy = invocation->json_copy.name;
     struct text json = {0};
+    if (options->csv) {
+        text_clear(plain);
+        if (!invocation->header_written)
+            fields_write_csv(fields, true, plain);
+        fields_write_csv(fields, false, plain);
+        invocation->header_written = true;
+    }
     if (options->json || has_copy) {
         fields_write_json(fields, &json);
         text_puts(&json, "\n");
-    }
-    if (options->csv) {
-        text_clear(plain);
-        fields_write_csv(fields, !invocation->header_written, plain);
-        invocation->header_written = true;
     }
     const struct text *shown = options->json ? &json : plain;
     bool written =
@@ -27,22 +40,28 @@ bool invocation_print(struct invocation *invocation, struct fields *fields, stru
     return written;
 }
 
-bool invocation_print_rows(struct invocation *invocation, struct fields *rows, size_t count,
+bool invocation_print_rows(struct invocation *invocation, struct fields *fields, const char *name,
+                           struct fields *rows, size_t count, const char *footer,
                            struct error *error)
 {
-    bool printed = true;
+    bool printed = true, csv = invocation->options->csv;
+    struct text table = {0}, *items = fields_add(fields, name, FIELD_LIST);
+    fields_write_table(rows, count, &table);
+    text_puts(&table, footer);
     for (size_t i = 0; i < count; i++) {
-        printed = printed && invocation_print(invocation, &rows[i], &(struct text){0}, error);
-        fields_free(&rows[i]);
+        printed = printed && (!csv || invocation_print(invocation, &rows[i], &table, error));
+        fields_write_json(&rows[i], fields_next_item(items));
     }
+    fields_string(fields, "version", PACKAGE_VERSION);
+    printed = printed && (csv || invocation_print(invocation, fields, &table, error));
+    fields_free(fields);
     return printed;
 }
 
 bool invocation_save_report(struct invocation *invocation, struct text *html, struct error *error)
 {
-    bool written = output_write(&invocation->report, html->data, html->length, error);
-    text_free(html);
-    return written && output_commit(&invocation->report, error);
+    return output_flush(&invocation->report, html, error) &&
+           output_commit(&invocation->report, error);
 }
 
 void invocation_tell(const struct invocation *invocation, struct text *summary)
@@ -52,13 +71,10 @@ void invocation_tell(const struct invocation *invocation, struct text *summary)
     text_free(summary);
 }
 
-void invocation_tell_listing(const struct invocation *invocation, const struct listing *listing,
-                             const char *outcome)
+void invocation_tell_run(const struct invocation *invocation, const struct plan *plan,
+                         const struct activity *activity, struct text *summary)
 {
-    const struct activity *activity = &listing->activity;
-    struct text summary = {0};
-    text_printf(&summary, "N=%d: %s\n", listing->plan.problem->n, outcome);
-    run_write_summary(&listing->split.plan, activity, activity->seconds,
-                      activity->seconds * activity->ranks, &summary);
-    invocation_tell(invocation, &summary);
+    run_write_summary(plan, activity, activity->seconds, activity->seconds * activity->ranks,
+                      summary);
+    invocation_tell(invocation, summary);
 }

@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "cli/batch.h"
 #include "cli/help.h"
+#include "cli/series.h"
 #include "cluster/launch.h"
 #include "cluster/transport.h"
 #include "simd/instruction_set.h"
@@ -8,14 +9,30 @@
 
 #include <string.h>
 
-static bool (*const commands[COMMANDS])(struct invocation *, struct error *) = {
-    [COMMAND_COUNT] = command_count,       [COMMAND_LIST] = command_list,
-    [COMMAND_SOLVE] = command_solve,       [COMMAND_CHECK] = command_check,
-    [COMMAND_ESTIMATE] = command_estimate, [COMMAND_STATUS] = command_status,
-    [COMMAND_MERGE] = command_merge,       [COMMAND_AUDIT] = command_audit,
-    [COMMAND_PUBLISH] = command_publish,   [COMMAND_CONFIRM] = command_confirm,
-    [COMMAND_SCALE] = command_scale,       [COMMAND_BURN_IN] = command_burn_in,
-};
+static bool dispatch(struct invocation *invocation, struct error *error)
+{
+    static series_step *const with_problem[COMMANDS] = {
+        [COMMAND_COUNT] = command_count, [COMMAND_LIST] = command_list,
+        [COMMAND_SOLVE] = command_solve, [COMMAND_ESTIMATE] = command_estimate,
+        [COMMAND_SCALE] = command_scale,
+    };
+    static journals_step *const with_journals[COMMANDS] = {
+        [COMMAND_STATUS] = command_status,
+        [COMMAND_MERGE] = command_merge,
+        [COMMAND_PUBLISH] = command_publish,
+    };
+    static bool (*const others[COMMANDS])(struct invocation *, struct error *) = {
+        [COMMAND_CHECK] = command_check,
+        [COMMAND_AUDIT] = command_audit,
+        [COMMAND_CONFIRM] = command_confirm,
+        [COMMAND_BURN_IN] = command_burn_in,
+    };
+    enum command command = invocation->options->command;
+    return with_problem[command] ? series_run(invocation, with_problem[command], error)
+           : with_journals[command]
+               ? invocation_with_journals(invocation, with_journals[command], error)
+               : others[command](invocation, error);
+}
 
 static void write_kernels(struct text *text, unsigned sets)
 {
@@ -52,10 +69,7 @@ static bool describe(const struct options *options, struct error *error)
     else
         write_version(&text);
     struct output output;
-    bool written =
-        output_open(&output, NULL, error) && output_write(&output, text.data, text.length, error);
-    text_free(&text);
-    return written;
+    return output_open(&output, NULL, error) && output_flush(&output, &text, error);
 }
 
 static bool run_command(struct invocation *invocation, const struct batch_job *job,
@@ -80,9 +94,9 @@ static bool run_command(struct invocation *invocation, const struct batch_job *j
     bool opened = output_open(&invocation->output, options->output, error) &&
                   output_open(&invocation->report, options->report, error) &&
                   output_open(&invocation->tasks, options->tasks, error) &&
-                  batch_open_result(job, invocation, error);
+                  (!job->copy || output_open(&invocation->json_copy, job->copy, error));
     stop_enforce(false);
-    bool done = opened && commands[options->command](invocation, error) &&
+    bool done = opened && dispatch(invocation, error) &&
                 output_commit(&invocation->output, error) &&
                 batch_save_result(job, invocation, error);
     output_discard(&invocation->json_copy);
@@ -118,23 +132,18 @@ int main(int argc, char **argv)
     output_reserve_standard_streams();
     stop_catch_signals();
     /* Every rank reads the options, for the time limit of start-up. Rank 0 acts on the rest. */
-    enum mpi_use mpi_use = mpi_use_in(argv);
     struct options options;
     struct error error;
     bool parsed = options_parse(argc, argv, &options, &error);
     /* For estimate the limit is how long to sample, and reaching it is success. */
     if (parsed && options.time_limit > 0 && options.command != COMMAND_ESTIMATE)
         stop_set_deadline(start + options.time_limit);
-    if (!launch_transport(mpi_use, &error)) {
+    if (!launch_transport(mpi_use_in(argv), &error)) {
         options_free(&options);
         return (int)explain(&error);
     }
-    struct invocation invocation = {.options = &options,
-                                    .argv = argv,
-                                    .report = {.fd = -1},
-                                    .tasks = {.fd = -1},
-                                    .json_copy = {.fd = -1},
-                                    .cluster = cluster_assemble()};
+    struct invocation invocation = {
+        .options = &options, .argv = argv, .cluster = cluster_assemble()};
     struct batch_job job = {0};
     if (parsed)
         batch_begin(&job, &options);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "cli/option_table.h"
+#include "commands/audit.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -254,6 +255,8 @@ bool options_parse(int argc, char **argv, struct options *options, struct error 
         return FAIL(error, STATUS_USAGE, "%s", clash);
     if (!options->schedules.count)
         options->schedules = (struct schedules){{SCHEDULE_DYNAMIC}, 1};
+    if (options->fraction <= 0 && options->command != COMMAND_CONFIRM)
+        options->fraction = AUDIT_DEFAULT_FRACTION;
     if (options->quiet && options->progress == PROGRESS_AUTO)
         options->progress = PROGRESS_NONE;
     return true;

@@ -1,6 +1,7 @@
 #include "cli/request.h"
 
 #include "cli/values.h"
+#include "methods/swaps/annealing.h"
 #include "problem/refuter.h"
 #include "readers/constraint_file.h"
 #include "system/alloc.h"
@@ -77,8 +78,11 @@ static bool parse_board(const struct options *options, const struct problem_sour
 }
 
 /* Constraints make a search smaller, so a command that searches takes larger boards with them. */
-static int size_limit(int largest_n, bool constrained)
+static int size_limit(enum command command, bool constrained)
 {
+    int largest_n = command == COMMAND_SOLVE || command == COMMAND_CHECK ? BOARD_MAX_N
+                    : command == COMMAND_ESTIMATE                        ? ANNEALING_MAX_N
+                                                                         : LARGEST_SEARCH_N;
     return constrained ? MAX(largest_n, PROBLEM_MAX_CONSTRAINED_N) : largest_n;
 }
 
@@ -91,7 +95,7 @@ bool request_build(const struct options *options, const struct problem_source *s
         mark_squares(&options->queens, options->one_based, problem_add_queen, problem, error) &&
         mark_squares(&options->blocks, options->one_based, problem_block, problem, error);
     bool constrained = problem_is_constrained(problem);
-    int limit = size_limit(source->largest_n, constrained);
+    int limit = size_limit(options->command, constrained);
     if (built && problem->n > limit)
         built = FAIL(error, STATUS_USAGE,
                      "the board has N=%d and %sconstraints; the limit for that is %d", problem->n,
@@ -130,12 +134,12 @@ static bool add_board(const struct options *options, struct problem_source sourc
     return true;
 }
 
-static bool add_size(const struct options *options, int n, int largest_n,
-                     struct problem_sources *sources, struct error *error)
+static bool add_size(const struct options *options, int n, struct problem_sources *sources,
+                     struct error *error)
 {
     if (sources->count && (options->boards.count || options->command != COMMAND_COUNT))
         return FAIL(error, STATUS_USAGE, "only count takes several sizes, and not with --board");
-    struct problem_source source = {.n = n, .largest_n = largest_n, .diagonals = -1};
+    struct problem_source source = {.n = n, .diagonals = -1};
     if (!options->boards.count)
         add_source(sources, source);
     for (size_t i = 0; i < options->boards.count; i++) {
@@ -146,7 +150,7 @@ static bool add_size(const struct options *options, int n, int largest_n,
     return true;
 }
 
-bool request_sources(const struct options *options, int largest_n, struct problem_sources *sources,
+bool request_sources(const struct options *options, struct problem_sources *sources,
                      struct error *error)
 {
     *sources = (struct problem_sources){0};
@@ -154,8 +158,8 @@ bool request_sources(const struct options *options, int largest_n, struct proble
         return FAIL(error, STATUS_USAGE,
                     "the board size N is missing: try " PROGRAM " 8, or " PROGRAM " --help");
     if (!options->operands.count)
-        return add_size(options, -1, largest_n, sources, error);
-    int limit = size_limit(largest_n, options_have_constraints(options));
+        return add_size(options, -1, sources, error);
+    int limit = size_limit(options->command, options_have_constraints(options));
     for (size_t i = 0; i < options->operands.count; i++) {
         const char *word = options->operands.at[i];
         uint64_t first, last;
@@ -166,7 +170,7 @@ bool request_sources(const struct options *options, int largest_n, struct proble
             return FAIL(error, STATUS_USAGE,
                         "the range '%s' is empty: the smaller size comes first", word);
         for (int n = (int)first; n <= (int)last; n++)
-            if (!add_size(options, n, largest_n, sources, error))
+            if (!add_size(options, n, sources, error))
                 return false;
     }
     return true;
@@ -180,29 +184,14 @@ void request_free(struct problem_sources *sources)
     free(sources->at);
 }
 
-/* Frees the sources, which are sound only if `listed`. */
-static bool build_only(const struct options *options, bool listed, struct problem_sources *sources,
-                       struct problem *problem, struct error *error)
-{
-    bool built = listed && request_build(options, sources->at, problem, error);
-    if (built)
-        request_describe(options, problem, NULL);
-    request_free(sources);
-    return built;
-}
-
-bool request_problem(const struct options *options, int largest_n, struct problem *problem,
-                     struct error *error)
-{
-    struct problem_sources sources;
-    bool listed = request_sources(options, largest_n, &sources, error);
-    return build_only(options, listed, &sources, problem, error);
-}
-
 bool request_problem_of_size(const struct options *options, int n, struct problem *problem,
                              struct error *error)
 {
     struct problem_sources sources = {0};
-    bool listed = add_size(options, n, BOARD_MAX_N, &sources, error);
-    return build_only(options, listed, &sources, problem, error);
+    bool built =
+        add_size(options, n, &sources, error) && request_build(options, sources.at, problem, error);
+    if (built)
+        request_describe(options, problem, NULL);
+    request_free(&sources);
+    return built;
 }

@@ -11,7 +11,6 @@ enum { LARGEST_SEARCH_N = 32 };
 /* What one problem is made from. A long series keeps these, as its problems might not fit. */
 struct problem_source {
     int n;             /* -1 if it is to come from the board file */
-    int largest_n;     /* for a board without constraints */
     const char *board; /* or NULL */
     char *board_text;  /* shared by the sources of one file */
     int diagonals;     /* -1 for all */
@@ -24,7 +23,7 @@ struct problem_sources {
 
 /* One for each size among the operands, or for each board file and number of diagonals. To be
  * freed after a failure too. */
-bool request_sources(const struct options *options, int largest_n, struct problem_sources *sources,
+bool request_sources(const struct options *options, struct problem_sources *sources,
                      struct error *error);
 void request_free(struct problem_sources *sources);
 
@@ -32,16 +31,12 @@ void request_free(struct problem_sources *sources);
 bool request_build(const struct options *options, const struct problem_source *source,
                    struct problem *problem, struct error *error);
 
-/* For a command that takes one problem. */
-bool request_problem(const struct options *options, int largest_n, struct problem *problem,
-                     struct error *error);
-
-/* The same for a size that is known, or -1 if it is to come from the board file. */
+/* The one problem of that size, which is -1 if it is to come from the board file. */
 bool request_problem_of_size(const struct options *options, int n, struct problem *problem,
                              struct error *error);
 
 /* Says on stderr what a board file held, and why if the board is seen at once to have no solution.
- * The two functions above do so themselves. `name` may be NULL. */
+ * The function above does so itself. `name` may be NULL. */
 void request_describe(const struct options *options, const struct problem *problem,
                       const char *name);
 

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "cli/request.h"
-#include "report/run.h"
+#include "report/page.h"
 #include "system/alloc.h"
 #include "system/stop.h"
 
@@ -11,7 +11,7 @@
 
 /* A mistake about the last problem must not come to light after a week on the first. */
 static bool check_all(const struct options *options, const struct problem_sources *sources,
-                      enum purpose purpose, struct error *error)
+                      struct error *error)
 {
     bool is_series = options_ask_for_series(options);
     if (!is_series && sources->count > 1 && (options->journal || options->report || options->tasks))
@@ -19,6 +19,7 @@ static bool check_all(const struct options *options, const struct problem_source
                     options->journal  ? "journal"
                     : options->report ? "report"
                                       : "file of tasks");
+    enum purpose purpose = options->command == COMMAND_SOLVE ? PURPOSE_SOLVE : PURPOSE_COUNT;
     bool ok = true;
     for (size_t i = 0; ok && sources->count > 1 && i < sources->count; i++) {
         struct problem problem;
@@ -49,11 +50,9 @@ static bool step_within_limit(struct invocation *invocation, series_step *step,
     item->row.unknown = true;
     item->row.solvable = false;
     struct text plain = {0};
-    text_printf(&plain, "%sUNKNOWN\n", item->label);
-    ok = options->json || options->csv ||
-         output_write(&invocation->output, plain.data, plain.length, error);
-    text_free(&plain);
-    return ok;
+    if (!options->json && !options->csv)
+        text_printf(&plain, "%sUNKNOWN\n", item->label);
+    return output_flush(&invocation->output, &plain, error);
 }
 
 static bool run_one(struct invocation *invocation, const struct problem_sources *sources,
@@ -101,19 +100,22 @@ static bool sum_up(struct invocation *invocation, const struct series_row *rows,
     text_printf(&summary, "series: %s\n  %d rank%s, time %s\n", headline.data, ranks,
                 ranks == 1 ? "" : "s", DURATION_TEXT(seconds));
     invocation_tell(invocation, &summary);
-    if (invocation->options->report)
-        series_write_page(rows, done, headline.data, ranks, seconds, &html);
+    if (invocation->options->report) {
+        struct page_heading heading = {.result = headline.data};
+        fields_integer(&heading.facts, "ranks", (uint64_t)ranks);
+        fields_string(&heading.facts, "time", DURATION_TEXT(seconds));
+        page_of_series(&html, &heading, rows, done);
+        fields_free(&heading.facts);
+    }
     text_free(&headline);
     return !html.length || invocation_save_report(invocation, &html, error);
 }
 
-bool series_run(struct invocation *invocation, enum purpose purpose, int largest_n,
-                series_step *step, struct error *error)
+bool series_run(struct invocation *invocation, series_step *step, struct error *error)
 {
     const struct options *options = invocation->options;
     struct problem_sources sources;
-    if (!request_sources(options, largest_n, &sources, error) ||
-        !check_all(options, &sources, purpose, error)) {
+    if (!request_sources(options, &sources, error) || !check_all(options, &sources, error)) {
         request_free(&sources);
         return false;
     }

@@ -4,7 +4,6 @@
 #define FORMATS_FORMAT_H
 
 #include "system/output.h"
-#include "system/text.h"
 
 #include <stdint.h>
 

@@ -50,12 +50,8 @@ bool is_word(const char *at, size_t length, const char *word)
 
 struct short_text column_letters(int column)
 {
-    struct short_text letters = {{0}};
-    char *at = letters.text;
-    if (column >= LETTERS)
-        *at++ = (char)('a' + column / LETTERS - 1);
-    *at = (char)('a' + column % LETTERS);
-    return letters;
+    int first = 'a' + column / LETTERS - 1, last = 'a' + column % LETTERS;
+    return column < LETTERS ? short_printf("%c", last) : short_printf("%c%c", first, last);
 }
 
 struct short_text excerpt_of(const char *at, size_t length)

@@ -2,6 +2,7 @@
 #ifndef FORMATS_NOTATION_H
 #define FORMATS_NOTATION_H
 
+#include "base/short_text.h"
 #include "problem/problem.h"
 
 /* Columns are a to z, then aa to zz. */
@@ -86,10 +87,6 @@ static inline char *write_digits_before(char *end, uint32_t number)
     } while (number);
     return end;
 }
-
-struct short_text {
-    char text[64];
-};
 
 /* The column must be below ALGEBRAIC_MAX_N. */
 struct short_text column_letters(int column);

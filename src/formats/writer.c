@@ -47,18 +47,9 @@ struct board_writer *board_writer_new(struct style style, int n, struct output *
 
 void board_writer_free(struct board_writer *writer)
 {
-    if (!writer)
-        return;
     text_free(&writer->buffer);
     text_free(&writer->held);
     free(writer);
-}
-
-static bool flush(struct board_writer *writer, struct error *error)
-{
-    size_t length = writer->buffer.length;
-    writer->buffer.length = 0;
-    return !length || output_write(writer->output, writer->buffer.data, length, error);
 }
 
 bool board_writer_put(struct board_writer *writer, const char *bytes, uint64_t count,
@@ -80,8 +71,9 @@ bool board_writer_put(struct board_writer *writer, const char *bytes, uint64_t c
         text_add(&writer->buffer, bytes + i * size, size);
     }
     bool as_they_are = count && format != FORMAT_SVG && format != FORMAT_TUTORIAL;
-    return flush(writer, error) && (!as_they_are || output_write(writer->output, bytes + separator,
-                                                                 count * size - separator, error));
+    return output_flush(writer->output, &writer->buffer, error) &&
+           (!as_they_are ||
+            output_write(writer->output, bytes + separator, count * size - separator, error));
 }
 
 static void add_sheet_head(struct text *svg, int n, int width, int height)
@@ -136,5 +128,5 @@ bool board_writer_finish(struct board_writer *writer, struct error *error)
         text_puts(&writer->buffer, writer->count ? "\n]\n" : "]\n");
     if (writer->style.format == FORMAT_SVG)
         add_sheet(writer);
-    return flush(writer, error);
+    return output_flush(writer->output, &writer->buffer, error);
 }

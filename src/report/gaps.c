@@ -7,14 +7,15 @@
 #include <inttypes.h>
 #include <libgen.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_DISPUTES = 20, MOST_ANSWERS = 8, MOST_RANGES = 10, MOST_SQUARES = 32 };
 
 static void tell_dispute(const struct answers *all, uint64_t task, struct text *disputes)
 {
     struct answer answers[MOST_ANSWERS] = {{.task = task}};
-    struct text hosts = {0};
+    struct fields dispute = {0};
+    fields_integer(&dispute, "task", task);
+    struct text *hosts = fields_add(&dispute, "hosts", FIELD_LIST);
     size_t count = 0;
     FOR_EACH_ANSWER (entry, all, task) {
         const struct author *author = &all->authors[entry->author];
@@ -22,14 +23,10 @@ static void tell_dispute(const struct answers *all, uint64_t task, struct text *
             break;
         answers[count++] = (struct answer){
             task, {.subtotal = entry->subtotal}, author->host, author->kernel, 0, author->route};
-        text_json(fields_next_item(&hosts), author->host);
+        text_json(fields_next_item(hosts), author->host);
     }
     note_dispute(answers, count);
-    struct fields dispute = {0};
-    fields_integer(&dispute, "task", task);
-    fields_list(&dispute, "hosts", &hosts);
     fields_write_json(&dispute, fields_next_item(disputes));
-    fields_free(&dispute);
 }
 
 void gaps_tell_disputes(const struct journals *journals, struct fields *fields)
@@ -58,20 +55,18 @@ void gaps_tell_warnings(const struct history *history, const struct result *resu
                         struct fields *fields)
 {
     struct names warnings = {0};
-    struct text line = {0};
-    if (history && history->damaged_lines) {
-        text_printf(&line, "the journal has %" PRIu64 " damaged line%s", history->damaged_lines,
-                    history->damaged_lines == 1 ? "" : "s");
-        names_number(&warnings, line.data);
-    }
+    uint64_t damaged = history ? history->damaged_lines : 0;
+    if (damaged)
+        names_number(&warnings, SHORT_TEXT("the journal has %" PRIu64 " damaged line%s", damaged,
+                                           damaged == 1 ? "" : "s"));
     if (result && result->state == RESULT_DOUBTFUL) {
         names_number(&warnings, result->doubt);
     } else if (result && result->differs_from_published) {
-        text_clear(&line);
+        struct text line = {0};
         result_write_difference(result, &line);
         note("warning: %s", names_intern(&warnings, line.data));
+        text_free(&line);
     }
-    text_free(&line);
     fields_strings(fields, "warnings", &warnings);
     names_free(&warnings);
 }
@@ -155,21 +150,19 @@ static void tell_missing_shards(const struct result *result, struct fields *fiel
     struct shard_table table = {0};
     if (result->tally.done + result->tally.disputed < result->tally.tasks)
         table = overview_shards(result->journals);
-    uint64_t shards = table.of;
-    struct text names = {0}, items = {0};
+    struct text names = {0}, *items = fields_add(fields, "missing_shards", FIELD_LIST);
     for (uint64_t index = 0; index < table.count; index++) {
         if (table.at[index].done + table.at[index].disputed == table.at[index].tasks)
             continue;
-        text_printf(fields_next_item(&items), "\"%" PRIu64 "/%" PRIu64 "\"", index, shards);
+        text_printf(fields_next_item(items), "\"%" PRIu64 "/%" PRIu64 "\"", index, table.of);
         if (names.length < 1000)
-            text_printf(&names, " %" PRIu64 "/%" PRIu64 "%s", index, shards,
+            text_printf(&names, " %" PRIu64 "/%" PRIu64 "%s", index, table.of,
                         names.length >= 980 ? " ..." : "");
     }
     if (names.length)
         note("unfinished shards:%s", names.data);
     text_free(&names);
     free(table.at);
-    fields_list(fields, "missing_shards", &items);
 }
 
 void gaps_tell_missing(const struct result *result, struct fields *fields)
@@ -177,7 +170,7 @@ void gaps_tell_missing(const struct result *result, struct fields *fields)
     const struct answers *answers = &result->journals->history->answers;
     uint64_t tasks = result->tally.tasks, missing = tally_missing(&result->tally);
     uint64_t told = 0;
-    struct text names = {0}, ranges = {0};
+    struct text names = {0}, *ranges = fields_add(fields, "missing_ranges", FIELD_LIST);
     for (uint64_t task = 0, left = MOST_RANGES; left && told < missing; left--) {
         while (answers_next(answers, task, NULL))
             task++;
@@ -185,7 +178,7 @@ void gaps_tell_missing(const struct result *result, struct fields *fields)
         while (task < tasks && !answers_next(answers, task, NULL))
             task++;
         told += task - first;
-        text_printf(fields_next_item(&ranges), "[%" PRIu64 ", %" PRIu64 "]", first, task - 1);
+        text_printf(fields_next_item(ranges), "[%" PRIu64 ", %" PRIu64 "]", first, task - 1);
         text_printf(fields_next_item(&names), "%" PRIu64, first);
         if (task - first > 1)
             text_printf(&names, "-%" PRIu64, task - 1);
@@ -194,7 +187,6 @@ void gaps_tell_missing(const struct result *result, struct fields *fields)
         note("%" PRIu64 " of %" PRIu64 " tasks are missing: %s%s", missing, tasks, names.data,
              told < missing ? ", ..." : "");
     text_free(&names);
-    fields_list(fields, "missing_ranges", &ranges);
     fields_flag(fields, "missing_ranges_truncated", told < missing);
     tell_missing_shards(result, fields);
 }

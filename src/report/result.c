@@ -4,20 +4,18 @@
 #include "problem/published.h"
 #include "report/page.h"
 #include "report/run.h"
-#include "system/alloc.h"
 
 #include <inttypes.h>
 
-static void write_shard(struct shard shard, struct text *text)
+static struct short_text shard_name(struct shard shard)
 {
-    text_printf(text, "%" PRIu64 "/%" PRIu64, shard.index, shard.of);
+    return short_printf("%" PRIu64 "/%" PRIu64, shard.index, shard.of);
 }
 
 static void write_subtotal(const struct result *result, struct text *text)
 {
-    text_puts(text, "subtotal ");
-    write_shard(result->shard, text);
-    text_printf(text, " %s", COUNT_TEXT(result->tally.subtotal));
+    text_printf(text, "subtotal %s %s", shard_name(result->shard).text,
+                COUNT_TEXT(result->tally.subtotal));
 }
 
 void result_write_plain(const struct result *result, const char *label, struct text *text)
@@ -87,14 +85,6 @@ void result_twice_fields(const struct result *result, struct fields *fields)
     fields_string(fields, "twice_by_another_method", second ? second->method->name : NULL);
 }
 
-void result_published_field(bool is_published, bool differs, struct fields *fields)
-{
-    if (is_published)
-        fields_flag(fields, "matches_published", !differs);
-    else
-        fields_null(fields, "matches_published");
-}
-
 static void write_verification(const struct result *result, struct text *text)
 {
     const struct problem *problem = result->plan->problem;
@@ -134,25 +124,23 @@ static void add_classes(const struct result *result, bool complete, struct field
     struct fields classes = {0};
     for (size_t i = 0; i < LENGTH_OF(sizes); i++)
         fields_count(&classes, sizes[i], complete, result->classes.by_size[i]);
-    fields_object(fields, "classes", &classes);
+    fields_write_json(&classes, fields_add(fields, "classes", FIELD_OBJECT));
 }
 
 void result_fields(const struct result *result, struct fields *fields)
 {
     static const char *const states[] = {"incomplete", "doubtful", "shard-complete", "complete"};
     bool complete = result->state == RESULT_COMPLETE;
-    struct text shard = {0};
-    if (result->sharded)
-        write_shard(result->shard, &shard);
     fields_integer(fields, "n", (uint64_t)result->plan->problem->n);
     fields_count(fields, "solutions", complete, result->solutions);
     if (result->wants_unique)
         add_classes(result, complete, fields);
     fields_flag(fields, "complete", complete);
     fields_string(fields, "state", states[result->state]);
-    result_published_field(complete && result->is_published, result->differs_from_published,
-                           fields);
-    fields_string(fields, "shard", shard.data);
+    fields_flag(fields, "matches_published", !result->differs_from_published);
+    fields_null_unless(fields, complete && result->is_published);
+    fields_string(fields, "shard", shard_name(result->shard).text);
+    fields_null_unless(fields, result->sharded);
     fields_count(fields, "subtotal", !complete, result->tally.subtotal);
     fields_integer(fields, "subtotal_scale", result->plan->method->scale);
     run_plan_fields(result->plan, fields);
@@ -167,18 +155,15 @@ void result_fields(const struct result *result, struct fields *fields)
         run_activity_fields(result->activity, fields);
     }
     fields_string(fields, "version", PACKAGE_VERSION);
-    text_free(&shard);
 }
 
 void result_write_page(const struct result *result, struct text *html)
 {
-    struct text headline = {0}, verification = {0};
+    struct text headline = {0};
     result_write_headline(result, &headline);
     struct fields facts = {0};
-    if (result->state == RESULT_COMPLETE) {
-        write_verification(result, &verification);
-        fields_string(&facts, "check", verification.data);
-    }
+    if (result->state == RESULT_COMPLETE)
+        write_verification(result, fields_add(&facts, "check", FIELD_STRING));
     run_plan_fields(result->plan, &facts);
     run_kernel_field(result->activity, &facts);
     fields_string(&facts, "schedule", schedule_names[result->schedule]);
@@ -188,5 +173,4 @@ void result_write_page(const struct result *result, struct text *html)
                 result->activity);
     fields_free(&facts);
     text_free(&headline);
-    text_free(&verification);
 }

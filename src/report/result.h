@@ -17,7 +17,6 @@ void result_write_solutions(const struct plan *plan, count128 solutions, struct 
 /* A line for each way in which tasks were counted twice. */
 void result_write_twice(const struct result *result, const char *label, struct text *text);
 void result_twice_fields(const struct result *result, struct fields *fields);
-void result_published_field(bool is_published, bool differs, struct fields *fields);
 
 void result_write_summary(const struct result *result, struct text *text);
 void result_fields(const struct result *result, struct fields *fields);

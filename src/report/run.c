@@ -1,6 +1,7 @@
 #include "report/run.h"
 
 #include "base/clock.h"
+#include "base/macros.h"
 #include "cluster/host_groups.h"
 #include "simd/instruction_set.h"
 
@@ -41,7 +42,7 @@ void run_activity_fields(const struct activity *activity, struct fields *fields)
     run_kernel_field(activity, fields);
     fields_real(fields, "imbalance", activity_imbalance(activity), 4);
     fields_real(fields, "idle_share", activity_idle_share(activity), 4);
-    struct text workers = {0};
+    struct text *workers = fields_add(fields, "workers", FIELD_LIST);
     for (int rank = 0; rank < activity->ranks; rank++) {
         const struct rank_info *info = &activity->rank_info[rank];
         struct fields worker = {0};
@@ -52,10 +53,8 @@ void run_activity_fields(const struct activity *activity, struct fields *fields)
         fields_real(&worker, "busy_seconds", activity->of_rank[rank].busy_seconds, 6);
         fields_flag(&worker, "lost", info->lost);
         fields_real(&worker, "waiting_seconds", activity->of_rank[rank].waiting_seconds, 6);
-        fields_write_json(&worker, fields_next_item(&workers));
-        fields_free(&worker);
+        fields_write_json(&worker, fields_next_item(workers));
     }
-    fields_list(fields, "workers", &workers);
 }
 
 void run_fields_without_search(const char *method, struct fields *fields)
@@ -64,7 +63,7 @@ void run_fields_without_search(const char *method, struct fields *fields)
                                         "kernel",   "imbalance", "idle_share"};
     fields_string(fields, "method", method);
     for (size_t i = 0; i < LENGTH_OF(names); i++)
-        fields_null(fields, names[i]);
+        fields_string(fields, names[i], NULL);
 }
 
 void run_write_depth_change(const struct plan *plan, struct text *text)

@@ -3,9 +3,8 @@
 #define REPORT_RUN_H
 
 #include "cluster/activity.h"
-#include "report/page.h"
+#include "methods/method.h"
 #include "system/fields.h"
-#include "trust/tally.h"
 
 /* method, symmetry, depth and tasks. */
 void run_plan_fields(const struct plan *plan, struct fields *fields);

@@ -1,8 +1,5 @@
 #include "report/series.h"
 
-#include "base/clock.h"
-#include "report/page.h"
-
 #include <math.h>
 
 void series_take_nodes(struct series_row *row, const struct plan *plan,
@@ -33,14 +30,4 @@ void series_write_headline(const struct series_row *rows, size_t done, size_t co
         text_printf(text, "%zu of %zu problem%s solvable", solvable, count, count == 1 ? "" : "s");
     if (unknown)
         text_printf(text, ", %zu unknown at the time limit", unknown);
-}
-
-void series_write_page(const struct series_row *rows, size_t count, const char *headline, int ranks,
-                       double seconds, struct text *html)
-{
-    struct page_heading heading = {.result = headline};
-    fields_integer(&heading.facts, "ranks", (uint64_t)ranks);
-    fields_string(&heading.facts, "time", DURATION_TEXT(seconds));
-    page_of_series(html, &heading, rows, count);
-    fields_free(&heading.facts);
 }

@@ -27,7 +27,4 @@ void series_fields(const struct series_row *row, struct fields *fields);
 void series_write_headline(const struct series_row *rows, size_t done, size_t count,
                            struct text *text);
 
-void series_write_page(const struct series_row *rows, size_t count, const char *headline, int ranks,
-                       double seconds, struct text *html);
-
 #endif

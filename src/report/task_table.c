@@ -1,5 +1,6 @@
 #include "report/task_table.h"
 
+#include "commands/draw.h"
 #include "system/alloc.h"
 
 #include <inttypes.h>
@@ -8,28 +9,17 @@
 enum { CHUNK_BYTES = 1 << 16 };
 
 struct task_row {
-    uint64_t task, subtotal;
+    uint64_t task, subtotal; /* the task comes first, for compare_numbers */
     double seconds;
     int rank;
 };
 
-static void add_row(void *context, const struct job_answer *answer)
+void task_table_add(void *context, const struct job_answer *answer)
 {
     struct task_table *table = context;
     RESERVE(table->rows, table->capacity, table->count + 1);
     table->rows[table->count++] = (struct task_row){
         answer->answer.task, answer->answer.result.subtotal, answer->answer.seconds, answer->rank};
-}
-
-struct task_listener task_table_listener(struct task_table *table)
-{
-    return (struct task_listener){add_row, table};
-}
-
-static int by_task(const void *first, const void *second)
-{
-    const struct task_row *a = first, *b = second;
-    return (a->task > b->task) - (a->task < b->task);
 }
 
 static void write_row(const struct task_row *row, const struct split *split, int base,
@@ -49,25 +39,16 @@ bool task_table_write(struct task_table *table, const struct split *split, int b
                       struct output *output, struct error *error)
 {
     if (table->count)
-        qsort(table->rows, table->count, sizeof *table->rows, by_task);
+        qsort(table->rows, table->count, sizeof *table->rows, compare_numbers);
     struct square *queens = alloc_zeroed((size_t)split->plan.problem->n, sizeof *queens);
     struct text csv = {0};
     text_puts(&csv, "task,queens,count,weight,rank,seconds\n");
     bool ok = true;
     for (size_t i = 0; ok && i < table->count; i++) {
         write_row(&table->rows[i], split, base, queens, &csv);
-        if (csv.length > CHUNK_BYTES) {
-            ok = output_write(output, csv.data, csv.length, error);
-            text_clear(&csv);
-        }
+        if (csv.length > CHUNK_BYTES)
+            ok = output_flush(output, &csv, error);
     }
-    ok = ok && output_write(output, csv.data, csv.length, error) && output_commit(output, error);
-    text_free(&csv);
     free(queens);
-    return ok;
-}
-
-void task_table_free(struct task_table *table)
-{
-    free(table->rows);
+    return ok && output_flush(output, &csv, error) && output_commit(output, error);
 }

@@ -8,18 +8,17 @@
 /* The rows wait in memory, since answers arrive in any order. */
 enum { TASK_TABLE_MOST_TASKS = 10000000 };
 
-/* Starts as {0}. */
+/* Starts as {0}. The owner frees the rows. */
 struct task_table {
     struct task_row *rows;
     size_t count, capacity;
 };
 
-struct task_listener task_table_listener(struct task_table *table);
+/* A task_listener, whose context is the table. */
+void task_table_add(void *context, const struct job_answer *answer);
 
 /* In the order of the tasks, with squares that count from `base`. */
 bool task_table_write(struct task_table *table, const struct split *split, int base,
                       struct output *output, struct error *error);
-
-void task_table_free(struct task_table *table);
 
 #endif

@@ -10,13 +10,9 @@
 void alloc_require(bool succeeded);
 
 void *alloc_zeroed(size_t count, size_t size) NEVER_NULL;
-void *alloc_resized(void *old, size_t count, size_t size) NEVER_NULL;
 char *alloc_string(const char *string) NEVER_NULL;
 
-void *alloc_grown(void *array, size_t *capacity, size_t needed, size_t size) NEVER_NULL;
-
 /* Makes room for `needed` elements in an array whose capacity is a size_t. */
-#define RESERVE(array, capacity, needed)                                                           \
-    ((array) = alloc_grown(array, &(capacity), needed, sizeof *(array)))
+#define RESERVE(array, capacity, needed) alloc_require(TRY_RESERVE(array, capacity, needed))
 
 #endif

@@ -9,93 +9,66 @@
 void fields_free(struct fields *fields)
 {
     for (size_t i = 0; i < fields->count; i++)
-        free(fields->at[i].value);
+        text_free(&fields->at[i].value);
     free(fields->at);
     *fields = (struct fields){0};
 }
 
-static void add(struct fields *fields, const char *name, enum field_kind kind, const char *value)
+struct text *fields_add(struct fields *fields, const char *name, enum field_kind kind)
 {
     RESERVE(fields->at, fields->capacity, fields->count + 1);
-    fields->at[fields->count++] = (struct field){name, kind, alloc_string(value)};
+    fields->at[fields->count] = (struct field){name, kind, {0}};
+    text_clear(&fields->at[fields->count].value);
+    return &fields->at[fields->count++].value;
 }
 
-static void add_text(struct fields *fields, const char *name, enum field_kind kind,
-                     struct text *value)
+void fields_null_unless(struct fields *fields, bool known)
 {
-    add(fields, name, kind, value->data);
-    text_free(value);
-}
-
-void fields_null(struct fields *fields, const char *name)
-{
-    add(fields, name, FIELD_NULL, "");
+    struct field *last = &fields->at[fields->count - 1];
+    if (known)
+        return;
+    last->kind = FIELD_NULL;
+    text_clear(&last->value);
 }
 
 void fields_string(struct fields *fields, const char *name, const char *value)
 {
-    add(fields, name, value ? FIELD_STRING : FIELD_NULL, value ? value : "");
+    text_puts(fields_add(fields, name, value ? FIELD_STRING : FIELD_NULL), value ? value : "");
 }
 
 void fields_real(struct fields *fields, const char *name, double value, int decimals)
 {
-    if (!isfinite(value)) {
-        fields_null(fields, name);
-        return;
-    }
-    struct text digits = {0};
-    text_printf(&digits, "%.*f", decimals, value);
-    add_text(fields, name, FIELD_LITERAL, &digits);
+    text_printf(fields_add(fields, name, FIELD_LITERAL), "%.*f", decimals, value);
+    fields_null_unless(fields, isfinite(value));
 }
 
 void fields_integer(struct fields *fields, const char *name, uint64_t value)
 {
-    add(fields, name, FIELD_LITERAL, COUNT_TEXT(value));
+    text_puts(fields_add(fields, name, FIELD_LITERAL), COUNT_TEXT(value));
 }
 
 void fields_flag(struct fields *fields, const char *name, bool value)
 {
-    add(fields, name, FIELD_LITERAL, value ? "true" : "false");
+    text_puts(fields_add(fields, name, FIELD_LITERAL), value ? "true" : "false");
 }
 
 void fields_count(struct fields *fields, const char *name, bool known, count128 value)
 {
-    struct count_digits decimal = count_in_decimal(value);
-    fields_string(fields, name, known ? decimal.digits : NULL);
-}
-
-void fields_object(struct fields *fields, const char *name, struct fields *object)
-{
-    struct text json = {0};
-    fields_write_json(object, &json);
-    add_text(fields, name, FIELD_NESTED, &json);
-    fields_free(object);
+    fields_string(fields, name, COUNT_TEXT(value));
+    fields_null_unless(fields, known);
 }
 
 void fields_list(struct fields *fields, const char *name, struct text *items)
 {
-    struct text json = {0};
-    text_printf(&json, "[%s]", items->length ? items->data : "");
-    add_text(fields, name, FIELD_NESTED, &json);
+    text_add(fields_add(fields, name, FIELD_LIST), items->data, items->length);
     text_free(items);
-}
-
-void fields_objects(struct fields *fields, const char *name, struct fields *objects, size_t count)
-{
-    struct text items = {0};
-    for (size_t i = 0; i < count; i++) {
-        fields_write_json(&objects[i], fields_next_item(&items));
-        fields_free(&objects[i]);
-    }
-    fields_list(fields, name, &items);
 }
 
 void fields_strings(struct fields *fields, const char *name, const struct names *strings)
 {
-    struct text items = {0};
+    struct text *items = fields_add(fields, name, FIELD_LIST);
     for (uint32_t i = 0; i < strings->count; i++)
-        text_json(fields_next_item(&items), strings->strings[i]);
-    fields_list(fields, name, &items);
+        text_json(fields_next_item(items), strings->strings[i]);
 }
 
 struct text *fields_next_item(struct text *items)
@@ -104,40 +77,36 @@ struct text *fields_next_item(struct text *items)
     return items;
 }
 
-void fields_write_json(const struct fields *fields, struct text *text)
+void fields_write_json(struct fields *fields, struct text *text)
 {
     text_puts(text, "{");
     for (size_t i = 0; i < fields->count; i++) {
         const struct field *field = &fields->at[i];
         text_printf(text, "%s\"%s\": ", i ? ", " : "", field->name);
         if (field->kind == FIELD_STRING)
-            text_json(text, field->value);
+            text_json(text, field->value.data);
+        else if (field->kind == FIELD_LIST)
+            text_printf(text, "[%s]", field->value.data);
         else
-            text_puts(text, field->kind == FIELD_NULL ? "null" : field->value);
+            text_puts(text, field->kind == FIELD_NULL ? "null" : field->value.data);
     }
     text_puts(text, "}");
+    fields_free(fields);
 }
 
-static void write_csv_line(const struct fields *fields, bool names, struct text *text)
+void fields_write_csv(const struct fields *fields, bool names, struct text *text)
 {
     for (size_t i = 0; i < fields->count; i++) {
         const struct field *field = &fields->at[i];
-        if (field->kind == FIELD_NESTED)
+        if (field->kind >= FIELD_OBJECT)
             continue;
         text_puts(text, i ? "," : "");
         if (!names && field->kind == FIELD_STRING)
-            text_csv(text, field->value);
+            text_csv(text, field->value.data);
         else
-            text_puts(text, names ? field->name : field->value);
+            text_puts(text, names ? field->name : field->value.data);
     }
     text_puts(text, "\n");
-}
-
-void fields_write_csv(const struct fields *fields, bool with_header, struct text *text)
-{
-    if (with_header)
-        write_csv_line(fields, true, text);
-    write_csv_line(fields, false, text);
 }
 
 static const char *cell(const struct fields *rows, size_t line, size_t column)
@@ -145,13 +114,11 @@ static const char *cell(const struct fields *rows, size_t line, size_t column)
     if (!line)
         return rows[0].at[column].name;
     const struct field *field = &rows[line - 1].at[column];
-    return field->kind == FIELD_NULL ? "-" : field->value;
+    return field->kind == FIELD_NULL ? "-" : field->value.data;
 }
 
 void fields_write_table(const struct fields *rows, size_t count, struct text *text)
 {
-    if (!count)
-        return;
     int *widths = alloc_zeroed(rows->count, sizeof *widths);
     for (size_t line = 0; line <= count; line++)
         for (size_t column = 0; column < rows->count; column++)
@@ -159,7 +126,7 @@ void fields_write_table(const struct fields *rows, size_t count, struct text *te
     for (size_t line = 0; line <= count; line++) {
         for (size_t column = 0; column < rows->count; column++) {
             enum field_kind kind = rows->at[column].kind;
-            if (kind != FIELD_NESTED)
+            if (kind < FIELD_OBJECT)
                 text_printf(text, kind == FIELD_STRING ? "%-*s  " : "%*s  ", widths[column],
                             cell(rows, line, column));
         }

@@ -28,7 +28,7 @@ uint32_t names_number(struct names *names, const char *string)
 {
     if (names->count == names->slot_count / 2) {
         names->slot_count = MAX(2 * names->slot_count, 16);
-        names->strings = alloc_resized(names->strings, names->slot_count / 2, sizeof(char *));
+        RESERVE(names->strings, names->capacity, names->slot_count / 2);
         free(names->slots);
         names->slots = alloc_zeroed(names->slot_count, sizeof *names->slots);
         for (uint32_t i = 0; i < names->count; i++)
@@ -56,7 +56,7 @@ const char *names_intern(struct names *names, const char *string)
 void *names_grow_beside(void *array, size_t *capacity, size_t number, size_t size)
 {
     size_t old = *capacity;
-    char *grown = alloc_grown(array, capacity, number + 1, size);
-    memset(grown + old * size, 0, (*capacity - old) * size);
-    return grown;
+    alloc_require(memory_reserve(&array, capacity, number + 1, size));
+    memset((char *)array + old * size, 0, (*capacity - old) * size);
+    return array;
 }

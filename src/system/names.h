@@ -11,7 +11,7 @@ struct names {
     char **strings;
     uint32_t count;
     uint32_t *slots; /* an open hash table of numbers plus one */
-    size_t slot_count;
+    size_t capacity, slot_count;
 };
 
 void names_free(struct names *names);

@@ -3,7 +3,6 @@
 #include "system/draft.h"
 #include "system/note.h"
 #include "system/saving.h"
-#include "system/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -51,7 +50,7 @@ static bool begin_draft(struct output *output)
 
 static void drop_draft(struct output *output)
 {
-    if (output->fd >= 0 && output->fd != STDOUT_FILENO)
+    if (output->fd > STDERR_FILENO)
         close(output->fd);
     output->fd = -1;
     if (output->draft)
@@ -115,6 +114,13 @@ bool output_write(struct output *output, const void *bytes, size_t length, struc
         saving_end(false);
     return written ||
            (errno == EPIPE ? FAIL(error, STATUS_OK, "%s", "") : cannot_write(output, error));
+}
+
+bool output_flush(struct output *output, struct text *text, struct error *error)
+{
+    bool written = !text->length || output_write(output, text->data, text->length, error);
+    text_free(text);
+    return written;
 }
 
 /* A complete result that cannot have the target's name gets a visible one beside it. */

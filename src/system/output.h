@@ -2,9 +2,7 @@
 #ifndef SYSTEM_OUTPUT_H
 #define SYSTEM_OUTPUT_H
 
-#include "base/error.h"
-
-#include <stddef.h>
+#include "system/text.h"
 
 struct output {
     int fd;           /* -1 while a file is not yet begun */
@@ -22,7 +20,10 @@ bool output_open(struct output *output, const char *path, struct error *error);
 /* Unbuffered. When the reader of a pipe has gone, the error is STATUS_OK with no message. */
 bool output_write(struct output *output, const void *bytes, size_t length, struct error *error);
 
-/* Each of these ends the output; a discard after a commit does nothing. */
+/* Writes the text, if there is any, and frees it. */
+bool output_flush(struct output *output, struct text *text, struct error *error);
+
+/* Each of these ends the output; a discard does nothing after a commit, or to {0}. */
 bool output_commit(struct output *output, struct error *error);
 void output_discard(struct output *output);
 

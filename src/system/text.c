@@ -96,29 +96,27 @@ void text_html(struct text *text, const char *string)
     add_escaped(text, string, "<>&\"'", false);
 }
 
-static void add_quoted(struct text *text, const char *string, char quote, const char *inner_quote)
+/* The first character of `opening` is the quote. */
+static void add_quoted(struct text *text, const char *opening, const char *string,
+                       const char *inner_quote)
 {
-    text_add(text, &quote, 1);
+    text_puts(text, opening);
     for (; *string; string++)
-        if (*string == quote)
+        if (*string == *opening)
             text_puts(text, inner_quote);
         else
             text_add(text, string, 1);
-    text_add(text, &quote, 1);
+    text_add(text, opening, 1);
 }
 
 void text_csv(struct text *text, const char *string)
 {
     /* A spreadsheet would run a field that starts like a formula. */
     bool formula = *string && strchr("=+-@\t\r", *string);
-    if (!formula && !strpbrk(string, ",\"\r\n")) {
+    if (!formula && !strpbrk(string, ",\"\r\n"))
         text_puts(text, string);
-        return;
-    }
-    struct text field = {0};
-    text_printf(&field, "%s%s", formula ? "'" : "", string);
-    add_quoted(text, field.data, '"', "\"\"");
-    text_free(&field);
+    else
+        add_quoted(text, formula ? "\"'" : "\"", string, "\"\"");
 }
 
 void text_shell(struct text *text, const char *string)
@@ -128,5 +126,5 @@ void text_shell(struct text *text, const char *string)
     if (*string && !string[strspn(string, plain)])
         text_puts(text, string);
     else
-        add_quoted(text, string, '\'', "'\\''");
+        add_quoted(text, "'", string, "'\\''");
 }

@@ -2,6 +2,7 @@
 #ifndef SYSTEM_TEXT_H
 #define SYSTEM_TEXT_H
 
+#include "base/short_text.h"
 #include "system/note.h"
 
 #include <stddef.h>

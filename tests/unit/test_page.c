@@ -13,7 +13,7 @@
 #define HOSTILE_AS_TEXT "&#60;script&#62;&#34;&#39;&#38;,\xef\xbf\xbd"
 
 static char hostile[] = HOSTILE;
-static struct field fact = {HOSTILE, FIELD_STRING, hostile};
+static struct field fact = {HOSTILE, FIELD_STRING, {.data = hostile}};
 static const struct page_heading heading = {NULL, HOSTILE, {&fact, 1, 1}};
 
 static struct rank_info *rank_info;

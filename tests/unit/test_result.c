@@ -31,7 +31,6 @@ static void expect(struct result *result, enum status status, const char *plain,
     result_fields(result, &fields);
     fields_write_json(&fields, &text);
     ck_assert_msg(strstr(text.data, json), "%s", text.data);
-    fields_free(&fields);
     text_free(&text);
 }
 
@@ -139,17 +138,17 @@ START_TEST(users_text_stays_text)
     fields_string(&fields, "formula", "=1+1");
     fields_real(&fields, "time", NAN, 2);
     struct text text = {0};
+    fields_write_csv(&fields, true, &text);
+    fields_write_csv(&fields, false, &text);
+    ck_assert_str_eq(text.data, "host,formula,time\n\"a\"\",<\\\n\xff\",\"'=1+1\",\n");
+    text_clear(&text);
     fields_write_json(&fields, &text);
     ck_assert_str_eq(text.data, "{\"host\": \"a\\u0022,<\\u005c\\u000a\xef\xbf\xbd\", "
                                 "\"formula\": \"=1+1\", \"time\": null}");
     text_clear(&text);
-    fields_write_csv(&fields, true, &text);
-    ck_assert_str_eq(text.data, "host,formula,time\n\"a\"\",<\\\n\xff\",\"'=1+1\",\n");
-    text_clear(&text);
     text_shell(&text, "it's $HOME");
     ck_assert_str_eq(text.data, "'it'\\''s $HOME'");
     text_free(&text);
-    fields_free(&fields);
 }
 END_TEST
 

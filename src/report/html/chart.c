@@ -1,7 +1,6 @@
 #include "report/html/chart.h"
 
 #include <math.h>
-#include <stdio.h>
 
 /* These go with parts.html and style.css. */
 enum { WIDTH = 780, MARGINS = 60, CURVE_STYLES = 12 };
@@ -65,11 +64,8 @@ void chart_x_round_ticks(const struct chart *chart, double least_step, double un
 {
     double low = chart->x.low / unit, high = chart->x.high / unit;
     double step = round_step(fmax((high - low) / 10, least_step));
-    for (int i = (int)ceil(low / step); i * step <= high; i++) {
-        char label[64];
-        snprintf(label, sizeof label, "%g%s", i * step, unit_name);
-        chart_x_tick(chart, i * step * unit, label);
-    }
+    for (int i = (int)ceil(low / step); i * step <= high; i++)
+        chart_x_tick(chart, i * step * unit, SHORT_TEXT("%g%s", i * step, unit_name));
 }
 
 void chart_x_duration_ticks(const struct chart *chart)
@@ -85,23 +81,19 @@ void chart_y_from_zero(struct chart *chart, double most, const char *unit_name)
     int steps = (int)ceil(fmax(most, 1) / step);
     chart->y = (struct axis){.high = steps * step};
     for (int i = 0; i <= steps; i++) {
-        char label[64];
         double value = i * step;
         bool millions = value >= 1e6;
-        snprintf(label, sizeof label, "%g%s%s", millions ? value / 1e6 : value,
-                 millions ? " M" : "", unit_name);
-        chart_y_tick(chart, value, label);
+        chart_y_tick(
+            chart, value,
+            SHORT_TEXT("%g%s%s", millions ? value / 1e6 : value, millions ? " M" : "", unit_name));
     }
 }
 
 void chart_y_powers(struct chart *chart, double base, double least, double most)
 {
     chart->y = (struct axis){least, most, true};
-    for (int power = (int)ceil(log2(least) / log2(base)); pow(base, power) <= most; power++) {
-        char label[32];
-        snprintf(label, sizeof label, "%g", pow(base, power));
-        chart_y_tick(chart, pow(base, power), label);
-    }
+    for (int power = (int)ceil(log2(least) / log2(base)); pow(base, power) <= most; power++)
+        chart_y_tick(chart, pow(base, power), SHORT_TEXT("%g", pow(base, power)));
 }
 
 void chart_y_durations(struct chart *chart, double least, double most)

@@ -10,7 +10,7 @@ struct view *heading_view(const char *template, const struct page_heading *headi
     const struct fields *facts = &heading->facts;
     for (const struct field *fact = facts->at; fact < facts->at + facts->count; fact++)
         if (fact->kind != FIELD_NULL)
-            VIEW_ADD(page, "fact", TEXT("name", fact->name), TEXT("value", fact->value));
+            VIEW_ADD(page, "fact", TEXT("name", fact->name), TEXT("value", fact->value.data));
     VIEW_ADD(page, "fact", TEXT("name", "version"), TEXT("value", PACKAGE_VERSION));
     return page;
 }

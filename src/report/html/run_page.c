@@ -4,7 +4,6 @@
 #include "report/html/heading.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_LOST_NAMED = 12, MOST_LABELLED = 32, EXTREME_HOSTS = 5, FEWEST_CLASSES = 20 };
@@ -152,16 +151,13 @@ static void add_load_chart(struct view *page, const char *name, const struct loa
         double waiting = busy * share_of(loads[i].waiting_seconds, loads[i].busy_seconds);
         VIEW_SET(describe(chart_column(&chart, i, i + 1, busy), loads[i], activity),
                  NUMBER("waiting_height", chart.height - chart_y(&chart, waiting)));
-        char label[48];
-        if (count <= MOST_LABELLED) {
-            snprintf(label, sizeof label, "%d", loads[i].first_rank);
-            chart_x_tick(&chart, i + 0.5, label);
-        } else if (i == 0 || i == count - 1) {
-            snprintf(label, sizeof label, "%.40s", activity->rank_info[loads[i].first_rank].host);
+        int rank = loads[i].first_rank;
+        if (count <= MOST_LABELLED)
+            chart_x_tick(&chart, i + 0.5, SHORT_TEXT("%d", rank));
+        else if (i == 0 || i == count - 1)
             VIEW_ADD(chart.view, "end", NUMBER("x", chart_x(&chart, i ? count : 0)),
-                     TEXT("anchor", i ? "end" : "start"), NUMBER("rank", loads[i].first_rank),
-                     TEXT("short_host", label));
-        }
+                     TEXT("anchor", i ? "end" : "start"), NUMBER("rank", rank),
+                     TEXT("short_host", SHORT_TEXT("%.40s", activity->rank_info[rank].host)));
     }
 }
 

@@ -4,13 +4,9 @@
 #include "system/names.h"
 
 #include <math.h>
-#include <stdio.h>
 
-/* The speed-up, the efficiency and, to compare depths, the time. */
-struct scaling_charts {
-    struct chart speedup, efficiency, times;
-    bool several_depths;
-};
+/* The time is drawn only to compare depths. */
+enum { SPEEDUP, EFFICIENCY, TIMES, CHARTS };
 
 /* A run too short for the clock has no speed-up. */
 static bool can_plot(const struct scaling_point *point)
@@ -32,13 +28,9 @@ static struct view *describe(struct view *view, const struct scaling_point *poin
 static struct chart chart_over_ranks(struct view *page, const char *name, double height, int ranks)
 {
     struct chart chart = chart_new(page, name, height, (struct axis){1, ranks, true});
-    char label[32];
-    for (int power = 0; power < 0.955 * log2(ranks); power++) {
-        snprintf(label, sizeof label, "%.0f", exp2(power));
-        chart_x_tick(&chart, exp2(power), label);
-    }
-    snprintf(label, sizeof label, "%d", ranks);
-    chart_x_tick(&chart, ranks, label);
+    for (int power = 0; power < 0.955 * log2(ranks); power++)
+        chart_x_tick(&chart, exp2(power), SHORT_TEXT("%.0f", exp2(power)));
+    chart_x_tick(&chart, ranks, SHORT_TEXT("%d", ranks));
     return chart;
 }
 
@@ -48,16 +40,16 @@ static void add_ideal(const struct chart *chart, double from, double to)
              NUMBER("to_y", chart_y(chart, to)));
 }
 
-static struct scaling_charts add_charts(struct view *page, const struct scaling_point *points,
-                                        size_t count)
+static void add_charts(struct view *page, const struct scaling_point *points, size_t count,
+                       struct chart charts[CHARTS])
 {
-    struct scaling_charts charts = {0};
+    bool several_depths = false;
     struct axis speedups = {1, 2, true};
     double efficiency = 1, shortest = INFINITY, longest = 0;
     int ranks = 2;
     for (const struct scaling_point *point = points; point < points + count; point++) {
         ranks = MAX(ranks, point->ranks);
-        charts.several_depths |= point->depth != points->depth;
+        several_depths |= point->depth != points->depth;
         if (!can_plot(point))
             continue;
         speedups = (struct axis){fmin(speedups.low, point->speedup),
@@ -67,17 +59,16 @@ static struct scaling_charts add_charts(struct view *page, const struct scaling_
         longest = fmax(longest, point->seconds);
     }
 
-    charts.speedup = chart_over_ranks(page, "speedup", 380, ranks);
-    chart_y_powers(&charts.speedup, 2, speedups.low, fmax(speedups.high, ranks));
-    add_ideal(&charts.speedup, 1, ranks);
-    charts.efficiency = chart_over_ranks(page, "efficiency", 170, ranks);
-    chart_y_from_zero(&charts.efficiency, 100 * efficiency, "%");
-    add_ideal(&charts.efficiency, 100, 100);
-    if (charts.several_depths) {
-        charts.times = chart_over_ranks(page, "times", 300, ranks);
-        chart_y_durations(&charts.times, shortest, longest);
+    charts[SPEEDUP] = chart_over_ranks(page, "speedup", 380, ranks);
+    chart_y_powers(&charts[SPEEDUP], 2, speedups.low, fmax(speedups.high, ranks));
+    add_ideal(&charts[SPEEDUP], 1, ranks);
+    charts[EFFICIENCY] = chart_over_ranks(page, "efficiency", 170, ranks);
+    chart_y_from_zero(&charts[EFFICIENCY], 100 * efficiency, "%");
+    add_ideal(&charts[EFFICIENCY], 100, 100);
+    if (several_depths) {
+        charts[TIMES] = chart_over_ranks(page, "times", 300, ranks);
+        chart_y_durations(&charts[TIMES], shortest, longest);
     }
-    return charts;
 }
 
 static void add_machines(struct view *page, const struct activity *activity)
@@ -99,23 +90,23 @@ static void add_machines(struct view *page, const struct activity *activity)
 void page_of_scaling(struct text *html, const struct page_heading *heading,
                      const struct scaling *study)
 {
-    struct view *page = heading_view("scaling.html", heading), *curves[3] = {0};
+    struct view *page = heading_view("scaling.html", heading), *curves[CHARTS] = {0};
     add_machines(page, &study->activity);
-    struct scaling_charts charts = add_charts(page, study->points, study->count);
-    VIEW_SET(page, NUMBER("several_depths", charts.several_depths),
+    struct chart charts[CHARTS] = {0};
+    add_charts(page, study->points, study->count, charts);
+    VIEW_SET(page, NUMBER("several_depths", charts[TIMES].view != NULL),
              NUMBER("too_short", study->too_short));
-    const struct chart *all[] = {&charts.speedup, &charts.efficiency, &charts.times};
     for (size_t i = 0, curve = 0; i < study->count; i++) {
         const struct scaling_point *point = &study->points[i];
         const double heights[] = {point->speedup, 100 * point->efficiency, point->seconds};
         curve += i && point->ranks == 1;
         describe(view_new(page, "run"), point, curve);
-        for (size_t c = 0; c < LENGTH_OF(all) && all[c]->view; c++) {
+        for (size_t c = 0; c < CHARTS && charts[c].view; c++) {
             if (point->ranks == 1)
-                curves[c] = describe(view_new(all[c]->view, "curve"), point, curve);
+                curves[c] = describe(view_new(charts[c].view, "curve"), point, curve);
             if (can_plot(point))
-                describe(chart_point(all[c], curves[c], "point", point->ranks, heights[c]), point,
-                         curve);
+                describe(chart_point(&charts[c], curves[c], "point", point->ranks, heights[c]),
+                         point, curve);
         }
     }
     view_render(page, html);

@@ -16,7 +16,7 @@ struct view {
     const char *name;
     struct view *parent, *first_child, *last_child, *next;
     struct view_value *values;
-    size_t count;
+    size_t count, capacity;
 };
 
 struct view *view_new(struct view *parent, const char *name)
@@ -32,7 +32,7 @@ struct view *view_new(struct view *parent, const char *name)
 
 struct view *view_set(struct view *view, const struct view_value *values, size_t count)
 {
-    view->values = alloc_resized(view->values, view->count + count, sizeof *values);
+    RESERVE(view->values, view->capacity, view->count + count);
     for (size_t i = 0; i < count; i++) {
         struct view_value *copy = &view->values[view->count++];
         *copy = values[i];
@@ -84,11 +84,10 @@ static void write_value(struct text *html, struct view_value value, const char *
 /* Returns the place after the tag. */
 static const char *find_tag(const char *from, char kind, const char *name)
 {
-    char tag[48];
-    int length = snprintf(tag, sizeof tag, "{{%c%s}}", kind, name);
-    const char *found = strstr(from, tag);
+    struct short_text tag = short_printf("{{%c%s}}", kind, name);
+    const char *found = strstr(from, tag.text);
     assert(found && "a part is missing, or a block is not closed");
-    return found + length;
+    return found + strlen(tag.text);
 }
 
 /* Up to the next tag, which it returns. A run of white space comes out as one character. */
@@ -106,13 +105,9 @@ static void render(struct text *html, const char *at, const struct view *view)
 {
     for (;;) {
         at = write_markup(html, at) + 2;
-        char kind = isalpha((unsigned char)*at) ? '=' : *at++, name[32], format[16];
-        int length = (int)strcspn(at, ":}");
-        snprintf(name, sizeof name, "%.*s", length, at);
-        at += length + (at[length] == ':');
-        length = (int)strcspn(at, "}");
-        snprintf(format, sizeof format, "%.*s", length, at);
-        at += length + 2;
+        char kind = isalpha((unsigned char)*at) ? '=' : *at++, name[32] = "", format[16] = "";
+        sscanf(at, "%31[^:}]:%15[^}]", name, format);
+        at = strstr(at, "}}") + 2;
 
         if (kind == '/')
             return;
