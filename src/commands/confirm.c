@@ -1,5 +1,6 @@
 #include "commands/confirm.h"
 
+#include "base/random.h"
 #include "commands/draw.h"
 #include "problem/published.h"
 #include "system/alloc.h"
@@ -132,8 +133,12 @@ static bool choose_parts(const struct confirm_request *request, struct confirmat
                 is_empty_chunk(record, part) == empty)
                 indices[drawn + count++] = part;
         size_t kept = (size_t)ceil(request->fraction * (double)count);
-        draw_numbers(indices + drawn, count, kept, confirmation->seed);
-        drawn += kept;
+        uint64_t seed = confirmation->seed;
+        for (const uint64_t *candidate = indices + drawn; kept; candidate++)
+            if (random_below(&seed, count--) < kept) {
+                indices[drawn++] = *candidate;
+                kept--;
+            }
     }
     qsort(indices, drawn, sizeof *indices, compare_numbers);
     for (size_t i = 0; i < drawn; i++)

@@ -89,13 +89,6 @@ uint64_t *draw_tasks(const struct draw *draw, struct draw_pool pool, uint64_t *c
     return tasks;
 }
 
-void draw_numbers(uint64_t *numbers, size_t count, size_t kept, uint64_t seed)
-{
-    for (size_t i = 0, taken = 0; taken < kept; i++)
-        if (random_below(&seed, count - i) < kept - taken)
-            numbers[taken++] = numbers[i];
-}
-
 int compare_numbers(const void *first, const void *second)
 {
     uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;

@@ -29,9 +29,6 @@ struct draw_pool {
  * order, for the caller to free. */
 uint64_t *draw_tasks(const struct draw *draw, struct draw_pool pool, uint64_t *count);
 
-/* Keeps `kept` of the numbers, in their order. */
-void draw_numbers(uint64_t *numbers, size_t count, size_t kept, uint64_t seed);
-
 /* Orders 64-bit numbers, for qsort. */
 int compare_numbers(const void *first, const void *second);
 

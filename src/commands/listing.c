@@ -128,7 +128,7 @@ static bool search_with_journal(const struct session *session, struct listing *l
     return (result.state == RESULT_COMPLETE && !result.solutions) ||
            FAIL(error, STATUS_CHECK_FAILED,
                 "check failed: %s; count the problem with the same --journal to settle that",
-                result.state == RESULT_DOUBTFUL ? result.doubt
+                result.state == RESULT_DOUBTFUL ? result.doubt.message
                                                 : "the journal does not agree with the search");
 }
 

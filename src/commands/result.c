@@ -4,7 +4,6 @@
 #include "problem/published.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -51,17 +50,16 @@ struct result result_of_journals(const struct journals *journals)
     return result;
 }
 
-PRINTF_LIKE(2) static enum result_state doubt(struct result *result, const char *format, ...)
+static bool check_tasks(const struct result *result, struct error *error)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(result->doubt, sizeof result->doubt, format, arguments);
-    va_end(arguments);
-    return RESULT_DOUBTFUL;
-}
-
-static enum result_state doubt_suspects(struct result *result)
-{
+    const struct tally *tally = &result->tally;
+    if (tally->disputed && !result->journals)
+        return FAIL(error, STATUS_CHECK_FAILED, "two answers for one task differ");
+    if (result->stopped || (!tally->disputed && !tally->unconfirmed))
+        return true;
+    if (tally->disputed)
+        return FAIL(error, STATUS_CHECK_FAILED, "%" PRIu64 " task%s disputed", tally->disputed,
+                    tally->disputed == 1 ? " is" : "s are");
     const struct verdict *verdict = &result->journals->verdict;
     struct text suspects = {0};
     for (enum instruction_set set = 0; set < INSTRUCTION_SETS; set++)
@@ -70,25 +68,21 @@ static enum result_state doubt_suspects(struct result *result)
     for (uint32_t i = 0; i < MIN(verdict->suspect_hosts.count, MOST_SUSPECTS_TOLD + 1); i++)
         text_printf(&suspects, ", %s",
                     i < MOST_SUSPECTS_TOLD ? verdict->suspect_hosts.strings[i] : "...");
-    uint64_t tasks = result->tally.unconfirmed;
-    doubt(result, "%" PRIu64 " task%s on the word of a suspect alone (%s)", tasks,
-          tasks == 1 ? " rests" : "s rest", suspects.length ? suspects.data + 2 : "a kernel");
+    error_set(error, STATUS_CHECK_FAILED, "%" PRIu64 " task%s on the word of a suspect alone (%s)",
+              tally->unconfirmed, tally->unconfirmed == 1 ? " rests" : "s rest",
+              suspects.length ? suspects.data + 2 : "a kernel");
     text_free(&suspects);
-    return RESULT_DOUBTFUL;
+    return false;
 }
 
-static enum result_state decide_unique(struct result *result)
+static bool check_unique(struct result *result, struct error *error)
 {
     const struct problem *problem = result->plan->problem;
     struct error failure;
-    if (!result->has_symmetric)
-        return RESULT_INCOMPLETE;
     if (!symmetric_counts_hold(problem, result->symmetric, &failure))
-        return doubt(result, "of the symmetric solutions, %s", failure.message);
-    if (!unique_total(problem, result->solutions, result->symmetric.half_turn,
-                      result->symmetric.quarter_turn, &result->classes, &failure))
-        return doubt(result, "%s", failure.message);
-    return RESULT_COMPLETE;
+        return FAIL(error, STATUS_CHECK_FAILED, "of the symmetric solutions, %s", failure.message);
+    return unique_total(problem, result->solutions, result->symmetric.half_turn,
+                        result->symmetric.quarter_turn, &result->classes, error);
 }
 
 static bool second_count_agrees(const struct history *second, count128 total, struct error *error)
@@ -139,22 +133,19 @@ static bool check_total(struct result *result, struct error *error)
 static enum result_state decide(struct result *result)
 {
     const struct tally *tally = &result->tally;
-    if (tally->disputed && !result->journals)
-        return doubt(result, "two answers for one task differ");
-    if (tally->disputed && !result->stopped)
-        return doubt(result, "%" PRIu64 " task%s disputed", tally->disputed,
-                     tally->disputed == 1 ? " is" : "s are");
-    if (tally->unconfirmed && !result->stopped)
-        return doubt_suspects(result);
+    if (!check_tasks(result, &result->doubt))
+        return RESULT_DOUBTFUL;
     if (tally->done < tally->tasks || !plan_is_split(result->plan) || result->journal_unread)
         return RESULT_INCOMPLETE;
     if (result->sharded)
         return RESULT_SHARD_COMPLETE;
-    struct error failure;
-    result->needs_audit = !check_total(result, &failure);
+    result->needs_audit = !check_total(result, &result->doubt);
     if (result->needs_audit)
-        return doubt(result, "%s", failure.message);
-    return result->wants_unique ? decide_unique(result) : RESULT_COMPLETE;
+        return RESULT_DOUBTFUL;
+    if (result->wants_unique && !result->has_symmetric)
+        return RESULT_INCOMPLETE;
+    return !result->wants_unique || check_unique(result, &result->doubt) ? RESULT_COMPLETE
+                                                                         : RESULT_DOUBTFUL;
 }
 
 void result_decide(struct result *result)

@@ -32,8 +32,8 @@ struct result {
     count128 solutions;
     struct symmetry_classes classes;
     bool is_published, differs_from_published;
-    bool needs_audit; /* the total is in doubt, and no task or host is known to be at fault */
-    char doubt[600];
+    bool needs_audit;   /* the total is in doubt, and no task or host is known to be at fault */
+    struct error doubt; /* why it is doubtful */
 };
 
 /* What the journals say of the result's shard. They must outlive the result. */

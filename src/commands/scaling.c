@@ -43,7 +43,7 @@ static bool time_count(const struct session *session, const struct split *split,
         return FAIL(error, STATUS_STOPPED, "stopped by %s during the %s count on %d rank%s",
                     stop_cause(), schedule_names[schedule], ranks, ranks == 1 ? "" : "s");
     if (result->state == RESULT_DOUBTFUL)
-        return FAIL(error, STATUS_CHECK_FAILED, "check failed: %s", result->doubt);
+        return FAIL(error, STATUS_CHECK_FAILED, "check failed: %s", result->doubt.message);
     return !earlier.plan || result->solutions == earlier.solutions ||
            FAIL(error, STATUS_CHECK_FAILED, "check failed: one count gave %s and the next %s",
                 COUNT_TEXT(earlier.solutions), COUNT_TEXT(result->solutions));

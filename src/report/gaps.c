@@ -60,7 +60,7 @@ void gaps_tell_warnings(const struct history *history, const struct result *resu
         names_number(&warnings, SHORT_TEXT("the journal has %" PRIu64 " damaged line%s", damaged,
                                            damaged == 1 ? "" : "s"));
     if (result && result->state == RESULT_DOUBTFUL) {
-        names_number(&warnings, result->doubt);
+        names_number(&warnings, result->doubt.message);
     } else if (result && result->differs_from_published) {
         struct text line = {0};
         result_write_difference(result, &line);
@@ -130,7 +130,7 @@ static void write_remedy(const struct result *result, struct text *text)
 bool gaps_refuse_total(const struct result *result, const char *words, struct error *error)
 {
     struct text message = {0};
-    text_printf(&message, "%s %s", words, result->doubt);
+    text_printf(&message, "%s %s", words, result->doubt.message);
     if (result->journals)
         write_remedy(result, &message);
     error_set(error, STATUS_CHECK_FAILED, "%s", message.data);

@@ -44,7 +44,7 @@ void result_write_solutions(const struct plan *plan, count128 solutions, struct 
 void result_write_headline(const struct result *result, struct text *text)
 {
     if (result->state == RESULT_DOUBTFUL) {
-        text_printf(text, "no total, because %s", result->doubt);
+        text_printf(text, "no total, because %s", result->doubt.message);
     } else if (result->journal_unread) {
         text_puts(text, "incomplete: its journal is not read to the end");
     } else if (!plan_is_split(result->plan)) {

@@ -148,7 +148,7 @@ START_TEST(another_plan_is_refused)
     problem_add_queen(&kit_problem, (struct square){1, 2});
     struct history *raced = kit_read("j");
     struct kit_job job = kit_start("j");
-    ck_assert(problem_has_queen(job.history->plan.problem, (struct square){1, 2}));
+    ck_assert(problem_equals(job.history->plan.problem, &kit_problem));
     kit_finish(&job);
 
     problem_block(&kit_problem, (struct square){7, 7});

@@ -72,7 +72,8 @@ START_TEST(a_total_past_the_published_ones_is_checked_too)
     struct result result = result_of(29, &prefix_method, 8);
     expect(&result, STATUS_CHECK_FAILED, "", "\"state\": \"doubtful\"");
     ck_assert(published_solutions(&problem, &known));
-    ck_assert(strstr(result.doubt, "computed 8 ") && strstr(result.doubt, COUNT_TEXT(known)));
+    ck_assert(strstr(result.doubt.message, "computed 8 ") &&
+              strstr(result.doubt.message, COUNT_TEXT(known)));
 
     result = result_of(30, &prefix_method, 0);
     ck_assert(published_fixed_by(&problem, TURN_HALF, &half) &&
