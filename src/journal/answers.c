@@ -75,12 +75,6 @@ static void add_buckets(struct answers *answers)
     }
 }
 
-static void add_troubled(struct answers *answers, uint32_t task)
-{
-    RESERVE(answers->troubled, answers->troubled_capacity, answers->troubled_count + 1);
-    answers->troubled[answers->troubled_count++] = task;
-}
-
 void answers_add(struct answers *answers, const struct entry *entry)
 {
     if (answers->count == UINT32_MAX) {
@@ -105,8 +99,10 @@ void answers_add(struct answers *answers, const struct entry *entry)
     }
     bool is_trouble =
         entry->subtotal == FAILED_CHECK || (first && entry->subtotal != first->subtotal);
-    if (is_trouble && !was_troubled)
-        add_troubled(answers, entry->task);
+    if (is_trouble && !was_troubled) {
+        RESERVE(answers->troubled, answers->troubled_capacity, answers->troubled_count + 1);
+        answers->troubled[answers->troubled_count++] = entry->task;
+    }
     answers->troubled_answers += is_trouble || was_troubled;
     answers->entries[answers->count++] = (struct stored_entry){
         entry->subtotal, entry->task, entry->milliseconds, entry->author & INT32_MAX, !first, 0};

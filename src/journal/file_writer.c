@@ -1,5 +1,6 @@
 #include "journal/file_writer.h"
 
+#include "system/draft.h"
 #include "system/output.h"
 
 #include <errno.h>
@@ -25,16 +26,6 @@ struct key key_new(void)
     struct key key;
     snprintf(key.digits, sizeof key.digits, "%016" PRIx64, bits);
     return key;
-}
-
-/* Some file systems cannot sync a folder, and need not. */
-static void sync_folder(const char *path)
-{
-    int fd = open(path, O_RDONLY);
-    if (fd >= 0) {
-        fsync(fd);
-        close(fd);
-    }
 }
 
 /* Makes each folder on the way to a file. */
@@ -97,7 +88,7 @@ bool file_writer_create(struct file_writer *file, const char *folder, const stru
         file_writer_abandon(file);
         return false;
     }
-    sync_folder(folder);
+    draft_sync_folder(file->path.data);
     return true;
 }
 

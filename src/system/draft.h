@@ -13,7 +13,7 @@ void draft_remove_abandoned(const char *target);
 /* Returns the descriptor and sets the name, which is to be freed. On failure -1, with errno. */
 int draft_create(const char *target, char **name);
 
-/* Makes a rename in the folder of this file outlast a crash, where the file system can. */
+/* Makes the new name of this file outlast a crash, where the file system can. */
 bool draft_sync_folder(const char *target);
 
 #endif
