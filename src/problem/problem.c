@@ -3,7 +3,6 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 void problem_free(struct problem *problem)
 {
@@ -24,13 +23,6 @@ static bool mark(uint64_t **bits, struct sparse_set *sparse, int n, struct squar
         return false;
     (*bits)[problem_word_of(n, square)] |= UINT64_C(1) << square.column % 64;
     return true;
-}
-
-static bool is_marked(const uint64_t *bits, const struct sparse_set *sparse, int n,
-                      struct square square)
-{
-    return bits ? bits[problem_word_of(n, square)] >> square.column % 64 & 1
-                : sparse_set_next(sparse, square.row, square.column) == square.column;
 }
 
 static bool next_marked(const uint64_t *bits, const struct sparse_set *sparse, int n,
@@ -61,14 +53,11 @@ bool problem_block(struct problem *problem, struct square square)
     return mark(&problem->blocked, &problem->sparse_blocked, problem->n, square);
 }
 
-bool problem_has_queen(const struct problem *problem, struct square square)
-{
-    return is_marked(problem->queens, &problem->sparse_queens, problem->n, square);
-}
-
 bool problem_is_blocked(const struct problem *problem, struct square square)
 {
-    return is_marked(problem->blocked, &problem->sparse_blocked, problem->n, square);
+    if (problem->blocked)
+        return problem->blocked[problem_word_of(problem->n, square)] >> square.column % 64 & 1;
+    return sparse_set_next(&problem->sparse_blocked, square.row, square.column) == square.column;
 }
 
 bool problem_next_queen(const struct problem *problem, struct square *square)
@@ -98,19 +87,20 @@ bool problem_copy(struct problem *to, const struct problem *from)
     return copied;
 }
 
-static bool is_within(const struct problem *part, const struct problem *whole)
+static bool same_squares(bool (*next)(const struct problem *, struct square *),
+                         const struct problem *a, const struct problem *b)
 {
-    bool within = true;
-    for (struct square queen = {0, -1}; within && problem_next_queen(part, &queen);)
-        within = problem_has_queen(whole, queen);
-    for (struct square block = {0, -1}; within && problem_next_blocked(part, &block);)
-        within = problem_is_blocked(whole, block);
-    return within;
+    struct square ours = {0, -1}, theirs = {0, -1};
+    while (next(a, &ours))
+        if (!next(b, &theirs) || ours.row != theirs.row || ours.column != theirs.column)
+            return false;
+    return !next(b, &theirs);
 }
 
 bool problem_equals(const struct problem *a, const struct problem *b)
 {
-    return a->n == b->n && is_within(a, b) && is_within(b, a);
+    return a->n == b->n && same_squares(problem_next_queen, a, b) &&
+           same_squares(problem_next_blocked, a, b);
 }
 
 /* A bit for each row, column and diagonal. */

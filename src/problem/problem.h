@@ -43,7 +43,6 @@ bool problem_copy(struct problem *to, const struct problem *from);
 bool problem_add_queen(struct problem *problem, struct square square);
 bool problem_block(struct problem *problem, struct square square);
 
-bool problem_has_queen(const struct problem *problem, struct square square);
 bool problem_is_blocked(const struct problem *problem, struct square square);
 bool problem_is_constrained(const struct problem *problem);
 bool problem_equals(const struct problem *a, const struct problem *b);

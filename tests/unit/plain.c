@@ -34,6 +34,13 @@ static uint64_t fill_from(struct plain *plain, int row)
     return count;
 }
 
+bool problem_has_queen(const struct problem *problem, struct square square)
+{
+    if (problem->queens)
+        return problem->queens[problem_word_of(problem->n, square)] >> square.column % 64 & 1;
+    return sparse_set_next(&problem->sparse_queens, square.row, square.column) == square.column;
+}
+
 uint64_t plain_solve(const struct problem *problem, void (*found)(void *, const uint32_t *),
                      void *context)
 {

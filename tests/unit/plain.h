@@ -8,4 +8,6 @@
 uint64_t plain_solve(const struct problem *problem, void (*found)(void *, const uint32_t *),
                      void *context);
 
+bool problem_has_queen(const struct problem *problem, struct square square);
+
 #endif
