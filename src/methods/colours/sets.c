@@ -77,7 +77,13 @@ void set_catalogue_init(struct set_catalogue *catalogue, int n)
 struct set_list sets_from_key(const struct set_catalogue *catalogue, struct set_list sets,
                               uint32_t key)
 {
-    while (sets.count && catalogue->key[*sets.at] < key)
-        sets = (struct set_list){sets.at + 1, sets.count - 1};
-    return sets;
+    size_t low = 0, high = sets.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (catalogue->key[sets.at[middle]] < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (struct set_list){sets.at + low, sets.count - low};
 }
