@@ -101,11 +101,13 @@ struct start_log *starts_by_shard(const struct starts *starts, size_t *count)
     struct names shards = {0};
     for (uint32_t i = 0; i < starts->keys.count; i++) {
         const struct start_log *log = &starts->at[i];
+        if (log->start.audit)
+            continue;
         char name[48];
         snprintf(name, sizeof name, "%" PRIu64 "/%" PRIu64, log->start.shard.index,
                  log->start.shard.of);
-        struct start_log *kept = log->start.audit ? NULL : &logs[names_number(&shards, name)];
-        if (kept && start_is_later(&log->start, &kept->start))
+        struct start_log *kept = &logs[names_number(&shards, name)];
+        if (start_is_later(&log->start, &kept->start))
             *kept = *log;
     }
     *count = shards.count;
