@@ -230,7 +230,7 @@ bool confirm_run(const struct session *session, const struct confirm_request *re
                  struct confirmation *confirmation, struct error *error)
 {
     *confirmation = (struct confirmation){.seed = session->seed};
-    uint64_t indices[MOST_PARTS];
+    uint64_t indices[MOST_PARTS] = {0};
     if (!read_file(request, confirmation, error) ||
         (request->journal && !read_own_journal(session, request, confirmation, error)) ||
         !choose_parts(request, confirmation, indices, error))
