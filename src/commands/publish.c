@@ -51,8 +51,8 @@ static void add_provenance(const struct history *const *histories, struct record
         remark_each(record, REMARK_CPU, &starts->cpus);
         remark_each(record, REMARK_KERNEL, &(*histories)->answers.kernels);
         core_seconds += starts_sum(starts).core_seconds;
-        for (const struct start_log *log = starts->at; log < starts->at + starts->keys.count;
-             log++) {
+        for (uint32_t i = 0; i < starts->keys.count; i++) {
+            const struct start_log *log = &starts->at[i];
             began = MIN(began, log->start.time);
             ended = MAX(ended, log->last_time);
             if (!log->names_build)

@@ -13,8 +13,9 @@
 /* The launcher reads stdout from a terminal, which passes on this much in one piece. */
 enum { UNBROKEN_BYTES = 1792 };
 
-/* The watchdog's thread writes notes too. */
+/* The watchdog's thread writes notes too, so the stream is never closed. */
 static FILE *_Atomic held;
+static _Atomic bool released;
 static char *held_text;
 static size_t held_length, stdout_bytes;
 
@@ -32,9 +33,9 @@ void note_before_stdout(size_t length)
 
 void note_release_held(void)
 {
-    if (held && fflush(held) == 0)
+    if (held && !released && fflush(held) == 0)
         fputs(held_text, stderr);
-    held = NULL;
+    released = true;
 }
 
 /* The launcher takes PIPE_BUF bytes of stderr at a time, so it gets no more before it has read. */
@@ -59,7 +60,7 @@ void note_plain(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    FILE *keeper = held;
+    FILE *keeper = released ? NULL : held;
     char *text;
     if (keeper || !launcher_mixes_streams()) {
         vfprintf(keeper ? keeper : stderr, format, arguments);

@@ -7,10 +7,10 @@ struct view *heading_view(const char *template, const struct page_heading *headi
                                  NUMBER("series", !problem),
                                  NUMBER("constrained", problem && problem_is_constrained(problem)),
                                  TEXT("result", heading->result), TEXT("program", PROGRAM));
-    const struct fields *facts = &heading->facts;
-    for (const struct field *fact = facts->at; fact < facts->at + facts->count; fact++)
-        if (fact->kind != FIELD_NULL)
-            VIEW_ADD(page, "fact", TEXT("name", fact->name), TEXT("value", fact->value.data));
+    const struct field *at = heading->facts.at;
+    for (size_t i = 0; i < heading->facts.count; i++)
+        if (at[i].kind != FIELD_NULL)
+            VIEW_ADD(page, "fact", TEXT("name", at[i].name), TEXT("value", at[i].value.data));
     VIEW_ADD(page, "fact", TEXT("name", "version"), TEXT("value", PACKAGE_VERSION));
     return page;
 }
