@@ -103,20 +103,15 @@ static bool add_disputes(struct agenda *agenda, const struct verdict *verdict,
 }
 
 static void add_doubts(struct agenda *agenda, const struct verdict *verdict,
-                       const struct crew *crew, struct parts parts)
+                       const struct crew *crew, struct parts parts, uint64_t most)
 {
-    uint64_t *unconfirmed = NULL, task;
-    size_t count = 0, capacity = 0;
+    uint64_t *unconfirmed = alloc_zeroed(most, sizeof *unconfirmed), task;
+    size_t count = 0;
     struct standing standing;
-    for (size_t cursor = 0; verdict_next(verdict, &cursor, &task, &standing);) {
-        if (parts_find(parts, task) == parts.count)
-            continue;
-        agenda->selection.size--;
-        if (standing.state == TASK_UNCONFIRMED && !standing.troubled) {
-            RESERVE(unconfirmed, capacity, count + 1);
+    for (size_t cursor = 0; count < most && verdict_next(verdict, &cursor, &task, &standing);)
+        if (standing.state == TASK_UNCONFIRMED && !standing.troubled &&
+            parts_find(parts, task) < parts.count)
             unconfirmed[count++] = task;
-        }
-    }
     /* Clearing a kernel can spare all its answers a second count, so they wait for that. */
     if (!add_disputes(agenda, verdict, crew, parts))
         add_second_answers(agenda, verdict, crew, unconfirmed, count, true);
@@ -124,7 +119,8 @@ static void add_doubts(struct agenda *agenda, const struct verdict *verdict,
 }
 
 void agenda_of_parts(const struct session *session, const struct plan *plan, struct parts parts,
-                     const struct verdict *verdict, bool confirming, struct agenda *agenda)
+                     const struct verdict *verdict, const struct tally *tally, bool confirming,
+                     struct agenda *agenda)
 {
     *agenda = (struct agenda){selection_of_parts(plan->tasks, parts),
                               verdict && verdict->answers->count ? verdict->answers : NULL,
@@ -135,10 +131,11 @@ void agenda_of_parts(const struct session *session, const struct plan *plan, str
                                    : errand_for_first_answer(verdict);
     selection->wants = agenda->answers || confirming ? walk_wants : NULL;
     selection->context = agenda;
+    selection->size = tally_missing(tally);
     if (confirming)
         add_plain_checks(agenda, verdict, &crew, parts);
     if (verdict)
-        add_doubts(agenda, verdict, &crew, parts);
+        add_doubts(agenda, verdict, &crew, parts, tally->unconfirmed);
     selection_group(selection);
     names_free(&crew.hosts);
 }

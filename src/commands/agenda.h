@@ -13,9 +13,11 @@ struct agenda {
 };
 
 /* The tasks of the parts that are missing, disputed or unconfirmed; all of them without a verdict.
- * With `confirming`, the missing ones are solved as a second count. */
+ * The tally is of the same parts and verdict. With `confirming`, missing tasks are a second count.
+ */
 void agenda_of_parts(const struct session *session, const struct plan *plan, struct parts parts,
-                     const struct verdict *verdict, bool confirming, struct agenda *agenda);
+                     const struct verdict *verdict, const struct tally *tally, bool confirming,
+                     struct agenda *agenda);
 
 /* A second answer for each of the tasks, which are neither missing nor disputed. A thorough audit
  * takes another kernel for all of them. */

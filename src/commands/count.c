@@ -76,10 +76,8 @@ static bool count_tasks(const struct session *session, const struct count_reques
     bool ok = dispatch_run_parts(session, &dispatch, parts_of_shard(&result->shard), error);
     count->activity = dispatch.activity;
     result->tally = dispatch.tally;
-    if (journals) {
-        result->stopped = stop_requested();
-        result_take_journals(result, journals, count->split.splitter);
-    }
+    result->journals = journals;
+    result->stopped = journals && stop_requested();
     return ok && add_symmetric(session, result, journals, error);
 }
 
@@ -121,8 +119,11 @@ static bool record_tasks(const struct session *session, const struct count_reque
     if (!journals_open(journals, session, &start, error) ||
         !journals_close(journals, count_tasks(session, request, count, error), error))
         return false;
+    result_take_times(result, journals);
+    if (result->tally.done < result->tally.tasks)
+        return true;
     /* Another job on the same journal may have answered differently. */
-    if (result->tally.done == result->tally.tasks && !read_journal(request, count, error))
+    if (!read_journal(request, count, error))
         return false;
     result_take_journals(result, journals, count->split.splitter);
     return true;

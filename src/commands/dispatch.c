@@ -126,18 +126,22 @@ bool dispatch_run_parts(const struct session *session, struct dispatch *dispatch
     const struct split *split = dispatch->split;
     const struct verdict *verdict = journals ? journals_judge(journals) : NULL;
     dispatch->tally = tally_of(&split->plan, split->splitter, parts, verdict);
-    for (bool more = true; more;) {
+    bool ran = true;
+    for (bool more = true; ran && more;) {
         size_t known = journals ? verdict->answers->count : 0;
-        struct agenda agenda;
-        agenda_of_parts(session, &split->plan, parts, verdict, dispatch->confirming, &agenda);
-        bool ran = (!agenda.selection.size && dispatch->activity.ranks) ||
-                   dispatch_run(session, dispatch, &agenda.selection, error);
+        struct agenda agenda = {0};
+        if (!stop_requested())
+            agenda_of_parts(session, &split->plan, parts, verdict, &dispatch->tally,
+                            dispatch->confirming, &agenda);
+        bool idle = !agenda.selection.size;
+        ran = (idle && dispatch->activity.ranks) ||
+              dispatch_run(session, dispatch, &agenda.selection, error);
         selection_free(&agenda.selection);
-        if (!ran || !journals)
-            return ran;
+        if (idle || !journals)
+            break;
         dispatch->tally = tally_of(&split->plan, split->splitter, parts, journals_judge(journals));
         more = dispatch->tally.done < dispatch->tally.tasks && verdict->answers->count > known &&
                !stop_requested() && journals_save_if_due(journals);
     }
-    return true;
+    return ran;
 }

@@ -88,7 +88,7 @@ static bool search(const struct session *session, struct listing *listing, struc
         dispatch.tally = tally_of(&split->plan, split->splitter, all, known = NULL);
     struct agenda agenda = {0};
     if (listing->limit)
-        agenda_of_parts(session, &split->plan, all, known, false, &agenda);
+        agenda_of_parts(session, &split->plan, all, known, &dispatch.tally, false, &agenda);
     uint64_t done_in_the_end = dispatch.tally.done + agenda.selection.size;
     bool ran = dispatch_run(session, &dispatch, &agenda.selection, error);
     listing->activity = dispatch.activity;

@@ -27,15 +27,20 @@ static void take_symmetric(struct result *result, const struct history *history)
     }
 }
 
+void result_take_times(struct result *result, const struct journals *journals)
+{
+    struct starts_summary starts = starts_sum(&journals->history->starts);
+    result->seconds = starts.elapsed_seconds;
+    result->core_seconds = starts.core_seconds;
+}
+
 void result_take_journals(struct result *result, const struct journals *journals,
                           const void *splitter)
 {
-    struct starts_summary starts = starts_sum(&journals->history->starts);
     result->journals = journals;
     result->tally =
         tally_of(result->plan, splitter, parts_of_shard(&result->shard), &journals->verdict);
-    result->seconds = starts.elapsed_seconds;
-    result->core_seconds = starts.core_seconds;
+    result_take_times(result, journals);
     take_symmetric(result, journals->history);
     take_symmetric(result, journals->second);
 }

@@ -39,6 +39,7 @@ struct result {
 /* What the journals say of the result's shard. They must outlive the result. */
 void result_take_journals(struct result *result, const struct journals *journals,
                           const void *splitter);
+void result_take_times(struct result *result, const struct journals *journals);
 
 /* What they say of all tasks. */
 struct result result_of_journals(const struct journals *journals);

@@ -70,8 +70,7 @@ static bool write_file_names(const char *folder, const struct names *lines)
     bool written = true;
     for (uint32_t i = 0; written && i < lines->count; i++) {
         char *name = alloc_string(lines->strings[i]);
-        for (char *space = name; (space = strchr(space, ' '));)
-            *space = ',';
+        replace_all(name, ' ', ',');
         written = file_writer_touch(folder, name);
         free(name);
     }

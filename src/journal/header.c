@@ -8,12 +8,6 @@
 
 const char *const route_names[ROUTES + 1] = {"usual", "mirrored", "plain"};
 
-static void replace_all(char *string, char from, char to)
-{
-    while ((string = strchr(string, from)))
-        *string++ = to;
-}
-
 static void spell_constraints(struct text *spelled, const struct problem *problem)
 {
     text_puts(spelled, " constraints=");

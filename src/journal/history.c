@@ -302,8 +302,7 @@ static void read_file_name(struct history_reader *reader, const char *path)
 {
     char *line = alloc_string(strrchr(path, '/') + 1);
     line[strlen(line) - strlen(JOURNAL_SUFFIX)] = '\0';
-    for (char *comma = line; (comma = strchr(comma, ','));)
-        *comma = ' ';
+    replace_all(line, ',', ' ');
     reader->folder = names_number(&reader->history->folders, reader->folder_name);
     read_evidence_line(reader, line);
     free(line);

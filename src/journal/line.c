@@ -24,6 +24,12 @@ static bool is_hex(const char *at, size_t digits, uint64_t *value)
     return true;
 }
 
+void replace_all(char *string, char from, char to)
+{
+    while ((string = strchr(string, from)))
+        *string++ = to;
+}
+
 void line_seal(struct text *file, const struct key *file_key, const struct text *line)
 {
     text_add(file, line->data, line->length);

@@ -21,6 +21,8 @@ struct key {
     char digits[KEY_DIGITS + 1];
 };
 
+void replace_all(char *string, char from, char to);
+
 /* Adds the line to a file's text, with its checksum and line end. */
 void line_seal(struct text *file, const struct key *file_key, const struct text *line);
 

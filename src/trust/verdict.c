@@ -29,27 +29,27 @@ static bool is_first(const struct answers *answers, const struct stored_entry *e
     return other == entry;
 }
 
-static struct side side_of(const struct verdict *verdict, const struct stored_entry *first)
+static void gather_side(const struct verdict *verdict, const struct stored_entry *first,
+                        struct side *side)
 {
     const struct answers *answers = verdict->answers;
-    struct side side = {first->subtotal, first->milliseconds / 1000.0, .shared_traits = ~0U};
+    *side = (struct side){first->subtotal, first->milliseconds / 1000.0, .shared_traits = ~0U};
     for (const struct stored_entry *entry = first; entry;
          entry = entry->next ? answers_next(answers, entry->task, entry) : NULL) {
         if (entry->subtotal != first->subtotal)
             continue;
         const struct author *author = &answers->authors[entry->author];
         unsigned traits = traits_of(author);
-        side.hosts += is_first(answers, entry, true);
-        side.any_traits |= traits;
-        side.shared_traits &= traits;
-        side.routes |= 1U << author->route;
-        side.unsuspected |=
+        side->hosts += is_first(answers, entry, true);
+        side->any_traits |= traits;
+        side->shared_traits &= traits;
+        side->routes |= 1U << author->route;
+        side->unsuspected |=
             !verdict->hosts[author->host_number].suspect && !(traits & verdict->suspect_kernels);
     }
     /* Where only one host has ever been seen, another kernel has to do. */
-    side.independent = side.hosts > 1 ||
-                       (answers->hosts.count == 1 && has_two_bits(side.any_traits & KERNEL_TRAITS));
-    return side;
+    side->independent = side->hosts > 1 || (answers->hosts.count == 1 &&
+                                            has_two_bits(side->any_traits & KERNEL_TRAITS));
 }
 
 /* Above 0 if the first has more traits behind it, or else more hosts. */
@@ -72,7 +72,8 @@ static bool settle(const struct verdict *verdict, uint64_t task, struct side *wi
     FOR_EACH_ANSWER (entry, answers, task) {
         if (entry->subtotal == FAILED_CHECK || !is_first(answers, entry, false))
             continue;
-        struct side side = side_of(verdict, entry);
+        struct side side;
+        gather_side(verdict, entry, &side);
         if (!side.independent || side.shared_traits & ~(shared_by_all | TRAIT_PORTABLE))
             continue;
         int order = compare_sides(&side, winner);
@@ -83,28 +84,35 @@ static bool settle(const struct verdict *verdict, uint64_t task, struct side *wi
     return wins;
 }
 
-static struct standing standing_of(const struct verdict *verdict, const struct stored_entry *first)
+/* It fills the standing in place: a copy would double the time of a pass over all tasks. */
+static void judge(const struct verdict *verdict, const struct stored_entry *first,
+                  struct standing *standing)
 {
-    bool troubled = first->subtotal == FAILED_CHECK;
+    struct side *side = &standing->side;
+    standing->troubled = first->subtotal == FAILED_CHECK;
     for (const struct stored_entry *entry = first;
          entry->next && (entry = answers_next(verdict->answers, first->task, entry));)
-        troubled |= entry->subtotal != first->subtotal;
-    struct side side;
-    if (!troubled)
-        side = side_of(verdict, first);
-    else if (!settle(verdict, first->task, &side))
-        return (struct standing){.state = TASK_DISPUTED, .troubled = true};
+        standing->troubled |= entry->subtotal != first->subtotal;
+    if (!standing->troubled) {
+        gather_side(verdict, first, side);
+    } else if (!settle(verdict, first->task, side)) {
+        *standing = (struct standing){.state = TASK_DISPUTED, .troubled = true};
+        return;
+    }
     /* A kernel that errs only by chance does not err alike on two hosts and two routes. */
-    unsigned unfit = side.hosts > 1 && has_two_bits(side.routes) ? verdict->failing_kernels
-                                                                 : verdict->suspect_kernels;
-    bool counts = side.unsuspected || (side.independent && !(side.shared_traits & unfit));
-    return (struct standing){counts ? TASK_DONE : TASK_UNCONFIRMED, troubled, side};
+    unsigned unfit = side->hosts > 1 && has_two_bits(side->routes) ? verdict->failing_kernels
+                                                                   : verdict->suspect_kernels;
+    bool counts = side->unsuspected || (side->independent && !(side->shared_traits & unfit));
+    standing->state = counts ? TASK_DONE : TASK_UNCONFIRMED;
 }
 
 struct standing verdict_on(const struct verdict *verdict, uint64_t task)
 {
     const struct stored_entry *first = answers_next(verdict->answers, task, NULL);
-    return first ? standing_of(verdict, first) : (struct standing){.state = TASK_MISSING};
+    struct standing standing = {.state = TASK_MISSING};
+    if (first)
+        judge(verdict, first, &standing);
+    return standing;
 }
 
 bool verdict_next(const struct verdict *verdict, size_t *cursor, uint64_t *task,
@@ -114,7 +122,7 @@ bool verdict_next(const struct verdict *verdict, size_t *cursor, uint64_t *task,
         const struct stored_entry *entry = &verdict->answers->entries[(*cursor)++];
         if (entry->is_first) {
             *task = entry->task;
-            *standing = standing_of(verdict, entry);
+            judge(verdict, entry, standing);
             return true;
         }
     }

@@ -283,8 +283,10 @@ START_TEST(a_resume_selects_the_missing_and_the_disputed_tasks_of_its_shard)
     struct cluster cluster = {.ranks = 1, .rank_info = &(struct rank_info){.host = "c"}};
     struct verdict verdict = verdict_of(&job.history->answers);
     struct agenda agenda;
-    agenda_of_parts(&(struct session){.cluster = &cluster}, &kit_plan,
-                    parts_of_shard(&(struct shard){1, 3}), &verdict, false, &agenda);
+    struct parts parts = parts_of_shard(&(struct shard){1, 3});
+    struct tally tally = tally_of(&kit_plan, NULL, parts, &verdict);
+    agenda_of_parts(&(struct session){.cluster = &cluster}, &kit_plan, parts, &verdict, &tally,
+                    false, &agenda);
     verdict_free(&verdict);
     struct selection selection = agenda.selection;
     struct text tasks = {0};
