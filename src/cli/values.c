@@ -1,6 +1,6 @@
 #include "cli/values.h"
 
-#include "system/alloc.h"
+#include "base/macros.h"
 #include "system/number.h"
 
 #include <ctype.h>

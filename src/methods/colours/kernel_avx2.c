@@ -14,16 +14,6 @@ INLINE unsigned words_zero(vector64 v)
     return (unsigned)_mm256_movemask_pd((__m256d)(v == 0));
 }
 
-INLINE unsigned words_apart(vector64 a, vector64 b)
-{
-    return words_zero(a & b);
-}
-
-INLINE unsigned words_apart_with_open_rows(vector64 a, vector64 b, vector64 tails)
-{
-    return words_zero((a & b) | (vector64)((vector16)tails == 0));
-}
-
 INLINE unsigned boards_not_zero(vector32 v)
 {
     return (unsigned)_mm256_movemask_ps((__m256)(v == 0)) ^ 0xff;
@@ -41,11 +31,6 @@ INLINE void store_chosen_boards(uint32_t *to, vector32 v, unsigned chosen)
     _Alignas(VECTOR_BYTES) static const uint32_t orders[][BOARDS] = {LANE_ORDERS};
     *(vector32 *)to =
         (vector32)_mm256_permutevar8x32_epi32((__m256i)v, *(const __m256i *)orders[chosen]);
-}
-
-INLINE vector32 but_not(vector32 a, vector32 b, vector32 c)
-{
-    return a & ~(b | c);
 }
 
 INLINE vector32 lesser(vector32 a, vector32 b)
@@ -73,16 +58,12 @@ INLINE vector8 load_parts(const uint64_t *words, const uint32_t *offsets)
         low, _mm_loadu_si128((const __m128i *)(words + offsets[16])), 1);
 }
 
-INLINE vector8 zip_low(vector8 a, vector8 b, bool wide)
+INLINE vector8 zip(vector8 a, vector8 b, bool wide, int half)
 {
-    return (vector8)(wide ? _mm256_unpacklo_epi16((__m256i)a, (__m256i)b)
-                          : _mm256_unpacklo_epi8((__m256i)a, (__m256i)b));
-}
-
-INLINE vector8 zip_high(vector8 a, vector8 b, bool wide)
-{
-    return (vector8)(wide ? _mm256_unpackhi_epi16((__m256i)a, (__m256i)b)
-                          : _mm256_unpackhi_epi8((__m256i)a, (__m256i)b));
+    __m256i x = (__m256i)a, y = (__m256i)b;
+    if (wide)
+        return (vector8)(half ? _mm256_unpackhi_epi16(x, y) : _mm256_unpacklo_epi16(x, y));
+    return (vector8)(half ? _mm256_unpackhi_epi8(x, y) : _mm256_unpacklo_epi8(x, y));
 }
 
 INLINE vector8 shuffled(vector8 v, vector8 order)

@@ -14,16 +14,6 @@ INLINE unsigned words_zero(vector64 v)
     return (unsigned)vaddvq_u64(vceqzq_u64((uint64x2_t)v) & (uint64x2_t){1, 2});
 }
 
-INLINE unsigned words_apart(vector64 a, vector64 b)
-{
-    return words_zero(a & b);
-}
-
-INLINE unsigned words_apart_with_open_rows(vector64 a, vector64 b, vector64 tails)
-{
-    return words_zero((a & b) | (vector64)vceqzq_u16((uint16x8_t)tails));
-}
-
 INLINE unsigned boards_not_zero(vector32 v)
 {
     return vaddvq_u32(vtstq_u32((uint32x4_t)v, (uint32x4_t)v) & (uint32x4_t){1, 2, 4, 8});
@@ -34,32 +24,15 @@ INLINE vector8 shuffled(vector8 v, vector8 order)
     return (vector8)vqtbl1q_u8((uint8x16_t)v, (uint8x16_t)order);
 }
 
-/* The second word goes on top of the first, unless that one is chosen. */
-INLINE void store_chosen_words(uint64_t *to, vector64 v, unsigned chosen)
-{
-    to[0] = v[0];
-    to[chosen & 1] = v[1];
-}
-
 INLINE void store_chosen_boards(uint32_t *to, vector32 v, unsigned chosen)
 {
     static const uint32_t orders[][BOARDS] = {FOR_16(BYTE_ORDER_OF, 0)};
     *(vector8 *)to = shuffled((vector8)v, *(const vector8 *)orders[chosen]);
 }
 
-INLINE vector32 but_not(vector32 a, vector32 b, vector32 c)
-{
-    return a & ~(b | c);
-}
-
 INLINE vector32 lesser(vector32 a, vector32 b)
 {
     return (vector32)vminq_u32((uint32x4_t)a, (uint32x4_t)b);
-}
-
-INLINE vector32 spread(uint32_t value)
-{
-    return (vector32){0} + value;
 }
 
 INLINE vector16 high_product(vector16 a, vector16 b)
@@ -69,23 +42,11 @@ INLINE vector16 high_product(vector16 a, vector16 b)
                                 (uint16x8_t)vmull_high_u16(x, y));
 }
 
-INLINE vector8 load_parts(const uint64_t *words, const uint32_t *offsets)
-{
-    return *(const vector8 *)(words + offsets[0]);
-}
-
-INLINE vector8 zip_low(vector8 a, vector8 b, bool wide)
+INLINE vector8 zip(vector8 a, vector8 b, bool wide, int half)
 {
     if (wide)
-        return (vector8)vzip1q_u16((uint16x8_t)a, (uint16x8_t)b);
-    return (vector8)vzip1q_u8((uint8x16_t)a, (uint8x16_t)b);
-}
-
-INLINE vector8 zip_high(vector8 a, vector8 b, bool wide)
-{
-    if (wide)
-        return (vector8)vzip2q_u16((uint16x8_t)a, (uint16x8_t)b);
-    return (vector8)vzip2q_u8((uint8x16_t)a, (uint8x16_t)b);
+        return (vector8)vzipq_u16((uint16x8_t)a, (uint16x8_t)b).val[half];
+    return (vector8)vzipq_u8((uint8x16_t)a, (uint8x16_t)b).val[half];
 }
 
 INLINE vector8 count_bits(vector8 v)

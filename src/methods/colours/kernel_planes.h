@@ -83,8 +83,8 @@ INLINE void transpose_parts(vector8 *v, const int count)
         UNROLLED
         for (int i = 0; i < count; i++)
             if (!(i & distance)) {
-                vector8 low = zip_low(v[i], v[i + distance], count == 8);
-                v[i + distance] = zip_high(v[i], v[i + distance], count == 8);
+                vector8 low = zip(v[i], v[i + distance], count == 8, 0);
+                v[i + distance] = zip(v[i], v[i + distance], count == 8, 1);
                 v[i] = low;
             }
     }

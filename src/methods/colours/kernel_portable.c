@@ -12,28 +12,11 @@ INLINE unsigned words_zero(vector64 v)
     return (unsigned)!v[0] | (unsigned)!v[1] << 1;
 }
 
-INLINE unsigned words_apart(vector64 a, vector64 b)
-{
-    return words_zero(a & b);
-}
-
-INLINE unsigned words_apart_with_open_rows(vector64 a, vector64 b, vector64 tails)
-{
-    return words_zero((a & b) | (vector64)((vector16)tails == 0));
-}
-
 INLINE unsigned boards_not_zero(vector32 v)
 {
     vector64 bits = (vector64)((vector32)(v != 0) & (vector32){1, 2, 4, 8});
     uint64_t both = bits[0] | bits[1];
     return (unsigned)(both | both >> 32);
-}
-
-/* Each element goes on top of the one before, unless that one is chosen. */
-INLINE void store_chosen_words(uint64_t *to, vector64 v, unsigned chosen)
-{
-    to[0] = v[0];
-    to[chosen & 1] = v[1];
 }
 
 #define PLACES_OF(c)                                                                               \
@@ -49,19 +32,9 @@ INLINE void store_chosen_boards(uint32_t *to, vector32 v, unsigned chosen)
         to[places[chosen][i]] = v[i];
 }
 
-INLINE vector32 but_not(vector32 a, vector32 b, vector32 c)
-{
-    return a & ~(b | c);
-}
-
 INLINE vector32 lesser(vector32 a, vector32 b)
 {
     return a & ~(vector32)(b == 0);
-}
-
-INLINE vector32 spread(uint32_t value)
-{
-    return (vector32){0} + value;
 }
 
 INLINE vector16 high_product(vector16 a, vector16 b)
@@ -69,11 +42,6 @@ INLINE vector16 high_product(vector16 a, vector16 b)
     for (int i = 0; i < LANES; i++)
         a[i] = (uint16_t)((uint32_t)a[i] * b[i] >> 16);
     return a;
-}
-
-INLINE vector8 load_parts(const uint64_t *words, const uint32_t *offsets)
-{
-    return *(const vector8 *)(words + offsets[0]);
 }
 
 #define PAIRS_2(a, b, i) (a)[i], (b)[i], (a)[(i) + 1], (b)[(i) + 1]
@@ -84,16 +52,6 @@ INLINE vector8 zip(vector8 a, vector8 b, bool wide, int half)
     if (wide)
         return (vector8)(vector16){PAIRS_4((vector16)a, (vector16)b, 4 * half)};
     return (vector8){PAIRS_4(a, b, 8 * half), PAIRS_4(a, b, 8 * half + 4)};
-}
-
-INLINE vector8 zip_low(vector8 a, vector8 b, bool wide)
-{
-    return zip(a, b, wide, 0);
-}
-
-INLINE vector8 zip_high(vector8 a, vector8 b, bool wide)
-{
-    return zip(a, b, wide, 1);
 }
 
 INLINE vector8 count_bits(vector8 v)

@@ -1,5 +1,5 @@
 /* What a kernel is made of. Its file defines KERNEL, VECTOR_BYTES, PLANE_BITS and SHARES_SLOTS,
- * includes this, defines the primitives below and then includes kernel_template.h. */
+ * includes this, defines the remaining primitives and then includes kernel_template.h. */
 #ifndef METHODS_COLOURS_KERNEL_VECTOR_H
 #define METHODS_COLOURS_KERNEL_VECTOR_H
 
@@ -65,9 +65,8 @@ INLINE vector16 high_product(vector16 a, vector16 b);
 /* Part p is the two words at words + offsets[16 * p]. */
 INLINE vector8 load_parts(const uint64_t *words, const uint32_t *offsets);
 
-/* In each part, the bytes (or, if wide, the 16-bit elements) of one half of a and b, in turn. */
-INLINE vector8 zip_low(vector8 a, vector8 b, bool wide);
-INLINE vector8 zip_high(vector8 a, vector8 b, bool wide);
+/* In each part, the bytes (or, if wide, the 16-bit elements) of half 0 or 1 of a and b, in turn. */
+INLINE vector8 zip(vector8 a, vector8 b, bool wide, int half);
 
 /* In each part, byte i is byte order[i] of v, or 0 if order[i] has its top bit set. */
 #if SHARES_SLOTS
@@ -79,5 +78,44 @@ INLINE vector8 count_bits(vector8 v);
 
 /* Adds both bytes of each lane to its cell, up to ENTRY_TOO_LARGE. */
 INLINE vector16 add_to_cells(vector16 cells, vector8 counts);
+
+/* Only AVX-512 has better ways to do these. */
+#if VECTOR_BYTES < 64
+INLINE unsigned words_zero(vector64 v);
+
+INLINE unsigned words_apart(vector64 a, vector64 b)
+{
+    return words_zero(a & b);
+}
+
+INLINE unsigned words_apart_with_open_rows(vector64 a, vector64 b, vector64 tails)
+{
+    return words_zero((a & b) | (vector64)((vector16)tails == 0));
+}
+
+INLINE vector32 but_not(vector32 a, vector32 b, vector32 c)
+{
+    return a & ~(b | c);
+}
+#endif
+
+#if VECTOR_BYTES == 16
+/* The second word goes on top of the first, unless that one is chosen. */
+INLINE void store_chosen_words(uint64_t *to, vector64 v, unsigned chosen)
+{
+    to[0] = v[0];
+    to[chosen & 1] = v[1];
+}
+
+INLINE vector32 spread(uint32_t value)
+{
+    return (vector32){0} + value;
+}
+
+INLINE vector8 load_parts(const uint64_t *words, const uint32_t *offsets)
+{
+    return *(const vector8 *)(words + offsets[0]);
+}
+#endif
 
 #endif

@@ -73,18 +73,12 @@ INLINE vector8 load_parts(const uint64_t *words, const uint32_t *offsets)
     return (vector8)_mm512_inserti32x4(v, load_part(words, offsets, 3), 3);
 }
 
-INLINE vector8 zip_low(vector8 a, vector8 b, bool wide)
+INLINE vector8 zip(vector8 a, vector8 b, bool wide, int half)
 {
+    __m512i x = (__m512i)a, y = (__m512i)b;
     if (wide)
-        return (vector8)_mm512_unpacklo_epi16((__m512i)a, (__m512i)b);
-    return (vector8)_mm512_unpacklo_epi8((__m512i)a, (__m512i)b);
-}
-
-INLINE vector8 zip_high(vector8 a, vector8 b, bool wide)
-{
-    if (wide)
-        return (vector8)_mm512_unpackhi_epi16((__m512i)a, (__m512i)b);
-    return (vector8)_mm512_unpackhi_epi8((__m512i)a, (__m512i)b);
+        return (vector8)(half ? _mm512_unpackhi_epi16(x, y) : _mm512_unpacklo_epi16(x, y));
+    return (vector8)(half ? _mm512_unpackhi_epi8(x, y) : _mm512_unpacklo_epi8(x, y));
 }
 
 INLINE vector8 shuffled(vector8 v, vector8 order)
