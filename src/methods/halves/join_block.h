@@ -30,23 +30,39 @@ INLINE vector first_members(size_t count)
     return broadcast(rounds, false) | (one_more & broadcast(rounds + 1, false));
 }
 
-/* lacking[b] becomes the members without bit b: a 32 x 32 bit transposition in each lane. */
-INLINE void transpose(const struct word_list *block, vector lacking[32])
+/* Some stages of a 32 x 32 bit transposition in each lane, on rows that are `apart` rows apart. */
+INLINE void exchange_bits(vector *rows, int count, int apart)
 {
-    for (size_t i = 0, index = 0; i < 32; i++, index += lane_count(false))
-        lacking[i] = ~load(block->words, index < block->count ? index : 0, false);
-#pragma GCC unroll 5
-    for (int step = 16; step; step /= 2) {
-        uint32_t low = UINT32_MAX / ((1U << step) + 1);
-#pragma GCC unroll 32
-        for (int i = 0; i < 32; i++) {
+#pragma GCC unroll 3
+    for (int step = count / 2; step; step /= 2) {
+        int shift = step * apart;
+        uint32_t low = UINT32_MAX / ((1U << shift) + 1);
+#pragma GCC unroll 8
+        for (int i = 0; i < count; i++) {
             if (i & step)
                 continue;
-            vector moved = (lacking[i] >> step ^ lacking[i + step]) & low;
-            lacking[i] ^= moved << step;
-            lacking[i + step] ^= moved;
+            vector moved = (rows[i] >> shift ^ rows[i + step]) & low;
+            rows[i] ^= moved << shift;
+            rows[i + step] ^= moved;
         }
     }
+}
+
+/* lacking[b] becomes the members without bit b. Two passes, so that each fits the registers. */
+INLINE void transpose(const struct word_list *block, vector lacking[32])
+{
+    for (size_t first = 0; first < 8; first++) {
+        vector rows[4];
+        for (size_t i = 0; i < 4; i++) {
+            size_t index = (first + 8 * i) * lane_count(false);
+            rows[i] = ~load(block->words, index < block->count ? index : 0, false);
+        }
+        exchange_bits(rows, 4, 8);
+        for (size_t i = 0; i < 4; i++)
+            lacking[first + 8 * i] = rows[i];
+    }
+    for (size_t first = 0; first < 32; first += 8)
+        exchange_bits(lacking + first, 8, 1);
 }
 
 /* Fills only the entries whose index is a subset of `live`, eight at a time. */
