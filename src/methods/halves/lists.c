@@ -15,8 +15,8 @@ struct half_lister {
     const struct join_kernel *kernel;
     struct half_board boards[2];
     struct slab_maker *maker;
-    uint64_t *filtered;   /* a group without the diagonals that it must avoid */
-    uint32_t patterns[2]; /* the last task's, by side */
+    uint64_t *sorted, *sorted_end; /* space for groups on their way to be paired */
+    uint32_t patterns[2];          /* the last task's, by side */
 };
 
 /* A half with some of its queens placed. */
@@ -59,7 +59,10 @@ struct half_lister *lister_new(struct pool *pool, const struct problem *problem,
     for (enum half half = TOP; half <= BOTTOM; half++)
         half_board_init(&lister->boards[half], problem, half);
     lister->maker = slab_maker_new(pool, problem->n, kernel, slab_words);
-    lister->filtered = room_for_words(pool, slab_words * sizeof *lister->filtered + JOIN_SLACK);
+    lister->sorted = room_for_words(pool, slab_words * sizeof *lister->sorted + JOIN_SLACK);
+    if (pool->failed)
+        return NULL;
+    lister->sorted_end = lister->sorted + slab_words;
     return lister;
 }
 
@@ -80,8 +83,8 @@ static size_t words_listed(const struct half_listing *listing)
 }
 
 /* Pairs as many words of the shorter list at a time as are sure to fit. */
-static bool pair_groups(struct half_listing *listing, const struct word_list groups[2],
-                        uint64_t needed, bool tied)
+static bool pair_by_trial(struct half_listing *listing, const struct word_list groups[2],
+                          uint64_t needed, bool tied)
 {
     int shorter = groups[RIGHT].count < groups[LEFT].count;
     const struct word_list *few = &groups[shorter], *many = &groups[!shorter];
@@ -100,6 +103,32 @@ static bool pair_groups(struct half_listing *listing, const struct word_list gro
     return true;
 }
 
+/* One quadrant or the other must use a needed diagonal. Sorting both groups by it halves the pairs
+ * to be tried. `free` is where the sorted words may go. */
+static bool pair_groups(struct half_listing *listing, const struct word_list groups[2],
+                        uint64_t needed, bool tied, uint64_t *free)
+{
+    enum { FEW_PAIRS = 256, SLACK_WORDS = JOIN_SLACK / sizeof(uint64_t) };
+    const struct half_lister *lister = listing->lister;
+    size_t room = 2 * (groups[LEFT].count + groups[RIGHT].count) + 4 * SLACK_WORDS;
+    if (!needed || groups[LEFT].count * groups[RIGHT].count < FEW_PAIRS ||
+        room > (size_t)(lister->sorted_end - free))
+        return pair_by_trial(listing, groups, needed, tied);
+    uint64_t diagonal = needed & -needed;
+    struct word_list used_by[2][2]; /* by the side that uses it, then by side */
+    for (enum side side = LEFT; side <= RIGHT; side++) {
+        for (enum side user = LEFT; user <= RIGHT; user++) {
+            used_by[user][side] = (struct word_list){.words = free};
+            free += groups[side].count + SLACK_WORDS;
+        }
+        lister->kernel->split(&groups[side], diagonal, &used_by[side][side], &used_by[!side][side],
+                              true);
+    }
+    return pace(&listing->walk->pacer, room) &&
+           pair_groups(listing, used_by[LEFT], needed ^ diagonal, tied, free) &&
+           pair_groups(listing, used_by[RIGHT], needed ^ diagonal, tied, free);
+}
+
 static bool pair_slabs(struct half_listing *listing, const struct draft *draft,
                        const struct slab slabs[2])
 {
@@ -111,17 +140,19 @@ static bool pair_slabs(struct half_listing *listing, const struct draft *draft,
         if (!slabs[LEFT].groups[i].count || !slabs[RIGHT].groups[count - 1 - i].count)
             continue;
         struct word_list groups[2];
+        uint64_t *free = lister->sorted;
         for (enum side side = LEFT; side <= RIGHT; side++) {
             struct word_group run = slabs[side].groups[side == LEFT ? i : count - 1 - i];
             struct word_list all = {(uint64_t *)slabs[side].words + run.start, run.count, 0};
             groups[side] = all;
             if (draft->avoided[side]) {
-                groups[side] = (struct word_list){.words = lister->filtered};
+                groups[side] = (struct word_list){.words = free};
                 lister->kernel->split(&all, draft->avoided[side], NULL, &groups[side], true);
+                free += groups[side].count;
             }
         }
         bool tied = spoke_key(left->board->n, slabs[LEFT].rows[i] | left->taken) == left->bound;
-        if (!pair_groups(listing, groups, draft->needed, tied))
+        if (!pair_groups(listing, groups, draft->needed, tied, free))
             return false;
     }
     listing->drafts++;
