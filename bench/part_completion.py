@@ -92,7 +92,11 @@ def dead_ends(setting: Setting) -> None:
 
 
 def formula_log10(n: int) -> float:
-    """Within 0.14% of the counts of N=27 to 29: see docs/large-boards.md."""
+    """Within 0.14% of the counts of N=27 to 29.
+
+    The slope is Simkin's constant, the constant term is from an unrefereed preprint (Mejia, 2026),
+    and the last term is a fit.
+    """
     return (math.lgamma(n + 1) + 0.940144 - 0.944001 * n - 0.28 / n) / math.log(10)
 
 

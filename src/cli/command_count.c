@@ -41,8 +41,8 @@ static bool present(struct invocation *invocation, const struct count *count,
     result_write_plain(result, item->label, &plain);
     result_fields(result, &fields);
     gaps_tell_warnings(history, result, &fields);
-    series_fields(&item->row, &fields);
     result_twice_fields(result, &fields);
+    series_fields(&item->row, &fields);
     invocation->status = result_status(result);
     bool ok = invocation_print(invocation, &fields, &plain, error);
     /* Even under -q, a count that could not be written must not be lost. */

@@ -75,7 +75,7 @@ def test_solve_has_a_row_for_each(series):
 def test_csv_rows_have_the_same_columns(series, command):
     options, rows = series
     found = csv_rows(run(command, *options, "--csv").stdout)
-    assert ",board,diagonals,nodes" in ",".join(found[0])
+    assert list(found[0])[-3:] == ["board", "diagonals", "nodes"]
     assert [(row["board"], int(row["diagonals"])) for row in found] == [
         (board.replace("=", "'="), d) for board, d, _ in rows
     ]

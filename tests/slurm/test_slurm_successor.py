@@ -32,10 +32,12 @@ def assert_successor_finishes(job):
 
 
 def test_a_site_that_forbids_requeueing(slurm):
-    job = submit_slow(slurm, sbatch="-n 2 -p once")
+    job = submit_slow(slurm, sbatch="-n 2 -p once --mail-type=ALL --mail-user=me@example.org")
     dependent = waiting_for(job)
     warn_after_progress(job)
     assert_successor_finishes(job)
+    assert job.successor().fact("MailType") == job.fact("MailType")
+    assert job.successor().fact("MailUser") == "me@example.org"
     dependent.ends()
 
 
