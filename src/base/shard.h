@@ -2,9 +2,10 @@
 #ifndef BASE_SHARD_H
 #define BASE_SHARD_H
 
-#include <stdbool.h>
+#include "base/short_text.h"
+
+#include <inttypes.h>
 #include <stddef.h>
-#include <stdint.h>
 
 /* Every `of`-th task, from number `index`. */
 struct shard {
@@ -12,6 +13,7 @@ struct shard {
 };
 
 #define WHOLE_PLAN ((struct shard){0, 1})
+#define SHARD_TEXT(shard) SHORT_TEXT("%" PRIu64 "/%" PRIu64, (shard).index, (shard).of)
 
 static inline bool shards_are_equal(struct shard a, struct shard b)
 {

@@ -44,7 +44,7 @@ static void add_shards(const struct shard_table *shards, struct fields *fields, 
     struct text *items = fields_add(fields, "shards", FIELD_LIST);
     for (size_t i = 0; i < shards->count; i++) {
         struct fields shard = {0};
-        fields_string(&shard, "shard", SHORT_TEXT("%zu/%zu", i, shards->count));
+        fields_string(&shard, "shard", SHARD_TEXT(((struct shard){i, shards->of})));
         fields_string(&shard, "state", shard_states[shards->at[i].state]);
         fields_integer(&shard, "tasks", shards->at[i].tasks);
         fields_integer(&shard, "tasks_done", shards->at[i].done);
@@ -120,7 +120,7 @@ static void write_plain(const struct overview *overview, uint64_t starts, struct
                 problem_is_constrained(plan->problem) ? " with constraints" : "",
                 plan->method->name, plan->depth);
     if (result->sharded)
-        text_printf(plain, ", shard %" PRIu64 "/%" PRIu64, result->shard.index, result->shard.of);
+        text_printf(plain, ", shard %s", SHARD_TEXT(result->shard));
     text_puts(plain, "\nstate:    ");
     if (result->state == RESULT_INCOMPLETE) {
         text_puts(plain, overview->running ? "running" : "stopped");

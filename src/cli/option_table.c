@@ -1,8 +1,8 @@
 #include "cli/option_table.h"
 
 #include "cli/values.h"
+#include "formats/notation.h"
 #include "system/alloc.h"
-#include "system/number.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -89,7 +89,7 @@ static const char *read_depths(const char *text, void *field)
     depths->count = 0;
     do {
         uint64_t depth;
-        text = skip_whole(text, &depth);
+        text = read_whole_number(text, &depth);
         if (!text || (*text && *text != ',') || depth > INT_MAX || depths->count == MOST_DEPTHS)
             return "a whole number, or for scale up to 33 of them such as 1,2,3";
         depths->at[depths->count++] = (int)depth;

@@ -1,7 +1,7 @@
 #include "cli/values.h"
 
 #include "base/macros.h"
-#include "system/number.h"
+#include "formats/notation.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -23,13 +23,13 @@ static const char *skip_decimal(const char *text, double *value)
 
 bool value_whole(const char *text, uint64_t *value)
 {
-    const char *rest = skip_whole(text, value);
+    const char *rest = read_whole_number(text, value);
     return rest && !*rest;
 }
 
 bool value_pair(const char *text, const char *separator, uint64_t *first, uint64_t *second)
 {
-    const char *rest = skip_whole(text, first);
+    const char *rest = read_whole_number(text, first);
     size_t length = strlen(separator);
     return rest && strncmp(rest, separator, length) == 0 && value_whole(rest + length, second);
 }
@@ -66,15 +66,15 @@ bool value_bytes(const char *text, uint64_t *bytes)
 static bool slurm_duration(const char *text, double *seconds)
 {
     uint64_t days = 0, parts[3] = {0};
-    const char *rest = skip_whole(text, &parts[0]);
+    const char *rest = read_whole_number(text, &parts[0]);
     bool has_days = rest && *rest == '-';
     if (has_days) {
         days = parts[0];
-        rest = skip_whole(rest + 1, &parts[0]);
+        rest = read_whole_number(rest + 1, &parts[0]);
     }
     size_t count = 1;
     while (rest && *rest == ':' && count < LENGTH_OF(parts))
-        rest = skip_whole(rest + 1, &parts[count++]);
+        rest = read_whole_number(rest + 1, &parts[count++]);
     double first_unit = has_days || count == 3 ? HOUR : MINUTE;
     *seconds = (double)days * DAY +
                ((double)parts[0] + (double)parts[1] / 60 + (double)parts[2] / 3600) * first_unit;

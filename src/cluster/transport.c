@@ -1,8 +1,8 @@
 #include "cluster/transport.h"
 
 #include "base/clock.h"
+#include "formats/notation.h"
 #include "system/alloc.h"
-#include "system/number.h"
 #include "system/stop.h"
 
 #include <math.h>
@@ -45,7 +45,7 @@ static bool library_misstates_threads(void)
     transport_describe(&name);
     uint64_t number = 0, part;
     const char *at = strncmp(name.data, "Open MPI v", 10) == 0 ? name.data + 10 : NULL;
-    for (int i = 0; i < 3 && at && (at = skip_whole(at + (*at == '.'), &part)); i++)
+    for (int i = 0; i < 3 && at && (at = read_whole_number(at + (*at == '.'), &part)); i++)
         number = 100 * number + part;
     number -= at && *at; /* 4.1.7a1 comes before 4.1.7 */
     text_free(&name);

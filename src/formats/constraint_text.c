@@ -1,7 +1,7 @@
 #include "formats/constraint_text.h"
 
+#include "formats/notation.h"
 #include "system/alloc.h"
-#include "system/number.h"
 
 #include <string.h>
 
@@ -36,7 +36,7 @@ static const char *read_row(struct problem *problem, bool (*mark)(struct problem
 {
     int n = problem->n;
     uint64_t row;
-    at = skip_whole(at, &row);
+    at = read_whole_number(at, &row);
     if (!at || row >= (uint64_t)n || *at++ != ' ')
         return NULL;
     for (int column = 0; column < n; column += 4, at++) {

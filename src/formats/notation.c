@@ -21,6 +21,13 @@ const char *read_integer(const char *at, int *number)
     return end && !is_letter(*end) ? end : NULL;
 }
 
+const char *read_whole_number(const char *at, uint64_t *number)
+{
+    char *end = NULL;
+    *number = is_digit(*at) ? strtoull(at, &end, 10) : 0;
+    return end;
+}
+
 const char *read_algebraic(const char *at, struct square *square)
 {
     if (at[0] == 'Q' && at[1] >= 'a' && at[1] <= 'z')

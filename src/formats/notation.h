@@ -69,6 +69,9 @@ static inline const char *read_digits(const char *at, int *number)
 /* With a sign, and also as "12.0" or "1.2e+01", which numerical libraries write. */
 const char *read_integer(const char *at, int *number);
 
+/* Digits alone. A number too large to hold reads as UINT64_MAX, and sets errno to ERANGE. */
+const char *read_whole_number(const char *at, uint64_t *number);
+
 /* "b4", "B4" or "Qb4". Rank 0 gives row -1. */
 const char *read_algebraic(const char *at, struct square *square);
 

@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <libgen.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -123,12 +122,11 @@ static bool add_subfolder(struct journal_folders *folders, struct walk *walk, co
     struct stat status;
     if (stat(path, &status) != 0)
         return errno != EACCES || file_reader_refuse(path, error);
-    char identity[64];
-    snprintf(identity, sizeof identity, "%jx:%jx", (uintmax_t)status.st_dev,
-             (uintmax_t)status.st_ino);
-    if (!S_ISDIR(status.st_mode) || names_hold(&walk->seen, identity))
+    struct short_text identity =
+        short_printf("%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    if (!S_ISDIR(status.st_mode) || names_hold(&walk->seen, identity.text))
         return true;
-    names_number(&walk->seen, identity);
+    names_number(&walk->seen, identity.text);
     if (access(path, R_OK | X_OK) != 0)
         return file_reader_refuse(path, error);
     list_folder(path, &walk->paths);
@@ -239,9 +237,8 @@ bool folders_refuse_mix(const struct journal_folders *folders, struct error *err
             if (others.length > MOST_BYTES)
                 left_out++;
             else
-                text_printf(&others, "%s%s (--shard %" PRIu64 "/%" PRIu64 ")",
-                            others.length ? ", " : "", folder->path, folder->shard.index,
-                            folder->shard.of);
+                text_printf(&others, "%s%s (--shard %s)", others.length ? ", " : "", folder->path,
+                            SHARD_TEXT(folder->shard));
         }
         if (left_out)
             text_printf(&others, " and %zu more", left_out);

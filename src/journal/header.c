@@ -134,10 +134,10 @@ bool header_same_plan(const char *spelled, const char *path, const char *other_s
 void header_write(struct text *line, const struct start *start, const char *spelled_plan)
 {
     text_printf(line,
-                JOURNAL_MAGIC " %d %s start=%" PRIu64 " time=%" PRIu64 " shard=%" PRIu64 "/%" PRIu64
-                              " ranks=%d audit=%d %s",
-                JOURNAL_FORMAT, start->key.digits, start->number, start->time, start->shard.index,
-                start->shard.of, start->ranks, start->audit, spelled_plan);
+                JOURNAL_MAGIC " %d %s start=%" PRIu64 " time=%" PRIu64
+                              " shard=%s ranks=%d audit=%d %s",
+                JOURNAL_FORMAT, start->key.digits, start->number, start->time,
+                SHARD_TEXT(start->shard), start->ranks, start->audit, spelled_plan);
 }
 
 bool header_read(const char *line, struct start *start, const char **spelled_plan)

@@ -171,9 +171,8 @@ void journal_add_draw(struct journal *journal, const struct draw *draw, bool fin
 {
     end_batch(journal);
     struct text *line = begin_line(journal, "draw");
-    text_printf(line, " %" PRIu64 " %" PRIu64 " %" PRIu64 " %d %" PRIu64 "/%" PRIu64,
-                draw->first_start, draw->seed, draw->billionths, finished, draw->shard.index,
-                draw->shard.of);
+    text_printf(line, " %" PRIu64 " %" PRIu64 " %" PRIu64 " %d %s", draw->first_start, draw->seed,
+                draw->billionths, finished, SHARD_TEXT(draw->shard));
     file_writer_add_vital(&journal->file, line);
     struct start_log *log = &journal->history->starts.at[journal->start];
     log->draw = *draw;

@@ -3,9 +3,7 @@
 #include "base/count.h"
 #include "system/alloc.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -103,10 +101,7 @@ struct start_log *starts_by_shard(const struct starts *starts, size_t *count)
         const struct start_log *log = &starts->at[i];
         if (log->start.audit)
             continue;
-        char name[48];
-        snprintf(name, sizeof name, "%" PRIu64 "/%" PRIu64, log->start.shard.index,
-                 log->start.shard.of);
-        struct start_log *kept = &logs[names_number(&shards, name)];
+        struct start_log *kept = &logs[names_number(&shards, SHARD_TEXT(log->start.shard))];
         if (start_is_later(&log->start, &kept->start))
             *kept = *log;
     }

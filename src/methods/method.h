@@ -178,6 +178,9 @@ extern const struct method *const methods[METHODS + 1];
 /* NULL if there is none. */
 const struct method *method_named(const char *name);
 
+/* A `seek` for tasks that hold just their numbers. */
+void seek_by_number(void *splitter, uint64_t number, struct task *task);
+
 /* The number of solutions from the sum of all the plan's subtotals. Fails with STATUS_CHECK_FAILED
  * if that is not a whole number, or contradicts what is published. */
 bool plan_total(const struct plan *plan, count128 sum, count128 *total, struct error *error);

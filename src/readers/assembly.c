@@ -191,12 +191,17 @@ bool assembly_awaits(const struct assembly *assembly, int number)
            (assembly->columns[count - 1] && is_model(assembly, (size_t)MIN(count, MODEL_START)));
 }
 
-/* An empty pair of brackets is an empty list if it stands alone, and else an empty board. */
+/* An empty pair of brackets is an empty list if it stands alone, and else an empty board. So is a
+ * list of things that are no queens, such as "[NaN, NaN]". */
 static void add_brackets(struct assembly *assembly, const char *at, const char *end)
 {
     for (char before = ' '; at < end; before = (char)(*at == ' ' ? before : *at), at++) {
         bool empty = at[0] == '[' && at[1] == ']' && !is_letter(before);
-        bool null = is_one_of(before, ",[") && (!strncmp(at, "null", 4) || !strncmp(at, "None", 4));
+        const char *close = is_one_of(*at, "[(") ? at + 1 + strcspn(at + 1, "[]()") : end;
+        bool hollow =
+            close < end && is_one_of(*close, "])") && memchr(at, ',', (size_t)(close - at));
+        bool null = is_one_of(before, ",[") &&
+                    (hollow || !strncmp(at, "null", 4) || !strncmp(at, "None", 4));
         if ((empty || null) && assembly->depth) {
             assembly_end(assembly);
             assembly_hand_over(assembly,

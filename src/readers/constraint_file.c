@@ -32,7 +32,7 @@ struct puzzle {
     struct scan scan;
     uint64_t line;
     int rows, queens;
-    bool starred;                  /* '*' is blocked, since some other mark is the free one */
+    bool starred;                  /* '*' is blocked */
     struct sighting free[2], ones; /* the marks of light and dark squares; the queens drawn as 1 */
 };
 
@@ -128,10 +128,11 @@ static bool end_drawing(struct puzzle *puzzle)
            REFUSE_AT(puzzle->ones.line, NAME_THE_QUEEN, "1");
 }
 
-static bool read_drawing(const char *name, const char *text, int queen_mark,
+/* If the rows have no other free mark, they are read again with '*' as that. */
+static bool read_drawing(const char *name, const char *text, int queen_mark, bool starred,
                          struct problem *problem, struct error *error)
 {
-    struct puzzle puzzle = {name, problem, error,
+    struct puzzle puzzle = {name, problem, error, .starred = starred,
                             .layout = {-1, .puzzle = true, .queen = queen_mark}};
     char *bare = alloc_string(text);
     for (char *at = bare; *at; at++)
@@ -140,8 +141,6 @@ static bool read_drawing(const char *name, const char *text, int queen_mark,
     struct lines lines = {.source = source_of_text(name, bare)};
     bool read = layout_find_marks(lines.source, &puzzle.layout, error);
     puzzle.layout.any_marks = true;
-    for (int i = 0; i < MOST_MARKS; i++)
-        puzzle.starred |= puzzle.layout.empty[i] && !is_among(puzzle.layout.empty[i], "Xx#*");
     for (struct line line; read && (read = lines_next(&lines, &line, error)) && line.text;) {
         puzzle.line = line.number;
         read = lines_complete(&lines, &line, error) && take_line(&puzzle, line.text);
@@ -150,7 +149,15 @@ static bool read_drawing(const char *name, const char *text, int queen_mark,
     free(puzzle.scan.items);
     text_free(&lines.joined);
     source_close(lines.source);
-    return read;
+    if (!read || puzzle.free[0].count || puzzle.free[1].count)
+        return read;
+    if (!starred)
+        return !strstr(text, "  ") ||
+               FAIL(error, STATUS_USAGE, "%s: blanks or tabs are no squares; draw free ones as .",
+                    name);
+    problem_free(problem);
+    *problem = (struct problem){0};
+    return read_drawing(name, text, queen_mark, false, problem, error);
 }
 
 char *constraint_file_load(const char *path, struct error *error)
@@ -167,7 +174,7 @@ bool constraint_file_parse(const char *name, const char *text, int diagonals, in
     bool has_diagonals = false;
     bool done = statements_recognise(text)
                     ? statements_read(name, text, diagonals, problem, &has_diagonals, error)
-                    : read_drawing(name, text, queen_mark, problem, error);
+                    : read_drawing(name, text, queen_mark, true, problem, error);
     if (done && diagonals >= 0 && !has_diagonals)
         done = FAIL(error, STATUS_USAGE,
                     "--diagonals needs a file of excluded diagonals; %s has none", name);

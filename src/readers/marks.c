@@ -132,7 +132,8 @@ static bool read_fen(struct scan *scan, const struct layout *layout)
         queens += is_letter(*next);
     }
     if (ranks < FEWEST_QUEENS || ranks > PROBLEM_MAX_CONSTRAINED_N || !(queens || layout->puzzle) ||
-        is_letter(*end) || strchr(end, '/') || (at > scan->line && is_letter(at[-1])))
+        is_letter(*end) || strchr(end, '/') || (at > scan->line && is_letter(at[-1])) ||
+        MAX(count_numbers(scan->line, at), count_numbers(end, strchr(end, '\0'))) >= FEWEST_QUEENS)
         return false;
     for (size_t width = 0; at < end; width = *at == '/' ? 0 : width, at += *at == '/') {
         int run = 1;
@@ -166,6 +167,7 @@ static bool are_rows(struct scan *scan, const struct layout *layout)
         ruling += is_among(mark, RULING) || (mark == ' ' && is_one_of((char)item->gap, ",;"));
         queens += is_queen_mark(mark, layout);
     }
+    numbered += numbered >= SUSPICIOUS_RUN && digits > numbered; /* the 0 of "1-3-0-2" */
     if (scan->count < 2 || 2 * numbered > scan->count)
         return scan->count == 1 && !digits &&
                (queens || (layout->puzzle ? is_among(scan->items->value, ".xX#")
@@ -223,7 +225,7 @@ int ruler_length(const char *at)
     for (; *at; at = skip_any(at, " ,;|\""), count++) {
         int value = *at - '0', expected = count + (first == '1');
         const char *end = expected > 9 ? read_digits(at, &value) : at + 1;
-        if (is_letter(first) ? (*at | 0x20) != 'a' + count : value != expected)
+        if (is_letter(first) ? (*at | 0x20) != 'a' + count : !end || value != expected)
             return 0;
         at = is_letter(first) ? at + 1 : end;
     }

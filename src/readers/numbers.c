@@ -16,7 +16,8 @@ static bool is_date(const char *line, const char *at, const char *end)
     for (; is_one_of(separator, "-/:") && *end == separator && is_digit(end[1]) && parts < 4;
          parts++)
         end = skip_any(end + 1, DIGITS);
-    return parts == 3 && (at < line + 2 || at[-1] != separator || !is_digit(at[-2]));
+    return parts == 3 && (separator == ':' || end - at > (int)strlen("3-1-4")) &&
+           (at < line + 2 || at[-1] != separator || !is_digit(at[-2]));
 }
 
 /* Returns what follows the item at `at`, or NULL. */

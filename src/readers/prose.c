@@ -2,12 +2,25 @@
 
 #include "formats/notation.h"
 #include "readers/lines.h"
-#include "system/number.h"
 
 #include <regex.h>
 #include <string.h>
 
-enum phrase { TOTAL, NONE, CRASH, SPELT, DRAWN, KNOWN, RUN, PLACE, CAPTION, TITLE, FIRST, FILLER };
+enum phrase {
+    TOTAL,
+    NONE,
+    CRASH,
+    LOST,
+    SPELT,
+    DRAWN,
+    KNOWN,
+    RUN,
+    PLACE,
+    CAPTION,
+    TITLE,
+    FIRST,
+    FILLER
+};
 
 #define WORD "(^|[^a-z])"
 #define ABOUT_RUN "count|done|elapsed|end|export|finish|generat|note|page|search|source|time|total"
@@ -20,7 +33,8 @@ static const char *const phrases[] = {
     [NONE] = WORD "(no (valid |possible )?(solution|board)|unsat(isfiable)?([^:a-z]|$)|infeasible|"
                   "impossible|not (exist|possible|solvable)|unsolvable)|^(false|no)\\.?$|无解",
     [CRASH] = "(error|exception|" WORD "(fault|abort(ed)?|killed|cancelled|traceback))([^a-z]|$)|"
-              "(^|: )terminated$|^(none|null|nil|nan|undefined)[ ,]*$|^([^,; ]*[,;] ?){3}",
+              "(^|: )terminated$",
+    [LOST] = "^(none|null|nil|nan|undefined)[ ,]*$|^([^,; ]*[,;] ?){3}|^(([^,; ][^,;]*)?[,;]){4}",
     [SPELT] = "<values>|" WORD
               "((zero|one|two|three|four|five|six|seven|eight|nine|ten|nan|[0-9])([-,; ]+|$)){4}",
     [KNOWN] = WORD "(answer|board|case|col|found|queen|result|row|sat|size|sol|true|yes|" ABOUT_RUN
@@ -125,14 +139,16 @@ static enum prose_kind kind_by_phrases(struct prose *prose, const struct scan *s
 {
     const char *line = skip_any(scan->line, " ");
     const char *total = scan->count ? find(TOTAL, line) : NULL;
-    if (total && skip_whole(total + strcspn(total, DIGITS), &prose->total))
+    if (total && read_whole_number(total + strcspn(total, DIGITS), &prose->total))
         return PROSE_TOTAL;
     if (find(CAPTION, line))
         return PROSE_CAPTION;
     bool comment = is_one_of(*line, "#%$`<") || (line[0] == '/' && line[1] == '/');
     bool title = scan->count && find(TITLE, line), heading = !after_board && !find(FIRST, line);
+    bool none_failed = scan->count == 1 && !scan->items->value;
+    bool crash = !comment && !none_failed && find(CRASH, line);
     size_t fewest = scan->count && scan->items[scan->count - 1].square ? 1 : 2;
-    if (scan->count - fewest <= 1 && !comment && !strstr(line, "ank") &&
+    if (scan->count - fewest <= 1 && !comment && !crash && !strstr(line, "ank") &&
         (title ? layout->n == 1 && !scan->worded_end : find(PLACE, line) != NULL))
         return PROSE_QUEEN;
     /* A line with the label of the boards is a board, or with nothing more the title of one. */
@@ -141,10 +157,9 @@ static enum prose_kind kind_by_phrases(struct prose *prose, const struct scan *s
     bool more = rest && *skip_any(rest, " [:");
     if (rest && !sentence && (more || scan->count))
         return more ? PROSE_BROKEN_BOARD : PROSE_TITLE;
-    if (find(NONE, line))
+    if (!crash && find(NONE, line))
         return PROSE_NO_SOLUTION;
-    bool none_failed = scan->count == 1 && !scan->items->value;
-    if (find(SPELT, line) || (!heading && !comment && !none_failed && find(CRASH, line)))
+    if (find(SPELT, line) || (!heading && (crash || (!comment && find(LOST, line)))))
         return PROSE_BROKEN_BOARD;
     if (!comment && layout->n >= FEWEST_QUEENS && may_spell_board(line, layout, heading && !rest))
         return PROSE_UNCLEAR;
@@ -172,7 +187,7 @@ enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
     if (known->letters == letters && layout->form != FORM_DIGITS)
         return known->kind;
     enum prose_kind kind = kind_by_phrases(prose, scan, layout, after_board);
-    if (kind != PROSE_TOTAL)
+    if (kind != PROSE_TOTAL && (scan->count != 1 || scan->items->value)) /* such as "error: 0" */
         *known = (struct known_line){letters, kind};
     return kind;
 }

@@ -266,8 +266,7 @@ bool reader_step(struct reader *reader, struct error *error)
     if (!reader->stray_line && !reader->table.queen_of &&
         (!reader->names_line || is_one_of(*line.text, assembly->boards ? "" : DIGITS)) &&
         assembly_add_listed(assembly, &line)) {
-        reader->names_line = reader->title_line = reader->bare_rows = 0;
-        reader->statistics = false;
+        end_text(reader, true);
         reader->tail_lead +=
             line.text[line.length - 1] == ',' ? 1 : -(assembly->board.form != FORM_MARKS);
         return true;

@@ -7,6 +7,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Facts of a square, then statements, then facts of the size; `n` may be either. */
@@ -48,7 +49,8 @@ static void refuse_at(struct parser *parser, const char *at, const char *format,
 static const char *skip_filling(const char *at)
 {
     while (!is_digit(*at) && *at != '[' && *at != ']') {
-        const char *end = at[0] == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
+        const char *end =
+            is_one_of(*at, "/%") && at[1] == '*' ? strstr(at + 2, *at == '/' ? "*/" : "*%") : NULL;
         if (is_one_of(*at, ", \n:=;'\"") || (*at == '.' && !is_digit(at[1])))
             at++;
         else if (end)
@@ -57,8 +59,8 @@ static const char *skip_filling(const char *at)
             at = end + 1;
         else if (strncmp(at, "#const ", strlen("#const ")) == 0)
             at += strlen("#const ");
-        else if (is_one_of(*at, "$#%`") || strncmp(at, "//", 2) == 0 ||
-                 strncmp(at, "language ", 9) == 0)
+        else if ((is_one_of(*at, "$#%`") && strncmp(at, "#include ", 9) != 0) ||
+                 strncmp(at, "//", 2) == 0 || strncmp(at, "language ", 9) == 0)
             at += strcspn(at, "\n");
         else
             break;
@@ -107,9 +109,8 @@ static bool read_number(struct parser *parser, int *number)
     if (!end)
         return expected(parser, "a whole number");
     parser->at = end;
-    return (*number<NUMBER_TOO_LARGE && * number> - NUMBER_TOO_LARGE) ||
-           REFUSE(parser, start, "%s is too large for any board",
-                  excerpt_of(start, (size_t)(end - start)).text);
+    return abs(*number) < NUMBER_TOO_LARGE || REFUSE(parser, start, "%s is too large for any board",
+                                                     excerpt_of(start, (size_t)(end - start)).text);
 }
 
 static bool exclude_diagonal(struct parser *parser, int number, int type)

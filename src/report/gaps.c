@@ -151,13 +151,13 @@ static void tell_missing_shards(const struct result *result, struct fields *fiel
     if (result->tally.done + result->tally.disputed < result->tally.tasks)
         table = overview_shards(result->journals);
     struct text names = {0}, *items = fields_add(fields, "missing_shards", FIELD_LIST);
-    for (uint64_t index = 0; index < table.count; index++) {
-        if (table.at[index].done + table.at[index].disputed == table.at[index].tasks)
+    for (struct shard shard = {0, table.of}; shard.index < table.count; shard.index++) {
+        const struct shard_progress *progress = &table.at[shard.index];
+        if (progress->done + progress->disputed == progress->tasks)
             continue;
-        text_printf(fields_next_item(items), "\"%" PRIu64 "/%" PRIu64 "\"", index, table.of);
+        text_json(fields_next_item(items), SHARD_TEXT(shard));
         if (names.length < 1000)
-            text_printf(&names, " %" PRIu64 "/%" PRIu64 "%s", index, table.of,
-                        names.length >= 980 ? " ..." : "");
+            text_printf(&names, " %s%s", SHARD_TEXT(shard), names.length >= 980 ? " ..." : "");
     }
     if (names.length)
         note("unfinished shards:%s", names.data);

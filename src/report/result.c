@@ -5,16 +5,9 @@
 #include "report/page.h"
 #include "report/run.h"
 
-#include <inttypes.h>
-
-static struct short_text shard_name(struct shard shard)
-{
-    return short_printf("%" PRIu64 "/%" PRIu64, shard.index, shard.of);
-}
-
 static void write_subtotal(const struct result *result, struct text *text)
 {
-    text_printf(text, "subtotal %s %s", shard_name(result->shard).text,
+    text_printf(text, "subtotal %s %s", SHARD_TEXT(result->shard),
                 COUNT_TEXT(result->tally.subtotal));
 }
 
@@ -139,7 +132,7 @@ void result_fields(const struct result *result, struct fields *fields)
     fields_string(fields, "state", states[result->state]);
     fields_flag(fields, "matches_published", !result->differs_from_published);
     fields_null_unless(fields, complete && result->is_published);
-    fields_string(fields, "shard", shard_name(result->shard).text);
+    fields_string(fields, "shard", SHARD_TEXT(result->shard));
     fields_null_unless(fields, result->sharded);
     fields_count(fields, "subtotal", !complete, result->tally.subtotal);
     fields_integer(fields, "subtotal_scale", result->plan->method->scale);

@@ -146,7 +146,16 @@ static const struct {
     {-1, 2, "no solution\n", "gives no size"},
     {4, 2, "hello there\n", ":1: found text, but no board"},
     {4, 2, "<svg width=\"1\">\n", "is SVG"},
-
+    {-1, 0, "123456789: 1 3 0 2\n", "OK: 1 board of size 4"},
+    {-1, 0, "0-2-4-1-3\n0-3-1-4-2\n1-3-0-2-4\n", "OK: 3 boards of size 5"},
+    {-1, 1, "2-4-1-3\n3-1-4\n", "line 2: "},
+    {-1, 1, "q1,q2,q3,q4,fen\n0,1,2,3,1Q2/3Q/Q3/2Q1\n", "line 2: board 1 is invalid"},
+    {-1, 1, "id,name,q1,q2,q3,q4\n1,Bo,1,3,0,2\n2,Ann Lee,,,,\n", "line 3: "},
+    {-1, 1, "[[1,3,0,2],[NaN,NaN,NaN,NaN]]\n", "it has 0 queens"},
+    {-1, 1, "[(1, 3, 0, 2), (0.5, 1.5, 2.5, 3.5)]\n", "it has 0 queens"},
+    {8, 2, "Error: file does not exist\n", "found text, but no board"},
+    {-1, 1, "1 3 0 2\nError at row 3, column 2\n", "line 2: "},
+    {-1, 1, "1 3 0 2\nerror: 0\n2 0 3 1\nerror: 1\n", "line 4: "},
 };
 
 START_TEST(verdicts_name_their_cause)

@@ -55,13 +55,6 @@ static void *new_splitter(struct plan *plan, const struct control *control, stru
     return splitter ? splitter : null_for_no_memory(error);
 }
 
-static void seek(void *splitter, uint64_t number, struct task *task)
-{
-    (void)splitter;
-    task->size = sizeof number;
-    memcpy(task->data, &number, sizeof number);
-}
-
 static void free_solver(void *solver)
 {
     pool_free(((struct constrained_solver *)solver)->tree.pool);
@@ -185,7 +178,7 @@ const struct method constrained_method = {
     .counts_nodes = true,
     .new_splitter = new_splitter,
     .free_splitter = free,
-    .seek = seek,
+    .seek = seek_by_number,
     .new_solver = new_solver,
     .free_solver = free_solver,
     .count = count,

@@ -40,18 +40,11 @@ static bool sample(void *solver, const struct task *task, const struct control *
     return made ? !pacer.stopped : OUT_OF_MEMORY(error);
 }
 
-static void seek(void *splitter, uint64_t number, struct task *task)
-{
-    (void)splitter;
-    (void)number;
-    task->size = 0;
-}
-
 const struct method annealing_method = {
     .name = "annealing",
     .scale = 1,
     .max_n = ANNEALING_MAX_N,
-    .seek = seek,
+    .seek = seek_by_number,
     .new_solver = new_solver,
     .free_solver = free,
     .sample = sample,

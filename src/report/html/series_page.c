@@ -7,12 +7,12 @@
 
 static struct view *describe(struct view *view, const struct series_row *row)
 {
-    struct count_digits solutions = count_in_decimal(row->solutions);
+    struct short_text solutions = count_in_decimal(row->solutions);
     const char *uncounted = row->unknown ? "UNKNOWN" : row->solvable ? "at least 1" : "0";
     return VIEW_SET(view, TEXT("board", row->board), NUMBER("n", row->n),
                     NUMBER("diagonals", row->diagonals < 0 ? NAN : (double)row->diagonals),
                     NUMBER("solvable", row->solvable), NUMBER("seconds", row->seconds),
-                    TEXT("solutions", row->counted && !row->unknown ? solutions.digits : uncounted),
+                    TEXT("solutions", row->counted && !row->unknown ? solutions.text : uncounted),
                     NUMBER("nodes", row->nodes));
 }
 
