@@ -15,13 +15,6 @@ const struct method *method_named(const char *name)
     return *method;
 }
 
-void seek_by_number(void *splitter, uint64_t number, struct task *task)
-{
-    (void)splitter;
-    task->size = sizeof number;
-    memcpy(task->data, &number, sizeof number);
-}
-
 bool plan_total(const struct plan *plan, count128 sum, count128 *total, struct error *error)
 {
     if (sum % plan->method->scale)

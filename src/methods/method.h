@@ -11,6 +11,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 struct method;
 
@@ -58,6 +59,14 @@ struct task {
     uint8_t size;
     uint8_t data[TASK_BYTES];
 };
+
+/* A method's `seek`, where a task is just its number. */
+static inline void seek_by_number(void *splitter, uint64_t number, struct task *task)
+{
+    (void)splitter;
+    task->size = sizeof number;
+    memcpy(task->data, &number, sizeof number);
+}
 
 /* Nodes are a cost, like time, and no part of the answer. */
 struct task_result {
@@ -177,9 +186,6 @@ extern const struct method *const methods[METHODS + 1];
 
 /* NULL if there is none. */
 const struct method *method_named(const char *name);
-
-/* A `seek` for tasks that hold just their numbers. */
-void seek_by_number(void *splitter, uint64_t number, struct task *task);
 
 /* The number of solutions from the sum of all the plan's subtotals. Fails with STATUS_CHECK_FAILED
  * if that is not a whole number, or contradicts what is published. */
