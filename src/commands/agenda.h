@@ -13,8 +13,8 @@ struct agenda {
 };
 
 /* The tasks of the parts that are missing, disputed or unconfirmed; all of them without a verdict.
- * The tally is of the same parts and verdict. With `confirming`, missing tasks are a second count.
- */
+ * The tally is of the same parts and verdict. With `confirming`, the missing ones are solved as a
+ * second count. */
 void agenda_of_parts(const struct session *session, const struct plan *plan, struct parts parts,
                      const struct verdict *verdict, const struct tally *tally, bool confirming,
                      struct agenda *agenda);

@@ -44,7 +44,7 @@ const char *nqueens_version(void)
 char *nqueens_decimal(nqueens_uint128 number, char *text)
 {
     if (text)
-        snprintf(text, NQUEENS_DECIMAL_SIZE, "%s",
+        snprintf(text, NQUEENS_DECIMAL_SIZE, "%.*s", NQUEENS_DECIMAL_SIZE - 1,
                  COUNT_TEXT((count128)number.high << 64 | number.low));
     return text;
 }
