@@ -11,9 +11,22 @@ from harness import TOP, messages, oeis, run, run_json
 from kit import METHODS, csv_rows, full, json_lines, refusal
 
 
+def until_figures(*arguments, **options):
+    """Samples for longer until no figure is lacking, however slow the machine is."""
+    for seconds in [0.4, 1.5, 6, 24, 96]:
+        done = run("estimate", *arguments, "--seed", 1, "--time-limit", f"{seconds}s", **options)
+        if "too few for a figure" not in done.stderr:
+            return done
+    raise AssertionError(done)
+
+
+def first_figure(*arguments, **options):
+    (result,) = json_lines(until_figures(*arguments, "--json", **options).stdout)
+    return result
+
+
 def test_the_text_gives_cost_memory_and_count_with_error_bars():
-    lines = run("estimate", 20, "--cores", 128, "--time-limit", "0.5s").stdout.splitlines()
-    hours, wall, memory, solutions = lines
+    hours, wall, memory, solutions = until_figures(20, "--cores", 128).stdout.splitlines()
     assert "core-hours" in hours and "128 cores" in wall and "MiB" in memory
     assert "about" in solutions and all("+/-" in line for line in [hours, wall, solutions])
     assert os.listdir() == []
@@ -36,7 +49,7 @@ def test_the_published_count_is_within_the_error_bars(method, n):
 
 
 def test_wall_time_is_for_the_cores_asked_for():
-    result = run_json("estimate", 22, "--cores", 1000, "--time-limit", "0.5s", ranks=2)
+    result = first_figure(22, "--cores", 1000, ranks=2)
     assert result["wall_seconds"] == pytest.approx(result["core_seconds"] / 1000, rel=0.01)
     assert result["core_seconds_error"] > 0 and result["memory_bytes"] > 0
     assert "solutions" not in result
@@ -89,33 +102,23 @@ def test_sampling_goes_on_until_the_samples_are_enough():
 
 @pytest.mark.parametrize("arguments", ["16 --method halves", "13 -k 6"])
 def test_the_size_of_the_journal(arguments):
-    result = run_json("estimate", *arguments.split(), "--time-limit", "0.3s")
+    result = first_figure(*arguments.split())
     run(*arguments.split(), "--journal", "j")
     (path,) = Path("j").iterdir()
     assert result["journal_bytes"] == pytest.approx(path.stat().st_size, rel=0.25)
 
 
 def test_the_cost_of_an_audit():
-    how = ["estimate", 20, "--time-limit", "0.3s"]
-    done = run(*how)
+    done = until_figures(20)
     assert re.search(r"journal takes .* audit of 1% adds about [\d.e-]+ core-hours", done.stderr)
     assert re.match(r"core-hours: \S+ \+/- \S+%\n.*\n.* MiB at most\n", done.stdout)
-    result = run_json(*how, "--fraction", "25%")
+    result = first_figure(20, "--fraction", "25%")
     assert result["audit_fraction"] == 0.25 and result["audit_core_seconds"] > 0
     assert result["second_count_core_seconds"] == pytest.approx(4 * result["audit_core_seconds"], rel=0.01)
 
 
 def formula_log10(n):
     return (math.lgamma(n + 1) + 0.940144 - 0.944001 * n - 0.28 / n) / math.log(10)
-
-
-def first_figure(*arguments, **options):
-    """Samples for longer until there is one, however slow the machine is."""
-    for seconds in [0.4, 1.5, 6, 24, 96]:
-        result = run_json("estimate", *arguments, "--seed", 1, "--time-limit", f"{seconds}s", **options)
-        if result["solutions_log10"] is not None:
-            return result
-    raise AssertionError(result)
 
 
 @pytest.mark.parametrize(
