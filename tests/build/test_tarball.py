@@ -132,12 +132,13 @@ def test_without_check_only_the_unit_tests_are_lost(source):
     ],
     ids=["MPICC", "CC=mpicc", "CC=clang", "both"],
 )
-def test_ways_to_name_the_compiler(source, tmp_path, settings, found):
+def test_ways_to_name_the_compiler(source, request, settings, found):
     if "CC=clang" in settings:
         require("clang")
     mpicc = shutil.which("mpicc")
+    name = "compiler-" + re.sub(r"\W", "-", request.node.callspec.id)
     # The release build shows that gcc optimizes this code, and this one that clang does.
-    build = Build(source, tmp_path.name, {} if "CC=clang" in settings else QUICKEST_FLAGS)
+    build = Build(source, name, {} if "CC=clang" in settings else QUICKEST_FLAGS)
     summary = build.configure(*(setting.format(mpicc=mpicc) for setting in settings)).stdout
     assert re.search(rf"^  MPI +{re.escape(found.format(mpicc=mpicc))}$", summary, re.M)
     assert "warning" not in build.make().stderr
