@@ -135,7 +135,8 @@ static bool may_spell_board(const char *at, const struct layout *layout, bool he
 }
 
 static enum prose_kind kind_by_phrases(struct prose *prose, const struct scan *scan,
-                                       const struct layout *layout, bool after_board)
+                                       const struct layout *layout, bool after_board,
+                                       bool none_failed)
 {
     const char *line = skip_any(scan->line, " ");
     const char *total = scan->count ? find(TOTAL, line) : NULL;
@@ -145,7 +146,6 @@ static enum prose_kind kind_by_phrases(struct prose *prose, const struct scan *s
         return PROSE_CAPTION;
     bool comment = is_one_of(*line, "#%$`<") || (line[0] == '/' && line[1] == '/');
     bool title = scan->count && find(TITLE, line), heading = !after_board && !find(FIRST, line);
-    bool none_failed = scan->count == 1 && !scan->items->value;
     bool crash = !comment && !none_failed && find(CRASH, line);
     size_t fewest = scan->count && scan->items[scan->count - 1].square ? 1 : 2;
     if (scan->count - fewest <= 1 && !comment && !crash && !strstr(line, "ank") &&
@@ -182,12 +182,14 @@ enum prose_kind prose_kind_of(struct prose *prose, const struct scan *scan,
     if ((!scan->words && (scan->count > 1 || !strpbrk(line, "#%:="))) ||
         may_hold_board(scan, (size_t)MAX(layout->n, FEWEST_QUEENS)))
         return PROSE_BROKEN_BOARD;
-    uint64_t letters = scan->letters + 2 * scan->count + after_board + prose->label;
+    bool none_failed = scan->count == 1 && !scan->items->value; /* as in "error: 0" */
+    uint64_t letters = extend_hash(scan->letters, (char)none_failed) + 2 * scan->count +
+                       after_board + prose->label;
     struct known_line *known = &prose->known[(letters >> 32) % LINES_KEPT];
     if (known->letters == letters && layout->form != FORM_DIGITS)
         return known->kind;
-    enum prose_kind kind = kind_by_phrases(prose, scan, layout, after_board);
-    if (kind != PROSE_TOTAL && (scan->count != 1 || scan->items->value)) /* such as "error: 0" */
+    enum prose_kind kind = kind_by_phrases(prose, scan, layout, after_board, none_failed);
+    if (kind != PROSE_TOTAL)
         *known = (struct known_line){letters, kind};
     return kind;
 }
